@@ -1,0 +1,29 @@
+# Needs only Python 3.11+ and make. uv is installed into .tools, and everything else into .venv.
+PYTHON ?= python3
+UV := .tools/bin/uv
+RUN := $(UV) run --quiet --all-extras
+
+.PHONY: install run test lint format
+
+install: $(UV)
+	$(UV) sync --quiet --all-extras
+
+run: $(UV)
+	$(UV) run --quiet ceosim run --agent baseline
+
+test: $(UV)
+	$(RUN) pytest -q -n 2
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+format: $(UV)
+	$(RUN) ruff check --fix-only --quiet .
+	$(RUN) ruff format .
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet "uv>=0.13,<0.14"

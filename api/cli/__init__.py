@@ -1,0 +1,56 @@
+"""The `ceosim` command. Each subcommand is imported only when it is called."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+from cyclopts import App, CycloptsError, Parameter
+
+from ceosim.engine.diagnostics import LOGGER_NAME
+from ceosim.engine.errors import Refused
+
+# name: (where it lives under ceosim.api.cli, what it does)
+COMMANDS: dict[str, tuple[str, str]] = {}
+
+app = App(
+    name="ceosim",
+    help="Run, replay and branch CEO-Bench games.",
+    version=lambda: version("ceosim"),
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+)
+for _name, (_target, _help) in COMMANDS.items():
+    app.command(f"ceosim.api.cli.{_target}", name=_name, help=_help)
+
+
+@app.meta.default
+def _launch(
+    *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+    verbose: Annotated[bool, Parameter(help="Log what the engine does to stderr.")] = False,
+) -> object:
+    if verbose:
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger(LOGGER_NAME).setLevel(logging.DEBUG)
+    return app(tokens, exit_on_error=False, print_error=False)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit codes: 0 done, 1 refused or a failed check, 2 bad usage, 130 interrupted."""
+    try:
+        code = app.meta(arguments, exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        return _fail(error, 2)
+    except BrokenPipeError:
+        return 0
+    except (Refused, OSError) as error:
+        return _fail(error, 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    return code if isinstance(code, int) else 0
+
+
+def _fail(cause: object, code: int) -> int:
+    print("Error:", " ".join(str(cause).splitlines()), file=sys.stderr)
+    return code

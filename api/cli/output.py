@@ -1,0 +1,51 @@
+"""What the subcommands share in talking to the terminal. Results go to stdout, progress to stderr."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+JsonFlag = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNLIMITED_WIDTH = 10_000
+
+
+def print_json(result: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(result, enc_hook=str)).decode())
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+    """Cells are shown as text: neither markup nor terminal escapes in them take effect."""
+    table = Table(title=_plain(title) if title else None, title_justify="left", box=None, pad_edge=False)
+    for name in header:
+        table.add_column(_plain(name), overflow="fold")
+    for row in rows:
+        table.add_row(*map(_plain, row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = _UNLIMITED_WIDTH
+    console.print(table)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on stderr, if that is a terminal. Yields a function that takes the count done so far."""
+    console = Console(stderr=True)
+    columns = TextColumn(label, markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def _plain(value: object) -> Text:
+    return Text("" if value is None else _CONTROL_CHARACTERS.sub("�", str(value)))
