@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -30,3 +32,37 @@ def cli(capsys):
         return Finished(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="module")  # Playwright holds an event loop, which must not outlive the tests that want it
+def chromium():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium was found on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(chromium):
+    """Open an HTML file as a Playwright page. It must fit the width, log no error and load nothing else."""
+    tabs, faults = [], []
+
+    def open_file(path, width=1200):
+        address = path.resolve().as_uri()
+        tab = chromium.new_page(viewport={"width": width, "height": 900})
+        tabs.append(tab)
+        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on("request", lambda request: request.url != address and faults.append(request.url))
+        tab.goto(address)
+        assert tab.evaluate("document.documentElement.scrollWidth") <= width, "the page scrolls sideways"
+        return tab
+
+    yield open_file
+    for tab in tabs:
+        tab.close()
+    assert not faults

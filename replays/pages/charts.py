@@ -1,0 +1,89 @@
+"""Matplotlib charts as inline SVG, in one style."""
+
+import io
+import re
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+PALETTE = ("#2563c9", "#e07b1a", "#15907a", "#c93a52", "#7d55c7", "#3fa9d9", "#9a7b12", "#cf6bb0")
+MUTED = "#98a2b0"
+_INK = "#46505e"
+_LONGEST_LEGEND_LABEL = 24
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a name may hold dollar signs
+    "svg.fonttype": "none",  # the browser sets the text, so it can be searched and may be in any script
+    "font.size": 10,
+    "text.color": _INK,
+    "axes.labelcolor": _INK,
+    "axes.edgecolor": MUTED,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e8ebf0",
+    "xtick.color": _INK,
+    "ytick.color": _INK,
+    "lines.linewidth": 1.8,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+}
+
+
+def chart(
+    caption: str, draw: "Callable[[Axes], object]", *, width_inches: float = 5.6, height_inches: float = 3.3
+) -> Markup:
+    """Call `draw` on fresh axes. The default size suits half of a `grid`, and is still legible on a phone."""
+    import matplotlib.style  # slow to import
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import LogFormatter, NullFormatter
+
+    svg = io.StringIO()
+    style = _STYLE | {"svg.hashsalt": "ceosim", "axes.prop_cycle": f"cycler(color={list(PALETTE)})"}
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(figsize=(width_inches, height_inches), layout="constrained")
+        draw(figure.add_subplot())
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            # Logarithmic axes write their ticks in mathtext, which is off.
+            if isinstance(axis.get_major_formatter(), LogFormatter):
+                axis.set_major_formatter(lambda value, _: short_number(value))
+            if isinstance(axis.get_minor_formatter(), LogFormatter):
+                axis.set_minor_formatter(NullFormatter())
+        unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(svg, format="svg", transparent=True, metadata=unsigned)
+    drawing = svg.getvalue()
+    drawing = re.sub(r'<g id="[^"]*"', "<g", drawing[drawing.index("<svg") :])  # each chart would repeat these ids
+    return Markup('<figure><figcaption>{0}</figcaption><div role="img" aria-label="{0}">{1}</div></figure>').format(
+        caption, Markup(drawing)
+    )
+
+
+def legend(axes: "Axes", columns: int = 3) -> None:
+    """A legend under the chart. Unlike Matplotlib's own, it keeps names that start with an underscore."""
+    artists: list[Any] = [*axes.lines, *axes.collections, *axes.patches, *axes.containers]
+    named = [(artist, str(artist.get_label() or "")) for artist in artists]
+    named = [
+        (artist, name) for artist, name in named if not re.fullmatch(r"(_child\d+|_container\d+|_nolegend_)?", name)
+    ]
+    labels = [
+        name if len(name) <= _LONGEST_LEGEND_LABEL else f"{name[: _LONGEST_LEGEND_LABEL - 1]}…" for _, name in named
+    ]
+    if named:
+        handles = [artist for artist, _ in named]
+        axes.figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+
+
+def short_number(value: float, unit: str = "") -> str:
+    """For ticks and headlines: `short_number(-1_250_000, "$")` is `-$1.25M`."""
+    size = float(f"{abs(value):.3g}")
+    scale, suffix = next(
+        (step for step in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")) if size >= step[0]), (1, "")
+    )
+    return f"{'-' if value < 0 else ''}{unit}{size / scale:g}{suffix}"

@@ -1,0 +1,231 @@
+"""CSV as people and spreadsheets save it, and CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from ceosim.engine.errors import Refused, unknown_name
+
+MAX_SHEET_BYTES = 64 * 2**20
+_SEPARATORS = ",;\t|"
+_ROWS_SEARCHED_FOR_HEADER = 30
+_NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+# A spreadsheet would run this as a formula. Leading apostrophes match too, so that guarding can be undone.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NUMBER_BY_DECIMAL_MARK = {
+    mark: re.compile(rf"[+-]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?([eE][+-]?\d+)?")
+    for mark, group in (".,", ",.")
+}
+
+
+def column_key(header: str) -> str:
+    """`Public Score`, `public-score` and `PUBLIC_SCORE` all name the column `public_score`."""
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", header).casefold()))
+
+
+@dataclass
+class Sheet:
+    """A table read by column. A column that the file lacks reads as blank."""
+
+    source: str
+    separator: str
+    row_numbers: list[int]  # as a spreadsheet shows them
+    cells: dict[str, list[str]]  # by column key
+    _marks_in_use: set[str] | None = field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.cells
+
+    def texts(self, column: str) -> list[str]:
+        return self.cells.get(column) or [""] * len(self)
+
+    def numbers(self, column: str) -> list[float | None]:
+        """Blank cells, and those such as `N/A`, are None."""
+        marks = self._decimal_marks(column)
+        return [self._number(index, column, text, marks) for index, text in enumerate(self.texts(column))]
+
+    def integers(self, column: str) -> list[int | None]:
+        """Plain digits are read exactly, however many there are: seeds may have 128 bits."""
+        integers: list[int | None] = []
+        for index, (text, number) in enumerate(zip(self.texts(column), self.numbers(column), strict=True)):
+            if re.fullmatch(r"[+-]?[0-9]{1,400}", text):
+                integers.append(int(text))
+            elif number is None or (number.is_integer() and abs(number) < 1e11):  # above, spreadsheets drop digits
+                integers.append(None if number is None else int(number))
+            else:
+                raise self.refusal(index, column, "is not an exact whole number. Write it in plain digits.")
+        return integers
+
+    def refusal(self, index: int, column: str, problem_and_fix: str) -> Refused:
+        value = self.texts(column)[index][:60]
+        return Refused(f"{self.source}, row {self.row_numbers[index]}, column {column}: {value!r} {problem_and_fix}")
+
+    def _decimal_marks(self, column: str) -> set[str]:
+        """The marks that may be meant in a cell like `1,234`, going by its column and then by the whole sheet."""
+        if marks := _marks_proved_by(self.texts(column)):
+            return marks
+        if self._marks_in_use is None:
+            self._marks_in_use = _marks_proved_by(text for texts in self.cells.values() for text in texts)
+        return self._marks_in_use
+
+    def _number(self, index: int, column: str, text: str, marks: set[str]) -> float | None:
+        if text.casefold() in _NO_NUMBER:
+            return None
+        readings = _readings(text)
+        if not readings or not all(map(math.isfinite, readings.values())):
+            raise self.refusal(index, column, "is not a number. Write one such as 1234.5, or leave the cell empty.")
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        if len(marks) == 1:
+            return readings[next(iter(marks))]
+        if "." in text and self.separator != ";" and not marks:
+            return readings["."]
+        low, high = sorted(readings.values(), key=abs)
+        raise self.refusal(index, column, f"could be {low:g} or {high:g}. Write {low:.4f} or {high:.0f}.")
+
+
+def read_sheet(
+    path: Path,
+    columns: Mapping[str, Sequence[str]],
+    required: Iterable[str] = (),
+    mapping: Mapping[str, str] | None = None,
+) -> Sheet:
+    """Read a CSV file. Columns that the caller does not list are kept, under their `column_key`.
+
+    `columns` gives each column that the caller knows with the other headers it may go by, best first; the header
+    row is found by them. `mapping` is the user's own choice, from a column to its header in the file, and wins.
+    """
+    text = _read_text(path)
+    mapping = {column_key(column): header for column, header in (mapping or {}).items()}
+    known = {column_key(name) for name in (*columns, *mapping.values(), *(n for ns in columns.values() for n in ns))}
+    separator, header_row, header = _find_header(path, text, known)
+    positions = _positions(path, header, columns, mapping)
+    for column in required:
+        if column not in positions:
+            found = ", ".join(name[:40] for name in header[:30] if name)
+            raise Refused(f"{path} has no column {column!r}. Add it or rename one. Its header is: {found}.")
+    sheet = Sheet(str(path), separator, [], {column: [] for column in positions})
+    for number, row in islice(_rows(path, text, separator), header_row, None):
+        if not any(row) or row == header or (row[0].startswith("#") and len(row) == 1 < len(header)):
+            continue
+        if extra := next(filter(None, row[len(header) :]), None):
+            raise Refused(
+                f"{path}, row {number}: {extra[:60]!r} lies past the header's last column. "
+                f"Put quotes around any value that holds {separator!r}."
+            )
+        sheet.row_numbers.append(number)
+        for column, position in positions.items():
+            cell = row[position] if position < len(row) else ""
+            sheet.cells[column].append(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+    return sheet
+
+
+def sheet_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which numbers stay numbers, None is blank, and text that looks like a formula gains an apostrophe."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+    return text.getvalue()
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, replace: bool = False) -> None:
+    if path.exists() and not replace:
+        raise Refused(f"{path} already exists. Choose another name, or delete it first.")
+    draft = path.with_name(f".{path.name}.draft")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_text(sheet_text(header, rows), encoding="utf-8", newline="")
+    draft.replace(path)
+
+
+def _guarded(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _read_text(path: Path) -> str:
+    if not path.is_file():
+        raise Refused(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
+    if path.stat().st_size > MAX_SHEET_BYTES:
+        raise Refused(f"{path} is larger than the limit of {MAX_SHEET_BYTES // 2**20} MiB.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refused(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+
+
+def _rows(path: Path, text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        for number, row in enumerate(reader, start=1):
+            yield number, [unicodedata.normalize("NFC", cell.strip()) for cell in row]
+    except csv.Error as error:
+        if strict:
+            raise Refused(f"{path}, row {number + 1}: {error}. Check that each quote is closed or doubled.") from None
+
+
+def _find_header(path: Path, text: str, known: set[str]) -> tuple[str, int, list[str]]:
+    """The separator and the early row that give the most known names; failing any, the most cells."""
+    candidates = [
+        (separator, number, row)
+        for separator in _SEPARATORS
+        for number, row in islice(_rows(path, text, separator, strict=False), _ROWS_SEARCHED_FOR_HEADER)
+        if any(row)
+    ]
+    if not candidates:
+        raise Refused(f"{path} is empty.")
+
+    def likeness(candidate: tuple[str, int, list[str]]) -> tuple[int, int, int]:
+        _, number, row = candidate
+        return len(known.intersection(map(column_key, row))), min(sum(map(bool, row)), 2), -number
+
+    return max(candidates, key=likeness)
+
+
+def _positions(
+    path: Path, header: list[str], columns: Mapping[str, Sequence[str]], mapping: Mapping[str, str]
+) -> dict[str, int]:
+    unclaimed: dict[str, int] = {}
+    for position, key in enumerate(map(column_key, header)):
+        if key in unclaimed:
+            raise Refused(f"{path} has two columns named {header[position]!r}. Rename or delete one.")
+        if key:
+            unclaimed[key] = position
+    positions = {}
+    for column, name in mapping.items():
+        if column_key(name) not in unclaimed:
+            raise Refused(f"{path}: {unknown_name('column', name, filter(None, header))}")
+        positions[column] = unclaimed[column_key(name)]
+    for name in mapping.values():
+        unclaimed.pop(column_key(name), None)
+    for column, others in columns.items():
+        present = [key for key in map(column_key, (column, *others)) if key in unclaimed]
+        if present and column not in positions:
+            positions[column] = unclaimed.pop(present[0])
+    return dict(sorted((unclaimed | positions).items(), key=lambda item: item[1]))
+
+
+def _readings(text: str) -> dict[str, float]:
+    """The cell's value under each decimal mark with which it is a number."""
+    text = re.sub(r"\s", " ", text.replace("−", "-").replace("$", "")).strip()
+    if text.startswith("(") and text.endswith(")"):  # as accountants write a loss
+        text = f"-{text[1:-1]}"
+    return {
+        mark: float(re.sub(rf"[^\deE+{mark}-]", "", text).replace(mark, "."))
+        for mark, pattern in _NUMBER_BY_DECIMAL_MARK.items()
+        if pattern.fullmatch(text)
+    }
+
+
+def _marks_proved_by(texts: Iterable[str]) -> set[str]:
+    readings = (_readings(text) for text in set(texts) if "." in text or "," in text)
+    return {mark for reading in readings if len(reading) == 1 for mark in reading}
