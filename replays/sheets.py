@@ -98,16 +98,21 @@ def read_sheet(
     columns: Mapping[str, Sequence[str]],
     required: Iterable[str] = (),
     mapping: Mapping[str, str] | None = None,
+    *,
+    one_of_many: bool = False,
 ) -> Sheet:
     """Read a CSV file. Columns that the caller does not list are kept, under their `column_key`.
 
     `columns` gives each column that the caller knows with the other headers it may go by, best first; the header
     row is found by them. `mapping` is the user's own choice, from a column to its header in the file, and wins.
+    If the file is `one_of_many` that share the mapping, it need not have every mapped header.
     """
     text = _read_text(path)
     mapping = {column_key(column): header for column, header in (mapping or {}).items()}
     known = {column_key(name) for name in (*columns, *mapping.values(), *(n for ns in columns.values() for n in ns))}
     separator, header_row, header = _find_header(path, text, known)
+    if one_of_many:
+        mapping = {column: name for column, name in mapping.items() if column_key(name) in map(column_key, header)}
     positions = _positions(path, header, columns, mapping)
     for column in required:
         if column not in positions:

@@ -12,7 +12,9 @@ from ceosim.engine.diagnostics import LOGGER_NAME
 from ceosim.engine.errors import Refused
 
 # name: (where it lives under ceosim.api.cli, what it does)
-COMMANDS: dict[str, tuple[str, str]] = {}
+COMMANDS: dict[str, tuple[str, str]] = {
+    "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
+}
 
 app = App(
     name="ceosim",

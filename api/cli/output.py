@@ -22,6 +22,11 @@ def print_json(result: object) -> None:
     print(msgspec.json.format(msgspec.json.encode(result, enc_hook=str)).decode())
 
 
+def print_text(text: str) -> None:
+    """For lines that hold users' text: terminal escapes in them take no effect."""
+    print(_plain(text).plain)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
     """Cells are shown as text: neither markup nor terminal escapes in them take effect."""
     table = Table(title=_plain(title) if title else None, title_justify="left", box=None, pad_edge=False)

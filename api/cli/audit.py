@@ -1,0 +1,107 @@
+"""`ceosim audit`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
+from ceosim.engine.errors import Refused
+
+if TYPE_CHECKING:
+    from ceosim.replays.audit.report import Audit
+
+_Pairs = Annotated[Sequence[str], Parameter(show_default=False)]
+_MOST_ROWS = 20
+
+
+def audit(
+    *paths: Path,
+    hidden: Path | None = None,
+    column: _Pairs = (),
+    status: _Pairs = (),
+    weight: _Pairs = (),
+    track_weight: _Pairs = (),
+    lower_is_better: bool = False,
+    html: Path | None = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check whether a contest's boards can be trusted, from its log of submissions.
+
+    Parameters
+    ----------
+    paths
+        CSV files, or a contest's folder.
+    hidden
+        A separate board whose scores are the hidden ones.
+    column
+        NAME=HEADER: read an audit column from another header, as in public_score=Points. Repeatable.
+    status
+        WORD=MEANING: a status of the contest's own means finished, failed, cancelled or pending. Repeatable.
+    weight
+        TERM=NUMBER: a weight of the composite score, as in public=0.6. Repeatable.
+    track_weight
+        TRACK=NUMBER: a track's weight in the overall score. Repeatable.
+    lower_is_better
+        The scores are errors or costs.
+    html
+        Also write the audit to this file, as a page with charts.
+    """
+    from ceosim.replays.audit import reading, report  # SciPy is slow to import
+
+    term_weights, track_weights = _weights("--weight", weight), _weights("--track-weight", track_weight)
+    mapping, statuses = _pairs("--column", column), _pairs("--status", status)
+    log = reading.read_log(paths, hidden=hidden, mapping=mapping, statuses=statuses, lower_is_better=lower_is_better)
+    found = report.audit(log, term_weights, track_weights)
+    if html:
+        from ceosim.replays.audit.page import audit_page
+        from ceosim.replays.pages import write_page
+
+        write_page(html, audit_page(found, ", ".join(path.resolve().name for path in (*paths, hidden) if path)))
+    if as_json:
+        print_json(found)
+    else:
+        _print(found)
+        if html:
+            print_text(f"\nWrote {html}")
+
+
+def _print(found: "Audit") -> None:
+    from ceosim.replays.audit.outline import INTERVALS
+    from ceosim.replays.audit.report import outline
+
+    for part in outline(found).values():
+        print_text("\n".join((part.title, "=" * len(part.title), *part.lines)))
+        for index, table in enumerate(part.tables):
+            print_text(f"\n{table.caption}" if index or part.lines else table.caption)
+            print_table(table.header, table.rows[:_MOST_ROWS])
+            if len(table.rows) > _MOST_ROWS:
+                print(f"… and {len(table.rows) - _MOST_ROWS:,} more: see --html or --json")
+        print()
+    print("Findings\n========")
+    print_text("\n".join(f"! {warning}" for warning in found.warnings) or "No check raised a warning.")
+    print(f"\n{INTERVALS}")
+
+
+def _pairs(option: str, arguments: Sequence[str]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for argument in arguments:
+        name, _, value = (part.strip() for part in argument.partition("="))
+        if not name or not value:
+            raise Refused(f"{option} takes NAME=VALUE, not {argument!r}.")
+        if pairs.setdefault(name, value) != value:
+            raise Refused(f"{option} gives {name} two values, {pairs[name]!r} and {value!r}.")
+    return pairs
+
+
+def _weights(option: str, arguments: Sequence[str]) -> dict[str, float]:
+    weights = {}
+    for name, value in _pairs(option, arguments).items():
+        try:
+            weights[name] = float(value)
+        except ValueError:
+            raise Refused(
+                f"{option} {name}={value}: give one number such as 0.6, and repeat {option} for each."
+            ) from None
+    return weights

@@ -1,0 +1,1 @@
+"""Audit a contest's submission log: can its boards be trusted?"""
