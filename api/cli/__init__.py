@@ -14,6 +14,7 @@ from ceosim.engine.errors import Refused
 # name: (where it lives under ceosim.api.cli, what it does)
 COMMANDS: dict[str, tuple[str, str]] = {
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
+    "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }
 
 app = App(

@@ -1,5 +1,7 @@
 """The frame around every page: head, stylesheet, title and contents."""
 
+import base64
+import hashlib
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,7 +14,8 @@ _PAGE = Markup(
     _OPENING
     + """
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; img-src data:{script_policy}">
 <title>{title}</title>
 <style>{style}</style>
 </head>
@@ -20,7 +23,7 @@ _PAGE = Markup(
 <header><p class="brand">ceosim</p><h1>{title}</h1><p class="subtitle">{subtitle}</p>{contents}</header>
 <main>
 {body}
-</main>
+</main>{script}
 </body>
 </html>
 """
@@ -35,8 +38,8 @@ class Section:
         self.blocks = blocks
 
 
-def page(title: str, *parts: Section | str, subtitle: str = "") -> str:
-    """A whole document, which runs no script and loads nothing."""
+def page(title: str, *parts: Section | str, subtitle: str = "", extra_style: str = "", script: str = "") -> str:
+    """A whole document, which loads nothing and runs no script but `script`. Neither extra may hold users' text."""
     body: list[str] = []
     links: list[str] = []
     for part in parts:
@@ -48,9 +51,18 @@ def page(title: str, *parts: Section | str, subtitle: str = "") -> str:
         else:
             body.append(part)
     contents = Markup("<nav>{}</nav>").format(Markup(" ").join(links)) if len(links) >= 3 else ""
-    style = Markup(files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
+    style = Markup(files(__package__).joinpath("style.css").read_text(encoding="utf-8") + extra_style)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return str(
-        _PAGE.format(title=title, subtitle=subtitle, style=style, contents=contents, body=Markup("\n").join(body))
+        _PAGE.format(
+            title=title,
+            subtitle=subtitle,
+            style=style,
+            contents=contents,
+            body=Markup("\n").join(body),
+            script_policy=Markup(f"; script-src 'sha256-{digest}'" if script else ""),
+            script=Markup(f"<script>{script}</script>" if script else ""),
+        )
     )
 
 
