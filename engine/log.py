@@ -1,0 +1,152 @@
+"""The event log: a hash chain of entries that is only ever added to, with snapshots beside it."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+import xxhash
+import zstandard
+
+from ceosim.engine.errors import DamagedLog
+
+_COMPRESS_FROM_BYTES = 16_384
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack list or map begins this way
+_ZSTD_LEVEL = -1
+
+
+class Kind(IntEnum):
+    """What an entry's events came from."""
+
+    OPENING = 0
+    DAY = 1
+    COMMAND = 2
+    STEP = 3  # a request to play up to some day
+    CHANGE = 4  # an experimenter's change to the run or its world
+    NOTE = 5  # something kept with the run that is no part of the game
+
+
+class Entry(NamedTuple):
+    """Events that were committed together."""
+
+    position: int  # from 0
+    day: int  # the last day played, once these events have happened
+    kind: int
+    chain: bytes  # a hash of this entry and, through the one before, of all before
+    body: bytes
+
+    @property
+    def payload(self) -> bytes:
+        return _unpack(self.body)
+
+
+class Snapshot(NamedTuple):
+    """The state after the entry at `position`. It saves time and is no part of the chain."""
+
+    position: int
+    checksum: bytes
+    body: bytes
+
+
+def link(previous_chain: bytes, day: int, kind: int, body: bytes) -> bytes:
+    hasher = xxhash.xxh3_128(b"%b%d,%d," % (previous_chain, day, kind))
+    hasher.update(body)
+    return hasher.digest()
+
+
+def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entry:
+    body = _pack(payload)
+    position, previous_chain = (head.position + 1, head.chain) if head else (0, b"")
+    return Entry(position, day, kind, link(previous_chain, day, kind, body), body)
+
+
+def _pack(payload: bytes) -> bytes:
+    return payload if len(payload) < _COMPRESS_FROM_BYTES else zstandard.compress(payload, _ZSTD_LEVEL)
+
+
+def _unpack(body: bytes) -> bytes:
+    try:
+        return zstandard.decompress(body) if body.startswith(_ZSTD_MAGIC) else body
+    except zstandard.ZstdError as error:
+        raise DamagedLog(f"the log holds an entry that cannot be unpacked: {error}") from error
+
+
+class EventLog(ABC):
+    head: Entry  # the newest entry; a log is never empty
+
+    def append(self, day: int, kind: Kind, payload: bytes, *, durable: bool = True) -> None:
+        """Add an entry, whole or not at all. A durable one, and all before it, survive a loss of power."""
+        entry = next_entry(self.head, day, kind, payload)
+        self._store(entry, durable)
+        self.head = entry
+
+    def save_snapshot(self, payload: bytes) -> None:
+        body = _pack(payload)
+        self._store_snapshot(Snapshot(self.head.position, link(self.head.chain, 0, 0, body), body))
+
+    def load_snapshot(self, through: int) -> tuple[int, bytes] | None:
+        """The position and payload of the newest sound snapshot at or before a position."""
+        for snapshot in self.snapshots(through):
+            if snapshot.checksum == link(self.entry(snapshot.position).chain, 0, 0, snapshot.body):
+                return snapshot.position, _unpack(snapshot.body)
+        return None
+
+    def entry(self, position: int) -> Entry:
+        return next(self.entries(position, position))
+
+    @abstractmethod
+    def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
+        """Entries from `first` to `last`, both included; by default up to the head."""
+
+    @abstractmethod
+    def first_position(self, day: int) -> int:
+        """Where the entry that closed this day stands, or one past the head if it is yet to be played."""
+
+    @abstractmethod
+    def last_position(self, kinds: Iterable[Kind], through: int) -> int | None:
+        """Where the newest entry of these kinds stands, at or before a position."""
+
+    @abstractmethod
+    def snapshots(self, through: int) -> Iterator[Snapshot]:
+        """Those at or before a position, newest first."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _store(self, entry: Entry, durable: bool) -> None: ...
+
+    @abstractmethod
+    def _store_snapshot(self, snapshot: Snapshot) -> None: ...
+
+
+class MemoryLog(EventLog):
+    """Copies of a log in memory share their entries' bytes."""
+
+    def __init__(self, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = ()) -> None:
+        self._entries = list(entries)
+        self._snapshots = sorted(snapshots)
+        self.head = self._entries[-1]
+
+    def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
+        return iter(self._entries[first : None if last is None else last + 1])
+
+    def first_position(self, day: int) -> int:
+        return bisect_left(self._entries, day, key=lambda entry: entry.day)
+
+    def last_position(self, kinds: Iterable[Kind], through: int) -> int | None:
+        wanted = set(kinds)
+        return next((at for at in range(through, -1, -1) if self._entries[at].kind in wanted), None)
+
+    def snapshots(self, through: int) -> Iterator[Snapshot]:
+        return (snapshot for snapshot in reversed(self._snapshots) if snapshot.position <= through)
+
+    def close(self) -> None:
+        pass
+
+    def _store(self, entry: Entry, durable: bool) -> None:
+        self._entries.append(entry)
+
+    def _store_snapshot(self, snapshot: Snapshot) -> None:
+        self._snapshots.append(snapshot)

@@ -1,0 +1,138 @@
+"""Fixed-layout records that Python and compiled rules read by the same names, in the same memory."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar, cast, get_args, get_origin, overload
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Byte = Annotated[int, ctypes.c_uint8]
+Int16 = Annotated[int, ctypes.c_int16]
+Int32 = Annotated[int, ctypes.c_int32]
+Float32 = Annotated[float, ctypes.c_float]
+Indexes = NDArray[np.int32]
+
+_PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+R = TypeVar("R", bound="Record")
+S = TypeVar("S", bound=msgspec.Struct)
+
+if TYPE_CHECKING:
+
+    class Rows(Generic[R]):
+        """A NumPy array of records. A row has attributes only in compiled code; in Python use `R.each` or `R.at`."""
+
+        @overload
+        def __getitem__(self, row: int) -> R: ...
+        @overload
+        def __getitem__(self, column: str) -> NDArray[Any]: ...
+        @overload
+        def __getitem__(self, rows: slice | NDArray[Any]) -> Self: ...
+        def __getitem__(self, index: Any) -> Any: ...
+        def __setitem__(self, row: int, record: R) -> None: ...
+        def __iter__(self) -> Iterator[R]: ...
+        def __len__(self) -> int: ...
+        def __getattr__(self, name: str) -> Any: ...
+
+    _Layout = type
+    _Structure = object
+else:
+    Rows = np.ndarray
+    _Structure = ctypes.Structure
+
+    class _Layout(type(ctypes.Structure)):
+        def __new__(cls, name, bases, namespace):
+            return super().__new__(cls, name, bases, {**namespace, "_pack_": 1, "_layout_": "ms"})
+
+        def __init__(cls, name, bases, namespace):
+            super().__init__(name, bases, namespace)
+            if cls.__annotations__:
+                cls._fields_ = [(field, _c_type(hint)) for field, hint in cls.__annotations__.items()]
+
+
+class Record(_Structure, metaclass=_Layout):
+    """Declare fields by annotation; `Annotated[list[float], 3]` is an array of three. All start at zero.
+
+    There is no padding, so equal records have equal bytes.
+    """
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *values: Any, **named: Any) -> None: ...
+        def __bytes__(self) -> bytes: ...
+
+    @property
+    def data(self) -> Self:
+        """Where Numba looks for a record's memory."""
+        return self
+
+    @classmethod
+    @cache
+    def dtype(cls) -> np.dtype[np.void]:
+        return cast("np.dtype[np.void]", np.dtype(cast(Any, cls)))
+
+    @classmethod
+    def rows(cls, count: int) -> "Rows[Self]":
+        return cast("Rows[Self]", np.zeros(count, cls.dtype()))
+
+    @classmethod
+    def scratch(cls, count: int) -> "Rows[Self]":
+        """Rows that are not cleared, for a rule that writes every field of those it keeps."""
+        return cast("Rows[Self]", np.empty(count, cls.dtype()))
+
+    @classmethod
+    def join(cls, parts: "Sequence[Self | Rows[Self] | bytes | memoryview]") -> "Rows[Self]":
+        """A copy of records, or of runs of rows, as one array."""
+        return cast("Rows[Self]", np.frombuffer(bytearray().join(cast(Any, parts)), cls.dtype()))
+
+    @classmethod
+    def at(cls, rows: "Rows[Self]", row: int) -> Self:
+        """A view of one row."""
+        return cast(Self, cast(Any, cls).from_buffer(raw_bytes(rows), row * rows.itemsize))
+
+    @classmethod
+    def each(cls, rows: "Rows[Self]") -> list[Self]:
+        """Views of all rows."""
+        memory, size = raw_bytes(rows), rows.itemsize
+        return [cast(Any, cls).from_buffer(memory, start) for start in range(0, len(memory), size)]
+
+
+def raw_bytes(rows: "Rows[R]") -> memoryview:
+    return memoryview(rows.view(np.uint8))
+
+
+def mirror(struct: S) -> S:
+    """The numbers in a struct as a record that compiled rules can read under the same names."""
+    return cast(S, _mirror(struct)[1])
+
+
+_mirror_classes: dict[type, Any] = {}
+
+
+def _mirror(value: Any) -> tuple[Any, Any]:
+    if isinstance(value, tuple):
+        items = [_mirror(item) for item in value]
+        array_type = items[0][0] * len(items)
+        return array_type, array_type(*(item for _, item in items))
+    if not isinstance(value, msgspec.Struct):
+        return _PLAIN_TYPES[type(value)], value
+    fields = {name: _mirror(item) for name, item in msgspec.structs.asdict(value).items() if not _is_text(item)}
+    if type(value) not in _mirror_classes:
+        hints = {name: Annotated[object, c_type] for name, (c_type, _) in fields.items()}
+        _mirror_classes[type(value)] = _Layout(type(value).__name__, (Record,), {"__annotations__": hints})
+    record_type = _mirror_classes[type(value)]
+    return record_type, record_type(*(item for _, item in fields.values()))
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, tuple) and all(map(_is_text, value)))
+
+
+def _c_type(hint: Any) -> Any:
+    if get_origin(hint) is not Annotated:
+        return _PLAIN_TYPES.get(hint, hint)
+    base, detail = get_args(hint)
+    return _c_type(get_args(base)[0]) * detail if get_origin(base) is list else detail
