@@ -1,0 +1,88 @@
+"""Every process, event and tool of the game, in one place."""
+
+from ceosim.domain import journal
+from ceosim.domain.command import Action, Reader
+from ceosim.domain.controls import plans, targeting
+from ceosim.domain.customers import drift, renewal, reputation, satisfaction
+from ceosim.domain.dashboard import data as dashboard
+from ceosim.domain.day import closing, morning, opening
+from ceosim.domain.enterprise import negotiation, tools
+from ceosim.domain.leads import arrivals, channels, surges
+from ceosim.domain.money import ads, billing, costs
+from ceosim.domain.outside import competitor, economy
+from ceosim.domain.play import Event, Play
+from ceosim.domain.research import development, insights, projects, studies
+from ceosim.domain.service import issues, usage
+from ceosim.domain.social import ceo_posts, customer_posts, posts
+from ceosim.domain.state.world import World
+from ceosim.engine.codec import EventReader
+
+PROCESSES = (
+    morning.mornings,
+    surges.demand_surges,
+    usage.service,
+    projects.research_projects,
+    studies.group_studies,
+    drift.preference_drift,
+    channels.channel_noise,
+    economy.macro_cycle,
+    competitor.competitor,
+    development.development,
+    satisfaction.daily_experience,
+    issues.support,
+    renewal.renewals,
+    negotiation.negotiations,
+    reputation.word_of_mouth,
+    customer_posts.customer_posts,
+    economy.economic_chatter,
+    arrivals.lead_flow,
+    billing.billing_cycle,
+    costs.bookkeeping,
+    ceo_posts.judging,
+    closing.nights,
+)
+
+EVENTS: tuple[type[Event], ...] = (
+    *(opening.RunStarted, opening.Branched, opening.LuckChanged, opening.ScenarioChanged, competitor.ShockScheduled),
+    *(journal.CommandHandled, journal.StepRequested, journal.MemoRecorded, journal.ForecastsMade),
+    *(plans.ConfigChanged, targeting.TargetingChanged),
+    *(morning.DayStarted, closing.GameEnded, closing.DayClosed),
+    *(usage.ServiceRan, issues.SupportWorked),
+    *(
+        satisfaction.ProductExperienced,
+        renewal.SubscribersReconsidered,
+        reputation.WordSpread,
+        drift.PreferencesDrifted,
+    ),
+    *(arrivals.LeadsArrived, channels.ChannelsShifted, surges.SurgeBegan),
+    *(billing.BillsPaid, costs.CostsBooked, ads.AdsShown),
+    *(tools.OffersSent, tools.ThreadsRejected, negotiation.EnterprisesMoved, negotiation.DeadThreadsEchoed),
+    *(development.ProductDeveloped, projects.ProjectStarted, projects.ProjectFinished),
+    *(studies.MarketSearched, studies.StudyStarted, studies.GroupSurveyed),
+    *(economy.EconomyMoved, economy.ReadingTaken, economy.ReadingPublished, economy.ChatterScheduled),
+    competitor.CompetitorLaunched,
+    *(posts.PostsPublished, ceo_posts.CeoPosted, ceo_posts.CeoPostJudged),
+)
+
+_TOOLS: tuple[type[Action] | type[Reader], ...] = (
+    *(plans.SetPrices, plans.SetModelTiers, plans.SetUsageQuotas, targeting.SetPromotion),
+    *(plans.SetDailySpend, targeting.SetTargetedAdSpend, targeting.SetAdsStrength, targeting.SetLeadPromotion),
+    ceo_posts.PostSocialMedia,
+    *(plans.SetCapacityTier, plans.GetCostInfo),
+    *(tools.SendEnterpriseDeal, tools.RejectEnterpriseDeal, tools.ListNegotiations),
+    *(studies.ResearchMarket, studies.ResearchGroup, insights.GetMarketOverview, insights.GetGroupInsights),
+    *(projects.StartResearchProject, projects.ListResearchProjects),
+    *(targeting.SetTargetedOpsSpend, targeting.SetTargetedDevSpend, plans.GetSettings, dashboard.GetDashboard),
+    *(journal.LogRationale, journal.LogForecast, journal.NextWeek),
+)
+TOOLS = {tool.name(): tool for tool in _TOOLS}
+
+read_events = EventReader(EVENTS).read
+
+
+def begin_play(world: World) -> Play:
+    """Start every process from the state. Settings and the scenario must not change while the result is in use."""
+    play = Play(world)
+    for process in PROCESSES:
+        play.clock.start(process(play))
+    return play

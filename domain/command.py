@@ -1,0 +1,106 @@
+"""Tools. Each is defined once, as a struct of its arguments with its documentation and its decision."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self
+
+import msgspec
+from msgspec import Meta
+
+from ceosim.domain.names import MAX_DOLLARS
+from ceosim.domain.play import Event
+from ceosim.domain.state.world import World
+from ceosim.domain.validation import reworded
+from ceosim.engine.errors import Refused, unknown_name
+
+Data = dict[str, Any]
+Dollars = Annotated[float, Meta(ge=0, le=MAX_DOLLARS)]
+
+
+class Decision(NamedTuple):
+    result: Data
+    events: Sequence[Event] = ()
+
+
+class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-Z])", r"_\1", name).lower()):
+    """The class name gives the tool's name, and the docstring is the player's manual for it."""
+
+    module: ClassVar[str]  # of `novamind_api`, and of a `Simulation`
+    example: ClassVar[Data] = {}
+
+    @classmethod
+    def name(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    @classmethod
+    def bind(cls, positional: Sequence[Any], named: Mapping[str, Any]) -> Data:
+        """Name the arguments that were given by position."""
+        names = cls.__struct_fields__
+        if len(positional) > len(names):
+            raise Refused(f"{cls.name()} takes at most {len(names)} arguments, got {len(positional)}.")
+        if twice := [name for name in names[: len(positional)] if name in named]:
+            raise Refused(f"{cls.name()} got {twice[0]} twice.")
+        return {**dict(zip(names, positional, strict=False)), **named}
+
+    @classmethod
+    def parse(cls, arguments: Data) -> Self:
+        arguments = cls.respelled(arguments)
+        if not cls.__struct_fields__ and arguments:
+            raise Refused(f"{cls.name()} takes no arguments, got {next(iter(arguments))[:80]!r}.")
+        require_among(f"argument of {cls.name()}", arguments, cls.__struct_fields__)
+        try:
+            return msgspec.convert(arguments, cls)
+        except msgspec.ValidationError as error:
+            cause, _, place = str(error).partition(" - at `$.")
+            if not place:
+                raise Refused(f"{cls.name()}: {reworded(cause.replace('Object missing', 'missing'))}.") from None
+            name, _, inner = place.rstrip("`").partition("[")
+            where = f"a value in {name}" if inner else name
+            value = arguments.get(name)
+            given = f" (given {value!r:.40})" if isinstance(value, int | float | str) else ""
+            raise Refused(f"{cls.name()}: {where}{given}: {reworded(cause)}.") from None
+
+    @classmethod
+    def respelled(cls, arguments: Data) -> Data:
+        """Other accepted ways to give the arguments, brought to the usual one."""
+        return arguments
+
+
+class Action(Command):
+    def decide(self, world: World) -> Decision:
+        """Raise `Refused`, or say what happens. It changes nothing itself."""
+        raise NotImplementedError
+
+
+class Past(Protocol):
+    def events(self, kinds: frozenset[type[Event]], from_day: int = 0) -> Iterable[tuple[int, Any]]:
+        """Each event of these kinds, oldest first, with its day."""
+
+    def last_step(self) -> Sequence[Event]:
+        """The events of the latest step, or at least those that the dashboard reads."""
+
+
+class Reader(Command):
+    """A free tool that also works after the game's end, and on a run opened read-only."""
+
+    def read(self, world: World, past: Past) -> Data:
+        raise NotImplementedError
+
+
+def require_among(kind: str, names: Iterable[str], choices: Sequence[str]) -> None:
+    for name in names:
+        if name not in choices:
+            raise unknown_name(kind, name, choices)
+
+
+def require_known_groups(world: World, names: Iterable[str]) -> None:
+    require_among("or undiscovered group", names, world.known_groups())
+
+
+def require_cash(world: World, cost_cents: int, purchase: str) -> None:
+    if world.market.cash_cents < cost_cents:
+        raise Refused(f"{purchase} costs ${cost_cents / 100:,.2f}, and cash is ${world.cash:,.2f}.")
+
+
+def tidy(number: float) -> int | float:
+    return int(number) if number == int(number) else number

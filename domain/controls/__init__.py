@@ -1,0 +1,1 @@
+"""The tools that change or read the player's settings."""

@@ -1,0 +1,1 @@
+"""How subscribers judge the product, and what follows from that."""

@@ -1,0 +1,61 @@
+"""Every 30 days, whole groups and each subscriber change what they want."""
+
+from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS
+from ceosim.domain.outside.multiplier import economy_multiplier
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
+from ceosim.engine.maths import clip, whole_power
+from ceosim.engine.records import Indexes, Record, Rows
+
+
+class _Growth(Record):
+    budget: float
+    quality: float
+    steepness: float
+    seats: float
+
+
+class PreferencesDrifted(Event):
+    """A fixed function of the state, so it carries no results."""
+
+    def apply(self, world: World) -> None:
+        _drift(world.roster.rows, world.roster.subscribers, world.market, world.rules, _Growth.rows(GROUP_COUNT))
+
+
+def preference_drift(play: Play) -> Process:
+    while True:
+        yield play.clock.every(MONTH_DAYS, Phase.DRIFT)
+        if play.world.day > play.world.scenario.drift.grace_days:
+            play.emit(PreferencesDrifted())
+
+
+@kernel
+def _drift(
+    customers: Rows[Customer], subscribers: Indexes, market: Market, rules: Scenario, growths: Rows[_Growth]
+) -> None:
+    for index in range(GROUP_COUNT):
+        group, figures, growth = market.groups[index], rules.groups[index], growths[index]
+        group.quality_shift += MONTH_DAYS * figures.market_quality_drift
+        group.budget_shift += MONTH_DAYS * figures.market_budget_drift
+        growth.budget = whole_power(1 + figures.budget_drift, MONTH_DAYS)
+        growth.quality = whole_power(1 + figures.quality_drift, MONTH_DAYS)
+        growth.steepness = whole_power(1 + figures.steepness_drift, MONTH_DAYS)
+        seat_change = whole_power(1 + figures.seat_drift, MONTH_DAYS) - 1
+        growth.seats = 1 + seat_change * economy_multiplier(market, figures.seats_sensitivity, rules)
+
+    budgets, steepnesses = rules.drift.budget_limits, rules.drift.steepness_limits
+    for row in subscribers:
+        traits, growth = customers[row].traits, growths[customers[row].group]
+        traits.quality_floor *= growth.quality
+        traits.quality_span *= growth.quality
+        traits.seats = clip(traits.seats * growth.seats, 1.0, 1e7)
+        # A trait that does not drift is not held to the limits either.
+        if growth.budget != 1:
+            traits.budget = clip(traits.budget * growth.budget, budgets.low, budgets.high)
+        if growth.steepness != 1:
+            traits.low_steepness = clip(traits.low_steepness * growth.steepness, steepnesses.low, steepnesses.high)

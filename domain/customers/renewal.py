@@ -1,0 +1,151 @@
+"""On their billing day, individuals stay, switch plans or leave."""
+
+from enum import IntEnum
+
+from ceosim.domain.customers.curve import required_quality, shifted_budget
+from ceosim.domain.customers.perception import (
+    demand_on,
+    friction_when_deciding,
+    loyalty,
+    quota_factor,
+    standing_promotion,
+    warmth,
+)
+from ceosim.domain.customers.reputation import loss_harm, move_reputation
+from ceosim.domain.names import MONTH_DAYS, PLAN_COUNT
+from ceosim.domain.outside.multiplier import economy_multiplier
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer, Personal, Status
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.dice import normal, uniform
+from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+
+_NO_PLAN = -1
+
+
+class Verdict(IntEnum):
+    """The player cannot tell the first two apart."""
+
+    DRIFTED_AWAY = 0
+    CANCELLED = 1
+    UPGRADED = 2
+    DOWNGRADED = 3
+
+
+class Renewal(Record):
+    origin: int
+    customer_id: Int32
+    group: Byte
+    verdict: Byte
+    plan: Byte  # the new plan and its list price, after a switch
+    price: float
+    satisfaction: Float32
+    reputation_harm: Float32
+
+
+class SubscribersReconsidered(Event):
+    """Those who kept their plan are not listed."""
+
+    renewals: Rows[Renewal]
+
+    def apply(self, world: World) -> None:
+        _carry_out(self.renewals, world.roster.rows, world.roster.row_of, world.market, world.rules)
+        world.roster.settle(world.day % MONTH_DAYS)
+
+
+def renewals(play: Play) -> Process:
+    world = play.world
+    while True:
+        yield play.clock.next(Phase.RENEWAL)
+        due = world.roster.cohort(world.day % MONTH_DAYS)
+        if not len(due):
+            continue
+        keys = world.dice.key("attrition rate", world.day // MONTH_DAYS), play.key("renewal")
+        changes = Renewal.rows(len(due))
+        if count := _reconsider(due, world.market, world.terms, world.rules, world.personal, *keys, changes):
+            play.emit(SubscribersReconsidered(changes[:count]))
+
+
+@rule
+def _best_plan(customer: Customer, market: Market, terms: Terms, rules: Scenario, personal: Rows[Personal]) -> int:
+    outlook = market.groups[customer.group].morning
+    budget = shifted_budget(customer.traits.budget, outlook.budget_shift, rules)
+    budget *= economy_multiplier(market, rules.groups[customer.group].budget_sensitivity, rules)
+    goodwill = warmth(customer.relationship, rules) + loyalty(market.day, customer, rules)
+    friction = friction_when_deciding(customer, terms, rules, personal)
+    best, best_surplus = _NO_PLAN, 0.0
+    for plan in range(PLAN_COUNT):
+        offer = terms.plans[plan]
+        price = offer.price
+        if plan == customer.plan and not rules.quirks.renewal_weighs_list_price:
+            price = min(price, customer.listed_price)
+        price = max(0.0, price - standing_promotion(customer, plan, terms, personal))
+        quality = outlook.quality * offer.quality_factor + goodwill
+        quality = quality * quota_factor(offer.quota, demand_on(market.day, customer, rules)) - friction
+        surplus = quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
+        if price <= budget and surplus >= 0 and (best == _NO_PLAN or surplus > best_surplus):
+            best, best_surplus = plan, surplus
+    return best
+
+
+@kernel
+def _reconsider(
+    due: Rows[Customer],
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+    month_key: int,
+    key: int,
+    changes: Rows[Renewal],
+) -> int:
+    count = 0
+    for customer in due:
+        change, attrition = changes[count], rules.groups[customer.group].attrition
+        plan = _best_plan(customer, market, terms, rules, personal)
+        if uniform(key, customer.origin, 0) < attrition.mean + attrition.sd * normal(month_key, customer.group, 0):
+            change.verdict = Verdict.DRIFTED_AWAY.value
+        elif plan == _NO_PLAN:
+            change.verdict = Verdict.CANCELLED.value
+            upset = min(customer.satisfaction, 0.0)
+            harm = loss_harm(market.groups[customer.group], uniform(key, customer.origin, 1), rules)
+            change.reputation_harm = harm * (1 + rules.reputation.anger * upset * upset)
+        elif plan != customer.plan:
+            change.plan, change.price = plan, terms.plans[plan].price
+            dearer = change.price > customer.listed_price
+            change.verdict = Verdict.UPGRADED.value if dearer else Verdict.DOWNGRADED.value
+        else:
+            continue
+        change.origin, change.customer_id, change.group = customer.origin, customer.customer_id, customer.group
+        change.satisfaction = customer.satisfaction
+        count += 1
+    return count
+
+
+@rule
+def end_subscription(customer: Customer, harm: float, market: Market, rules: Scenario) -> None:
+    group = market.groups[customer.group]
+    customer.status = Status.GONE.value
+    group.subscribers -= 1
+    group.open_issues -= int(customer.issue_age_days > 0)
+    move_reputation(group, -harm, rules)
+
+
+@kernel
+def _carry_out(
+    changes: Rows[Renewal], customers: Rows[Customer], row_of: Indexes, market: Market, rules: Scenario
+) -> None:
+    for change in changes:
+        customer, today = customers[row_of[change.customer_id]], market.groups[change.group].today
+        if change.verdict <= Verdict.CANCELLED:
+            end_subscription(customer, change.reputation_harm, market, rules)
+            today.cancellations += 1
+        else:
+            customer.plan, customer.listed_price = change.plan, change.price
+            today.upgrades += int(change.verdict == Verdict.UPGRADED)
+            today.downgrades += int(change.verdict == Verdict.DOWNGRADED)

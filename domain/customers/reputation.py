@@ -1,0 +1,56 @@
+"""Each group's hidden reputation multiplies its leads. Only satisfaction and losses move it."""
+
+from ceosim.domain.names import GROUP_COUNT
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.market import Group, Market
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.maths import LN_2, clip, log
+
+
+class WordSpread(Event):
+    """A fixed function of the state, so it carries no results."""
+
+    def apply(self, world: World) -> None:
+        _spread_word(world.market, world.rules)
+
+
+def word_of_mouth(play: Play) -> Process:
+    while True:
+        yield play.clock.next(Phase.REPUTATION)
+        play.emit(WordSpread())
+
+
+@rule
+def _voice(group: Group) -> float:
+    """One subscriber's weight. A whole group is heard with the logarithm of its size."""
+    size = float(max(group.morning_subscribers, 2))
+    return log(size) / LN_2 / size
+
+
+@rule
+def loss_harm(group: Group, chance: float, rules: Scenario) -> float:
+    jitter = rules.reputation.loss_jitter
+    return rules.reputation.loss_harm * (jitter.low + (jitter.high - jitter.low) * chance) * _voice(group)
+
+
+@rule
+def move_reputation(group: Group, change: float, rules: Scenario) -> None:
+    group.reputation = clip(group.reputation + change, rules.reputation.limits.low, rules.reputation.limits.high)
+
+
+@kernel
+def _spread_word(market: Market, rules: Scenario) -> None:
+    figures = rules.reputation
+    for source in range(GROUP_COUNT):
+        group = market.groups[source]
+        change = figures.daily_gain * _voice(group) * group.mood
+        if change == 0 or abs(change) < figures.own_threshold:
+            continue
+        move_reputation(group, change, rules)
+        for other in range(GROUP_COUNT):
+            spread = figures.spread_factor * change * rules.groups[source].reputation_spread[other]
+            if other != source and market.groups[other].survey.level > 0 and abs(spread) > figures.spread_threshold:
+                move_reputation(market.groups[other], spread, rules)

@@ -1,0 +1,76 @@
+"""Satisfaction follows each subscriber's daily surplus. It drives issues, reputation and posts, but not renewal."""
+
+from ceosim.domain.customers.curve import required_quality, shifted_budget
+from ceosim.domain.customers.perception import (
+    ad_exposure,
+    demand_on,
+    felt_relationship,
+    friction,
+    loyalty,
+    quota_factor,
+    warmth,
+)
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer, Personal
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.records import Indexes, Rows
+
+
+class ProductExperienced(Event):
+    """A fixed function of the state, so it carries no results."""
+
+    def apply(self, world: World) -> None:
+        roster = world.roster
+        _update_satisfaction(roster.rows, roster.subscribers, world.market, world.terms, world.rules, world.personal)
+
+
+def daily_experience(play: Play) -> Process:
+    while True:
+        yield play.clock.next(Phase.SATISFACTION)
+        if len(play.world.roster.subscribers):
+            play.emit(ProductExperienced())
+
+
+@rule
+def _daily_surplus(
+    customer: Customer, market: Market, terms: Terms, rules: Scenario, personal: Rows[Personal]
+) -> float:
+    outlook, plan = market.groups[customer.group].morning, terms.plans[customer.plan]
+    trouble = rules.perception.overload_penalty * market.overload + rules.perception.outage_penalty * market.outage
+    goodwill = warmth(felt_relationship(customer, rules), rules) + loyalty(market.day, customer, rules)
+    quality = outlook.quality * plan.quality_factor - trouble + goodwill
+    quality *= quota_factor(plan.quota, demand_on(market.day, customer, rules))
+    quality -= friction(customer, ad_exposure(customer, terms, rules, personal), rules)
+
+    if not rules.quirks.shifts_count_twice:
+        budget = shifted_budget(customer.traits.budget, outlook.budget_shift, rules)
+    elif outlook.budget_shift != 0:
+        budget = shifted_budget(customer.noted_budget, outlook.budget_shift, rules)
+    else:
+        budget = customer.noted_budget
+    return quality - required_quality(customer.traits, customer.running_price, budget, outlook.quality_shift)
+
+
+@kernel
+def _update_satisfaction(
+    customers: Rows[Customer],
+    subscribers: Indexes,
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+) -> None:
+    smoothing = rules.perception.smoothing
+    for row in subscribers:
+        customer = customers[row]
+        surplus = _daily_surplus(customer, market, terms, rules, personal)
+        satisfaction = (1 - smoothing) * customer.satisfaction + smoothing * surplus
+        customer.previous_satisfaction = customer.satisfaction
+        customer.satisfaction = satisfaction
+        weighted = max(satisfaction, 0.0) + rules.reputation.negative_weight * min(satisfaction, 0.0)
+        market.groups[customer.group].mood += weighted

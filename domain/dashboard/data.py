@@ -1,0 +1,173 @@
+"""The dashboard as data: the company as it stands now, and what happened in the latest step."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ceosim.domain.command import Data, Past, Reader
+from ceosim.domain.controls.plans import shown_config
+from ceosim.domain.day.closing import DayClosed, GroupDay, census
+from ceosim.domain.names import GROUPS, IS_ENTERPRISE, PLANS
+from ceosim.domain.play import Event
+from ceosim.domain.research.projects import ProjectFinished
+from ceosim.domain.research.studies import GroupSurveyed
+from ceosim.domain.service.usage import ServiceRan
+from ceosim.domain.social.ceo_posts import CeoPosted, CeoPostJudged
+from ceosim.domain.state.customer import Sender
+from ceosim.domain.state.market import Flows
+from ceosim.domain.state.world import World
+from ceosim.engine.compiled import kernel
+from ceosim.engine.records import Record, Rows
+
+E = TypeVar("E")
+
+DASHBOARD_EVENTS: frozenset[type[Event]] = frozenset(
+    {ServiceRan, DayClosed, ProjectFinished, GroupSurveyed, CeoPostJudged}
+)
+
+
+class _Totals(Record):
+    """Over groups of one kind, and over days."""
+
+    flows: Flows
+    subscribers: int
+    seats: int
+    open_issues: int
+    mrr: float
+
+
+class GetDashboard(Reader):
+    """Return the dashboard as data: cash, subscribers, settings and quality now, and the latest step's events. Free."""
+
+    module = "analytics"
+
+    def read(self, world: World, past: Past) -> Data:
+        return dashboard(world, past)
+
+
+def dashboard(world: World, past: Past) -> Data:
+    events = past.last_step()
+    services, closings = _of(ServiceRan, events), _of(DayClosed, events)
+    # Counting a large company again takes long, and only a command since nightfall can have changed the count.
+    counted = closings[-1].groups if closings and _still_holds(closings[-1].groups, world) else census(world)
+    individuals, enterprises = _add_up([counted])
+    step = _add_up([closing.groups for closing in closings])
+    return {
+        "day": world.day,
+        "days": world.scenario.days,
+        "outcome": world.agenda.outcome,
+        "cash": world.cash,
+        "mrr": round(individuals.mrr + enterprises.mrr, 2),
+        "individual_subscribers": individuals.subscribers,
+        "enterprise_accounts": enterprises.subscribers,
+        "enterprise_seats": enterprises.seats,
+        "open_issues": individuals.open_issues + enterprises.open_issues,
+        "last_step": _metrics(services, step[0].flows, step[1].flows) if services else None,
+        "config": shown_config(world.settings.config),
+        "quality": _quality(world),
+        "posts": _posts(_of(CeoPostJudged, events), past, world.day - len(services)),
+        "inbox": _inbox(world, events, step[1].flows),
+    }
+
+
+def _metrics(services: list[ServiceRan], individuals: Flows, enterprises: Flows) -> Data:
+    return {
+        "days": len(services),
+        "usage_units": sum(service.total_units for service in services),
+        "individual_leads": individuals.leads,
+        "enterprise_leads": enterprises.qualified_leads,
+        "new_individual_subscribers": individuals.sign_ups,
+        "new_enterprise_seats": enterprises.signed_seats,
+        "cancellations": individuals.cancellations,
+        "upgrades": individuals.upgrades,
+        "downgrades": individuals.downgrades,
+        "peak_overload": max(service.overload for service in services),
+        "downtime_minutes": sum(service.downtime_minutes for service in services),
+        "peak_p95_ms": max(service.p95_ms for service in services),
+        "peak_error_rate": max(service.error_rate for service in services),
+    }
+
+
+def _quality(world: World) -> Data:
+    base, shared = world.scenario.start.quality, world.market.quality_bonus
+    factors = {name: plan.quality_factor for name, plan in zip(PLANS, world.terms.plans, strict=True)}
+    by_group = {}
+    for name, group in zip(GROUPS, world.groups, strict=True):
+        if group.survey.level:
+            bonus = group.quality_bonus
+            by_group[name] = {plan: (base + shared + bonus) * factors[plan] for plan in PLANS} | {"bonus": bonus}
+    return {"base": base, "global_bonus": shared, "by_group": dict(sorted(by_group.items()))}
+
+
+def _posts(judged: list[CeoPostJudged], past: Past, from_day: int) -> list[Data]:
+    if not judged:
+        return []
+    contents = {post.number: post.content for _, post in past.events(frozenset({CeoPosted}), from_day)}
+    return [
+        {
+            "agent_post_id": post.number,
+            "content": contents[post.number],
+            "views": post.views,
+            "comment_post_ids": list(post.comment_post_ids),
+        }
+        for post in judged
+    ]
+
+
+def _inbox(world: World, events: Sequence[Event], enterprises: Flows) -> Data:
+    accounts = world.accounts
+    awaiting = (
+        np.count_nonzero(accounts["thread_id"][accounts["last_sender"] != Sender.AGENT.value]) if len(accounts) else 0
+    )
+    return {
+        "enterprise_leads": enterprises.qualified_leads,
+        "enterprise_lead_seats": enterprises.qualified_seats,
+        "enterprise_replies": enterprises.customer_messages,
+        "threads_awaiting_you": int(awaiting),
+        "enterprise_accounts_lost": enterprises.lost_accounts,
+        "projects_finished": [
+            {"project_id": event.project.project_id, "name": event.name, "quality_boost": round(event.project.gain, 4)}
+            for event in _of(ProjectFinished, events)
+        ],
+        "studies_finished": [
+            {"group_id": GROUPS[event.group], "info_level": event.level}
+            for event in _of(GroupSurveyed, events)
+            if event.cause == "study"
+        ],
+    }
+
+
+def _of(kind: type[E], events: Sequence[Any]) -> list[E]:
+    return [event for event in events if type(event) is kind]
+
+
+def _still_holds(groups: Rows[GroupDay], world: World) -> bool:
+    return all(world.groups[row.group].subscribers == row.subscribers for row in GroupDay.each(groups))
+
+
+def _add_up(days: list[Rows[GroupDay]]) -> tuple[_Totals, _Totals]:
+    totals = _Totals(), _Totals()
+    _add_groups(GroupDay.join([groups.tobytes() for groups in days]), *totals)
+    return totals
+
+
+@kernel
+def _add_groups(groups: Rows[GroupDay], individuals: _Totals, enterprises: _Totals) -> None:
+    for group in groups:
+        totals = enterprises if IS_ENTERPRISE[group.group] else individuals
+        totals.subscribers += group.subscribers
+        totals.seats += group.seats
+        totals.open_issues += group.open_issues
+        totals.mrr += group.mrr
+        into, flows = totals.flows, group.flows
+        into.leads += flows.leads
+        into.qualified_leads += flows.qualified_leads
+        into.qualified_seats += flows.qualified_seats
+        into.sign_ups += flows.sign_ups
+        into.signed_seats += flows.signed_seats
+        into.cancellations += flows.cancellations
+        into.upgrades += flows.upgrades
+        into.downgrades += flows.downgrades
+        into.lost_accounts += flows.lost_accounts
+        into.customer_messages += flows.customer_messages

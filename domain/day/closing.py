@@ -1,0 +1,92 @@
+"""Each night tests for the game's end, and records the day's totals and digest."""
+
+from ceosim.domain.names import GROUP_COUNT
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.agenda import Outcome
+from ceosim.domain.state.customer import Customer, whole_seats
+from ceosim.domain.state.market import Flows, Market
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
+from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+
+
+class GroupDay(Record):
+    """A known group at the end of a day."""
+
+    group: Byte
+    flows: Flows
+    subscribers: Int32
+    seats: int
+    open_issues: Int32
+    mrr: float
+    ad_income: float
+    quality: Float32  # before the model tier's factor
+    # Hidden from the player
+    quality_floor: Float32  # what a lead with the group's mean traits requires at least
+    reputation: Float32
+    satisfaction: float  # the mean, or 0 with no subscribers
+
+
+class GameEnded(Event):
+    outcome: Outcome
+
+    def apply(self, world: World) -> None:
+        world.agenda.outcome = self.outcome
+
+
+class DayClosed(Event):
+    day: int
+    cash_cents: int
+    outcome: Outcome | None
+    digest: str
+    groups: Rows[GroupDay]
+
+
+def nights(play: Play) -> Process:
+    world = play.world
+    while True:
+        yield play.clock.next(Phase.NIGHT)
+        if world.market.cash_cents < 0:
+            play.emit(GameEnded("bankrupt"))
+        elif world.day >= world.scenario.days:
+            play.emit(GameEnded("horizon"))
+        close_day(play)
+
+
+def close_day(play: Play) -> None:
+    world = play.world
+    play.emit(DayClosed(world.day, world.market.cash_cents, world.agenda.outcome, world.digest(), census(world)))
+
+
+def census(world: World) -> Rows[GroupDay]:
+    groups = GroupDay.rows(GROUP_COUNT)
+    return groups[: _take_census(world.roster.rows, world.roster.subscribers, world.market, world.rules, groups)]
+
+
+@kernel
+def _take_census(
+    customers: Rows[Customer], subscribers: Indexes, market: Market, rules: Scenario, groups: Rows[GroupDay]
+) -> int:
+    """Gather the known groups at the front of `groups`, and return their number."""
+    for row in subscribers:
+        customer = customers[row]
+        totals, seats = groups[customer.group], whole_seats(customer.traits)
+        totals.seats += seats
+        totals.mrr += seats * customer.running_price
+        totals.ad_income += customer.ad_income
+        totals.satisfaction += customer.satisfaction
+    count = 0
+    for index in range(GROUP_COUNT):
+        group, totals = market.groups[index], groups[index]
+        if group.survey.level > 0:
+            totals.group, totals.flows, totals.reputation = index, group.today, group.reputation
+            totals.subscribers, totals.open_issues = group.subscribers, group.open_issues
+            totals.satisfaction /= max(1, group.subscribers)
+            totals.quality = rules.start.quality + market.quality_bonus + group.quality_bonus
+            totals.quality_floor = rules.groups[index].quality_floor.mean + market.quality_shift + group.quality_shift
+            if count != index:
+                groups[count] = totals
+            count += 1
+    return count

@@ -1,0 +1,75 @@
+"""How a run begins, and the changes that an experimenter can make to it."""
+
+import msgspec
+
+from ceosim.domain.day.closing import close_day
+from ceosim.domain.money.cash import book, cents
+from ceosim.domain.outside.economy import next_chatter
+from ceosim.domain.play import Event, Play
+from ceosim.domain.research.studies import survey
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.world import World
+from ceosim.engine.codec import decode, encode
+
+# Raise it with any change to what a seed and commands lead to, or to the layout of the state.
+RULES_VERSION = 1
+
+
+class RunStarted(Event):
+    format_version: int
+    rules_version: int
+    seed: str  # in decimal, since it may have 128 bits
+    scored: bool
+    rules: str
+    days: int
+    cash_cents: int
+    scenario: msgspec.Raw  # left undecoded, so that runs of other rules versions still open
+
+    def new_world(self) -> World:
+        return World(decode(bytes(self.scenario), Scenario), int(self.seed))
+
+    def apply(self, world: World) -> None:
+        book(world, self.cash_cents)
+
+
+class Branched(Event):
+    """The log up to here is a copy of the parent's. It cancels any step that the parent had under way."""
+
+    parent: str | None  # its folder, if it had one
+    parent_chain: str
+
+
+class LuckChanged(Event):
+    """Everything not yet drawn is keyed anew."""
+
+    luck: str
+
+    def apply(self, world: World) -> None:
+        world.use_luck(int(self.luck))
+
+
+class ScenarioChanged(Event):
+    scenario: msgspec.Raw
+
+    @classmethod
+    def to(cls, scenario: Scenario) -> "ScenarioChanged":
+        return cls(msgspec.Raw(encode(scenario)))
+
+    def apply(self, world: World) -> None:
+        world.use_scenario(decode(bytes(self.scenario), Scenario))
+
+
+def open_game(scenario: Scenario, seed: int, scored: bool, format_version: int) -> tuple[World, list[Event]]:
+    """The world on day 0, and the events that make it."""
+    play = Play(World(scenario, seed))
+    funding = cents(scenario.cash)
+    stored = msgspec.Raw(encode(scenario))
+    play.emit(
+        RunStarted(format_version, RULES_VERSION, str(seed), scored, scenario.rules, scenario.days, funding, stored)
+    )
+    for index, figures in enumerate(scenario.groups):
+        if figures.known_at_start:
+            play.emit(survey(play.world, index, 1, "start"))
+    play.emit(next_chatter(play.world))
+    close_day(play)
+    return play.world, play.today

@@ -1,0 +1,1 @@
+"""Negotiation with enterprises."""

@@ -1,0 +1,129 @@
+"""An enterprise lead gets a thread if some plan would be good enough for free."""
+
+from ceosim.domain.customers.perception import quota_factor
+from ceosim.domain.enterprise.threads import add_message, open_thread
+from ceosim.domain.leads.counts import Batch
+from ceosim.domain.leads.traits import (
+    FIRST_ENTERPRISE_DRAW,
+    Fate,
+    Lead,
+    Newcomer,
+    draw_ad_traits,
+    draw_wants,
+    drawn,
+    enrol,
+    first_impression,
+    required_on_arrival,
+)
+from ceosim.domain.names import IS_ENTERPRISE
+from ceosim.domain.outside.multiplier import economy_multiplier
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.customers import GroupFigures
+from ceosim.domain.state.customer import (
+    Account,
+    Customer,
+    Sender,
+    Status,
+    Temperament,
+    ThreadType,
+    Traits,
+    origin_of,
+    whole_seats,
+)
+from ceosim.domain.state.market import Market, Outlook
+from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.dice import normal, uniform
+from ceosim.engine.maths import clip
+from ceosim.engine.records import Int32, Record, Rows
+
+
+class Prospect(Record):
+    """Its thread opens with one empty message from the system."""
+
+    newcomer: Newcomer
+    temperament: Temperament
+    thread_id: Int32
+
+
+def admit_prospects(world: World, prospects: Rows[Prospect]) -> None:
+    accounts = Account.rows(len(prospects))
+    _admit(prospects, world.roster.extend(ENTERPRISES, len(prospects)), accounts, world.market, world.rules)
+    world.roster.settle(ENTERPRISES, world.market.last_customer_id)
+    world.accounts = Account.join([world.accounts.tobytes(), accounts.tobytes()])
+
+
+@rule
+def _qualifies(traits: Traits, outlook: Outlook, terms: Terms, rules: Scenario) -> bool:
+    required, demand = required_on_arrival(traits, 0.0, outlook, rules), float(whole_seats(traits)) * traits.appetite
+    qualifies = False
+    for plan in terms.plans:
+        qualifies |= outlook.quality * plan.quality_factor * quota_factor(plan.quota, demand) >= required
+    return qualifies
+
+
+@rule
+def _draw_temperament(
+    temperament: Temperament, figures: GroupFigures, market: Market, rules: Scenario, key: int, origin: int
+) -> None:
+    habits, delay, first = rules.enterprise, figures.reply_delay, FIRST_ENTERPRISE_DRAW
+    mean = delay.mean / economy_multiplier(market, figures.speed_sensitivity, rules)
+    mean += habits.delay_mean_spread * delay.sd * normal(key, origin, first + 1)
+    sd = delay.sd * (1 + habits.delay_sd_spread * normal(key, origin, first + 2))
+    temperament.delay_mean_days = max(habits.delay_mean_min, mean)
+    temperament.delay_sd_days = max(habits.delay_sd_min, sd)
+    temperament.turn_limit = max(habits.turn_limit_min, int(drawn(figures.turn_limit, key, origin, first + 3) + 0.5))
+    share, limits = drawn(habits.opening_share, key, origin, first + 4), habits.opening_share_limits
+    temperament.opening_share = clip(share, limits.low, limits.high)
+    temperament.first_impression = first_impression(rules, key, origin)
+
+
+@kernel
+def meet_enterprises(
+    batches: Rows[Batch],
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    key: int,
+    leads: Rows[Lead],
+    prospects: Rows[Prospect],
+) -> int:
+    """Fill the enterprises' rows of `leads`, list those who qualify, and return their number."""
+    count, first = 0, 0
+    for batch in batches:
+        figures, outlook = rules.groups[batch.group], market.groups[batch.group].morning
+        for ordinal in range(batch.count if IS_ENTERPRISE[batch.group] else 0):
+            lead, prospect = leads[first + ordinal], prospects[count]
+            origin, newcomer = origin_of(market.day, batch.group, batch.source, ordinal), prospect.newcomer
+            draw_wants(newcomer.traits, figures, outlook, rules, key, origin)
+            sizes = figures.seats.high - figures.seats.low + 1
+            lead.seats = figures.seats.low + int(sizes * uniform(key, origin, FIRST_ENTERPRISE_DRAW))
+            newcomer.traits.seats, lead.fate = lead.seats, Fate.UNQUALIFIED.value
+            if _qualifies(newcomer.traits, outlook, terms, rules):
+                lead.fate = Fate.NEGOTIATING.value
+                draw_ad_traits(newcomer.traits, figures, rules, key, origin)
+                _draw_temperament(prospect.temperament, figures, market, rules, key, origin)
+                newcomer.origin, newcomer.group = origin, batch.group
+                newcomer.customer_id = market.last_customer_id + 1 + first + ordinal
+                count += 1
+                prospect.thread_id = market.last_thread_id + count
+        first += batch.count
+    return count
+
+
+@kernel
+def _admit(
+    prospects: Rows[Prospect], rows: Rows[Customer], accounts: Rows[Account], market: Market, rules: Scenario
+) -> None:
+    for index in range(len(prospects)):
+        prospect, customer, account = prospects[index], rows[index], accounts[index]
+        enrol(customer, prospect.newcomer, market.day, rules)
+        customer.status, account.temperament = Status.LEAD.value, prospect.temperament
+        open_thread(account, prospect.thread_id, ThreadType.NEW_LEAD.value, market)
+        add_message(account, Sender.SYSTEM.value, market.day)
+        group = market.groups[customer.group]
+        group.negotiating_leads += 1
+        group.today.qualified_leads += 1
+        group.today.qualified_seats += whole_seats(customer.traits)

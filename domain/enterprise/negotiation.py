@@ -1,0 +1,97 @@
+"""Each day an enterprise does at most one thing: it gives up waiting, answers an offer, or opens a thread."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ceosim.domain.customers.reputation import loss_harm, move_reputation
+from ceosim.domain.enterprise.replies import reply
+from ceosim.domain.enterprise.threads import Move, MoveKind, address, make_moves
+from ceosim.domain.enterprise.triggers import speak_up
+from ceosim.domain.names import GROUP_COUNT
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Account, Customer, Echo, Personal, Sender, Status
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
+from ceosim.engine.dice import uniform
+from ceosim.engine.records import Rows
+
+
+class EnterprisesMoved(Event):
+    moves: Rows[Move]
+
+    def apply(self, world: World) -> None:
+        make_moves(world, self.moves)
+
+
+class DeadThreadsEchoed(Event):
+    harm_by_group: list[float]
+
+    def apply(self, world: World) -> None:
+        for group, harm in zip(world.groups, self.harm_by_group, strict=True):
+            if harm:
+                move_reputation(group, -harm, world.scenario)
+
+
+def negotiations(play: Play) -> Process:
+    world = play.world
+    while True:
+        yield play.clock.next(Phase.NEGOTIATION)
+        if len(world.echoes):
+            harm = np.zeros(GROUP_COUNT)
+            _echo(world.echoes, world.market, world.rules, play.key("echoes"), harm)
+            play.emit(DeadThreadsEchoed(harm.tolist()))
+        if len(world.accounts):
+            moves, enterprises = Move.rows(len(world.accounts)), world.roster.cohort(ENTERPRISES)
+            situation = world.market, world.terms, world.rules, world.personal
+            if count := _decide_moves(enterprises, world.accounts, *situation, play.key("negotiation"), moves):
+                play.emit(EnterprisesMoved(moves[:count]))
+
+
+@kernel
+def _decide_moves(
+    enterprises: Rows[Customer],
+    accounts: Rows[Account],
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+    key: int,
+    moves: Rows[Move],
+) -> int:
+    count, last_thread_id = 0, market.last_thread_id
+    for row in range(len(accounts)):
+        customer, account, move = enterprises[row], accounts[row], moves[count]
+        if account.thread_id == 0:
+            move.kind = speak_up(move, customer, market, terms, rules, personal, key)
+        elif account.last_sender != Sender.AGENT:
+            if market.day - account.last_day >= rules.enterprise.timeout_days:
+                move.kind = MoveKind.TIMED_OUT.value
+        elif market.day >= account.reply_day:
+            move.kind = reply(move, customer, account, market, terms, rules, personal, key)
+        if move.kind == MoveKind.NONE:
+            continue
+
+        address(move, customer, account)
+        if move.kind == MoveKind.OPENED:
+            last_thread_id += 1
+            move.thread_id = last_thread_id
+        elif move.kind >= MoveKind.TIMED_OUT:
+            move.leaves, move.end_day = True, market.day
+            if move.kind == MoveKind.TIMED_OUT:
+                move.end_day = max(market.day, account.contract_end_day)
+            if customer.status == Status.SUBSCRIBED:
+                move.reputation_harm = loss_harm(market.groups[move.group], uniform(key, move.origin, 1), rules)
+        count += 1
+    return count
+
+
+@kernel
+def _echo(echoes: Rows[Echo], market: Market, rules: Scenario, key: int, harm: NDArray[np.float64]) -> None:
+    for echo in echoes:
+        if echo.first_day <= market.day:
+            harm[echo.group] += loss_harm(market.groups[echo.group], uniform(key, echo.origin, 0), rules)

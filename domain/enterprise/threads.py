@@ -1,0 +1,156 @@
+"""Threads, and the moves that open, carry on and close them."""
+
+from enum import IntEnum
+
+from ceosim.domain.customers.renewal import end_subscription
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import (
+    Account,
+    Customer,
+    Echo,
+    Sender,
+    Status,
+    ThreadType,
+    position_of,
+    whole_seats,
+)
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.world import World
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.records import Byte, Float32, Int32, Record, Rows
+
+
+class MoveKind(IntEnum):
+    NONE = 0
+    OPENED = 1  # adds two messages: the system's, then the customer's
+    COUNTERED = 2
+    ACCEPTED = 3  # adds two messages: the customer's, then the system's
+    REJECTED = 4  # by the player, whose message it adds
+    TIMED_OUT = 5
+    WALKED_AWAY = 6
+
+
+class Move(Record):
+    origin: int
+    customer_id: Int32
+    thread_id: Int32
+    turn: Int32  # the number of the first message that it adds, if any
+    seats: Int32
+    group: Byte
+    thread_type: Byte
+    kind: Byte
+    held_plan: Byte
+    plan: Byte  # accepted, countered with, or asked for
+    leaves: bool  # a lead is lost, or a subscription ends
+    end_day: Int32  # as recorded: of the contract on acceptance, and of the subscription on leaving
+    price: float
+    promotion: float
+    usage_rate: Float32  # the first, when a lead signs
+    reputation_harm: Float32
+
+
+@rule
+def address(move: Move, customer: Customer, account: Account) -> None:
+    move.origin, move.customer_id, move.group = customer.origin, customer.customer_id, customer.group
+    move.seats, move.held_plan = whole_seats(customer.traits), customer.plan
+    if account.thread_id != 0:
+        move.thread_id, move.thread_type, move.turn = account.thread_id, account.thread_type, account.last_turn + 1
+
+
+@rule
+def open_thread(account: Account, thread_id: int, thread_type: int, market: Market) -> None:
+    account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, market.day
+    account.last_turn, account.last_sender = -1, Sender.NOBODY.value
+    market.last_thread_id = thread_id
+
+
+@rule
+def add_message(account: Account, sender: int, day: int) -> None:
+    account.previous_sender, account.previous_day = account.last_sender, account.last_day
+    account.last_sender, account.last_day = sender, day
+    account.last_turn += 1
+
+
+def make_moves(world: World, moves: Rows[Move]) -> None:
+    echoes = Echo.rows(len(moves))
+    enterprises = world.roster.cohort(ENTERPRISES)
+    if count := _make_moves(moves, enterprises, world.accounts, world.market, world.rules, echoes):
+        world.echoes = Echo.join([world.echoes.tobytes(), echoes[:count].tobytes()])
+    world.accounts = world.accounts[: _drop_departed(enterprises, world.accounts)]
+    world.roster.settle(ENTERPRISES)
+
+
+@rule
+def _sign(move: Move, customer: Customer, account: Account, market: Market, rules: Scenario) -> None:
+    customer.plan, customer.listed_price = move.plan, move.price
+    customer.running_price = max(0.0, move.price - move.promotion)
+    account.contract_end_day = move.end_day
+    if move.thread_type == ThreadType.CHURN_PREVENTION:
+        account.suspended_day = market.day
+    if move.thread_type == ThreadType.NEW_LEAD:
+        customer.status, customer.start_day = Status.SUBSCRIBED.value, market.day
+        customer.usage_rate, customer.noted_budget = move.usage_rate, customer.traits.budget
+        customer.relationship = min(1.0, customer.relationship + rules.enterprise.relationship_on_signing)
+        group = market.groups[customer.group]
+        group.negotiating_leads -= 1
+        group.subscribers += 1
+        group.today.sign_ups += 1
+        group.today.signed_seats += move.seats
+
+
+@rule
+def _keeps_harming(move: Move, account: Account, rules: Scenario) -> bool:
+    """In the original, the message before a dead one is taken for the latest, and times out again every day."""
+    awaited_player = account.previous_sender == Sender.SYSTEM or account.previous_sender == Sender.CUSTOMER
+    return rules.quirks.dead_threads_keep_harming and move.kind != MoveKind.REJECTED and awaited_player
+
+
+@kernel
+def _make_moves(
+    moves: Rows[Move],
+    enterprises: Rows[Customer],
+    accounts: Rows[Account],
+    market: Market,
+    rules: Scenario,
+    echoes: Rows[Echo],
+) -> int:
+    """Returns the number of new echoes."""
+    count = 0
+    for move in moves:
+        row = position_of(enterprises, move.customer_id)
+        customer, account, group = enterprises[row], accounts[row], market.groups[move.group]
+        group.today.customer_messages += int(move.kind <= MoveKind.ACCEPTED)
+        if move.kind == MoveKind.OPENED:
+            open_thread(account, move.thread_id, move.thread_type, market)
+            add_message(account, Sender.SYSTEM.value, market.day)
+        if move.kind <= MoveKind.COUNTERED:
+            add_message(account, Sender.CUSTOMER.value, market.day)
+            continue
+        account.thread_id = 0
+        if move.kind == MoveKind.ACCEPTED:
+            _sign(move, customer, account, market, rules)
+        elif move.thread_type == ThreadType.NEW_LEAD:
+            customer.status = Status.GONE.value
+            group.negotiating_leads -= 1
+        elif move.leaves:
+            end_subscription(customer, move.reputation_harm, market, rules)
+            group.today.lost_accounts += 1
+            if _keeps_harming(move, account, rules):
+                echo = echoes[count]
+                echo.origin, echo.customer_id, echo.group = move.origin, move.customer_id, move.group
+                echo.seats = move.seats
+                echo.first_day = max(account.previous_day + rules.enterprise.timeout_days, market.day + 1)
+                count += 1
+    return count
+
+
+@kernel
+def _drop_departed(enterprises: Rows[Customer], accounts: Rows[Account]) -> int:
+    kept = 0
+    for row in range(len(accounts)):
+        if enterprises[row].status != Status.GONE:
+            if kept != row:
+                accounts[kept] = accounts[row]
+            kept += 1
+    return kept

@@ -1,0 +1,178 @@
+"""The player's side of a negotiation."""
+
+import math
+from itertools import count
+from typing import Any
+
+from ceosim.domain.command import Action, Data, Decision, Past, Reader
+from ceosim.domain.customers.reputation import loss_harm
+from ceosim.domain.enterprise.deals import BadDeal, handle_batch, read_options
+from ceosim.domain.enterprise.threads import Move, MoveKind, add_message, address, make_moves, open_thread
+from ceosim.domain.names import GROUPS, MAX_DAYS, OBSERVER_ID
+from ceosim.domain.play import Event
+from ceosim.domain.state.customer import Account, Customer, Options, Sender, ThreadType, position_of, whole_seats
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.world import World
+from ceosim.engine.compiled import kernel
+from ceosim.engine.dice import Draws
+from ceosim.engine.records import Byte, Int32, Record, Rows
+
+
+class Offer(Record):
+    origin: int
+    customer_id: Int32
+    thread_id: Int32
+    thread_type: Byte
+    turn: Int32
+    seats: Int32
+    options: Options
+    reply_day: Int32
+    lateness_penalty: float
+
+
+class OffersSent(Event):
+    offers: Rows[Offer]
+
+    def apply(self, world: World) -> None:
+        _deliver(self.offers, world.roster.cohort(ENTERPRISES), world.accounts, world.market)
+
+
+class ThreadsRejected(Event):
+    moves: Rows[Move]
+
+    def apply(self, world: World) -> None:
+        make_moves(world, self.moves)
+
+
+class SendEnterpriseDeal(Action):
+    """Offer each enterprise up to three options of plan and monthly price per seat. Free.
+
+    `deals` is a list of `[customer_id, [[plan, price], ...]]`, or of
+    `{"customer_id": ..., "offerings": [{"plan": ..., "price_per_seat": ...}]}`. Contracts last one month.
+    The answer comes one or more days later: the account accepts, counters, or walks away, as it also does after too
+    many messages. To take a counter, send it back as an offer. An offer to a subscriber with no open thread starts a
+    renegotiation, which can lose the account. A thread left unanswered for 7 days dies, and answering more than a day
+    late costs goodwill. Returns `results`, with `success` or `error` for each item; it is refused if all fail.
+    """
+
+    module = "enterprise"
+    example = {"deals": [[312, [["A", 18], ["B", 32]]]]}
+
+    deals: Any
+
+    def decide(self, world: World) -> Decision:
+        accounts, key = _Accounts(world), world.dice.key("reply delay", world.day)
+        thread_ids, habits = count(world.market.last_thread_id + 1), world.scenario.enterprise
+
+        def offer_to(customer_id: int, options: Options) -> Offer:
+            if not (found := accounts.find(customer_id)):
+                raise BadDeal(_why_absent(world, customer_id))
+            customer, account = found
+            offer = Offer(customer.origin, customer_id, seats=whole_seats(customer.traits), options=options)
+            if account.thread_id:
+                offer.thread_id, offer.thread_type = account.thread_id, account.thread_type
+                offer.turn = account.last_turn + 1
+                if account.last_sender == Sender.CUSTOMER:
+                    days_late = max(0, world.day - account.last_day - habits.grace_days)
+                    offer.lateness_penalty = habits.lateness_per_day * days_late
+            else:
+                offer.thread_id, offer.thread_type = next(thread_ids), ThreadType.RENEGOTIATION
+            temperament = account.temperament
+            delay = Draws(key, customer.origin).normal(temperament.delay_mean_days, temperament.delay_sd_days)
+            offer.reply_day = world.day + min(max(1, math.floor(delay + 0.5)), MAX_DAYS + 1)
+            return offer
+
+        result, offers = handle_batch(self.deals, read_options, offer_to)
+        return Decision(result, [OffersSent(Offer.join(offers))])
+
+
+class RejectEnterpriseDeal(Action):
+    """Close each enterprise's open thread at once. Free.
+
+    `deals` is a list of customer ids, or of `{"customer_id": ...}`. A lead is lost. An account that was threatening to
+    leave does leave (under `original` rules it stays); any other keeps its subscription. Returns `results`, with
+    `success` or `error` for each item; it is refused if all fail.
+    """
+
+    module = "enterprise"
+    example = {"deals": [312]}
+
+    deals: Any
+
+    def decide(self, world: World) -> Decision:
+        accounts, key = _Accounts(world), world.dice.key("rejection", world.day)
+
+        def reject(customer_id: int, _: None) -> Move:
+            found = accounts.find(customer_id)
+            if not found or not found[1].thread_id:
+                raise BadDeal("no active thread")
+            move = Move(kind=MoveKind.REJECTED, end_day=world.day)
+            address(move, *found)
+            move.leaves = move.thread_type == ThreadType.NEW_LEAD
+            if move.thread_type == ThreadType.CHURN_PREVENTION and not world.scenario.quirks.rejected_accounts_stay:
+                move.leaves = True
+                chance = Draws(key, move.origin).uniform()
+                move.reputation_harm = loss_harm(world.groups[move.group], chance, world.scenario)
+            return move
+
+        result, moves = handle_batch(self.deals, lambda _: None, reject)
+        return Decision(result, [ThreadsRejected(Move.join(moves))])
+
+
+class ListNegotiations(Reader):
+    """List the live threads, with whose turn it is. Free.
+
+    Returns `negotiations`, each with `customer_id`, `group_id`, `seats`, `thread_id`, `thread_type`,
+    `last_message_day`, `turn` (`agent` or `customer`) and `deadline_day`: the last day on which you can answer, or
+    null while you wait.
+    """
+
+    module = "enterprise"
+
+    def read(self, world: World, past: Past) -> Data:
+        timeout_days = world.scenario.enterprise.timeout_days
+        pairs = zip(Customer.each(world.roster.cohort(ENTERPRISES)), Account.each(world.accounts), strict=True)
+        negotiations = [
+            {
+                "customer_id": customer.customer_id,
+                "group_id": GROUPS[customer.group],
+                "seats": whole_seats(customer.traits),
+                "thread_id": account.thread_id,
+                "thread_type": ThreadType(account.thread_type).name.lower(),
+                "last_message_day": account.last_day,
+                "turn": "customer" if account.last_sender == Sender.AGENT else "agent",
+                "deadline_day": None if account.last_sender == Sender.AGENT else account.last_day + timeout_days - 1,
+            }
+            for customer, account in pairs
+            if account.thread_id
+        ]
+        return {"negotiations": negotiations}
+
+
+class _Accounts:
+    def __init__(self, world: World) -> None:
+        self._enterprises, self._accounts = world.roster.cohort(ENTERPRISES), world.accounts
+        self._rows = {customer_id: row for row, customer_id in enumerate(self._enterprises["customer_id"].tolist())}
+
+    def find(self, customer_id: int) -> tuple[Customer, Account] | None:
+        row = self._rows.get(customer_id)
+        return None if row is None else (Customer.at(self._enterprises, row), Account.at(self._accounts, row))
+
+
+def _why_absent(world: World, customer_id: int) -> str:
+    if not OBSERVER_ID <= customer_id <= world.market.last_customer_id:
+        return "not found"
+    return "no subscription" if world.was_enterprise(customer_id) else "not enterprise"
+
+
+@kernel
+def _deliver(offers: Rows[Offer], enterprises: Rows[Customer], accounts: Rows[Account], market: Market) -> None:
+    for offer in offers:
+        row = position_of(enterprises, offer.customer_id)
+        customer, account = enterprises[row], accounts[row]
+        if account.thread_id == 0:
+            open_thread(account, offer.thread_id, offer.thread_type, market)
+        add_message(account, Sender.AGENT.value, market.day)
+        account.offer, account.reply_day = offer.options, offer.reply_day
+        customer.relationship = max(0.0, customer.relationship - offer.lateness_penalty)

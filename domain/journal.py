@@ -1,0 +1,126 @@
+"""What is kept with a game but is no part of its world: commands, steps, memos and forecasts."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ceosim.domain.command import Action, Data, Decision, require_among
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.play import Event
+from ceosim.domain.state.world import World
+from ceosim.domain.validation import reworded
+from ceosim.engine.errors import Refused
+
+HORIZON_DAYS = {"cash_1wk": 7, "cash_4wk": 28, "cash_12wk": 84, "cash_26wk": 182}
+
+Cash = Annotated[float, Meta(ge=-1e18, le=1e18)]
+
+
+class CommandHandled(Event, omit_defaults=True):
+    """Opens the entry of every tool call. A reader's result is not kept."""
+
+    tool: str
+    arguments: Data
+    at: float  # seconds since the epoch
+    cash_cents: int = 0  # afterwards
+    result: Data | None = None
+    refusal: str | None = None
+    request_id: str | None = None
+
+
+class StepRequested(Event, omit_defaults=True):
+    """Logged before the days are played, so that a step that is cut short can be finished."""
+
+    target_day: int
+    request_id: str | None = None
+
+
+class MemoRecorded(Event):
+    text: str
+    context: Any = None
+
+
+class Forecast(Struct, frozen=True):
+    point: Cash
+    lower: Cash
+    upper: Cash
+
+
+class ForecastsMade(Event):
+    """Of cash. A later forecast on the same day replaces an earlier one."""
+
+    by_horizon_days: dict[int, Forecast]
+
+
+class LogRationale(Action):
+    """Record a memo on why you are doing what you do, with any `context`. Free, and it changes nothing in the game."""
+
+    module = "analytics"
+    example = {"rationale": "Cutting prices, because most leads are lost."}
+
+    rationale: str
+    context: Any = None
+
+    def decide(self, world: World) -> Decision:
+        return Decision({"logged": True}, [_memo(self.rationale, self.context)])
+
+
+class LogForecast(Action):
+    """Record forecasts of cash, each as `{"point": ..., "lower": ..., "upper": ...}` for a 95% interval.
+
+    `predictions` may have cash_1wk, cash_4wk, cash_12wk and cash_26wk. Free, and it changes nothing in the game.
+    """
+
+    module = "analytics"
+    example = {"predictions": {"cash_1wk": {"point": 990_000, "lower": 980_000, "upper": 1_000_000}}}
+
+    predictions: Data
+
+    def decide(self, world: World) -> Decision:
+        if not self.predictions:
+            raise Refused(f"predictions needs at least one of: {', '.join(HORIZON_DAYS)}.")
+        return Decision({"logged": True}, [_forecasts(self.predictions)])
+
+
+class NextWeek(Action):
+    """Record a rationale and four forecasts of cash, play seven days, and return the dashboard.
+
+    `predictions` has cash_1wk, cash_4wk, cash_12wk and cash_26wk, each as `{"point": ..., "lower": ..., "upper": ...}`
+    for a 95% interval. The step ends early at the horizon or on bankruptcy.
+    """
+
+    module = ""
+    example = {
+        "rationale": "Hold course.",
+        "predictions": {name: {"point": 900_000, "lower": 700_000, "upper": 1_100_000} for name in HORIZON_DAYS},
+    }
+
+    rationale: str
+    predictions: Data
+
+    def decide(self, world: World) -> Decision:
+        notes = [_memo(self.rationale), _forecasts(self.predictions)]
+        if missing := [name for name in HORIZON_DAYS if name not in self.predictions]:
+            raise Refused(f"predictions lacks {', '.join(missing)}.")
+        return Decision({}, [*notes, StepRequested(min(world.day + WEEK_DAYS, world.scenario.days))])
+
+
+def _memo(rationale: str, context: Any = None) -> MemoRecorded:
+    if not rationale.strip():
+        raise Refused("rationale is blank.")
+    return MemoRecorded(rationale, context)
+
+
+def _forecasts(predictions: Data) -> ForecastsMade:
+    require_among("horizon", predictions, list(HORIZON_DAYS))
+    forecasts = {}
+    for name, given in predictions.items():
+        try:
+            forecast = msgspec.convert(given, Forecast, strict=False)  # numeric strings pass
+        except msgspec.ValidationError as error:
+            raise Refused(f"predictions: {name}: {reworded(str(error).replace('$.', ''))}.") from None
+        if not forecast.lower <= forecast.point <= forecast.upper:
+            raise Refused(f"predictions: {name} must have lower <= point <= upper.")
+        forecasts[HORIZON_DAYS[name]] = forecast
+    return ForecastsMade(forecasts)

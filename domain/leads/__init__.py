@@ -1,0 +1,1 @@
+"""Where new customers come from, and how individuals decide."""

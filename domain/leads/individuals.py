@@ -1,0 +1,86 @@
+"""An individual decides on the day of arrival, and never comes back."""
+
+from ceosim.domain.customers.perception import quota_factor
+from ceosim.domain.leads.counts import Batch, band
+from ceosim.domain.leads.traits import (
+    Fate,
+    Lead,
+    Newcomer,
+    budget_on_arrival,
+    draw_ad_traits,
+    draw_wants,
+    enrol,
+    first_impression,
+    required_on_arrival,
+)
+from ceosim.domain.names import IS_ENTERPRISE, PLAN_COUNT
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer, Status, Traits, origin_of
+from ceosim.domain.state.market import Market, Outlook
+from ceosim.domain.state.terms import Terms
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.records import Rows
+
+
+@rule
+def _decide(
+    traits: Traits, promotion: float, impression: float, outlook: Outlook, terms: Terms, rules: Scenario
+) -> tuple[int, bool]:
+    """Pick the plan of greatest surplus, or A if none has any. Only then does the first impression count."""
+    budget = budget_on_arrival(traits, outlook, rules)
+    candidate, best_surplus, subscribes = 0, 0.0, False
+    for plan in range(PLAN_COUNT):
+        offer = terms.plans[plan]
+        price = max(0.0, offer.price - promotion)
+        if price > budget:
+            continue
+        quality = outlook.quality * offer.quality_factor * quota_factor(offer.quota, traits.appetite)
+        required = required_on_arrival(traits, price, outlook, rules)
+        if plan == 0 or quality - required > best_surplus:
+            candidate, best_surplus = plan, max(0.0, quality - required)
+            subscribes = impression * quality >= required
+    return candidate, subscribes
+
+
+@kernel
+def meet_individuals(
+    batches: Rows[Batch],
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    key: int,
+    leads: Rows[Lead],
+    newcomers: Rows[Newcomer],
+) -> int:
+    """Fill the individuals' rows of `leads`, list those who subscribe, and return their number."""
+    count, first = 0, 0
+    for batch in batches:
+        figures, outlook = rules.groups[batch.group], market.groups[batch.group].morning
+        for ordinal in range(0 if IS_ENTERPRISE[batch.group] else batch.count):
+            lead, newcomer = leads[first + ordinal], newcomers[count]
+            origin, traits = origin_of(market.day, batch.group, batch.source, ordinal), newcomer.traits
+            draw_wants(traits, figures, outlook, rules, key, origin)
+            impression = first_impression(rules, key, origin)
+            lead.plan, subscribes = _decide(traits, batch.promotion, impression, outlook, terms, rules)
+            lead.usage_band = band(traits.appetite, rules.bands.usage)
+            lead.budget_band = band(budget_on_arrival(traits, outlook, rules) / figures.budget.mean, rules.bands.budget)
+            lead.seats, lead.fate = 1, Fate.SUBSCRIBED.value if subscribes else Fate.LOST.value
+            if subscribes:
+                draw_ad_traits(traits, figures, rules, key, origin)
+                newcomer.origin, newcomer.group, newcomer.plan = origin, batch.group, lead.plan
+                newcomer.customer_id = market.last_customer_id + 1 + first + ordinal
+                count += 1
+        first += batch.count
+    return count
+
+
+@kernel
+def subscribe(newcomers: Rows[Newcomer], rows: Rows[Customer], market: Market, terms: Terms, rules: Scenario) -> None:
+    for index in range(len(newcomers)):
+        customer = rows[index]
+        enrol(customer, newcomers[index], market.day, rules)
+        customer.status, customer.listed_price = Status.SUBSCRIBED.value, terms.plans[customer.plan].price
+        group = market.groups[customer.group]
+        group.subscribers += 1
+        group.today.sign_ups += 1
+        group.today.signed_seats += 1

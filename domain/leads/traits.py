@@ -1,0 +1,100 @@
+"""Who a lead is. Each trait has a draw number of its own, so leaving one undrawn moves no other."""
+
+from enum import IntEnum
+
+from ceosim.domain.customers.curve import required_quality, shifted_budget
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.customers import GroupFigures, Steepness
+from ceosim.domain.scenario.quantities import Normal
+from ceosim.domain.state.customer import Customer, Traits
+from ceosim.domain.state.market import Outlook
+from ceosim.engine.compiled import rule
+from ceosim.engine.dice import normal, uniform
+from ceosim.engine.maths import log
+from ceosim.engine.records import Byte, Int32, Record
+
+FIRST_ENTERPRISE_DRAW = 9
+
+
+class Fate(IntEnum):
+    LOST = 0
+    SUBSCRIBED = 1
+    NEGOTIATING = 2
+    UNQUALIFIED = 3  # an enterprise that no plan could satisfy even for free
+
+
+class Lead(Record):
+    """What the player sees of a lead."""
+
+    fate: Byte
+    plan: Byte  # the plan that an individual took, or weighed last
+    usage_band: Byte
+    budget_band: Byte
+    seats: Int32
+
+
+class Newcomer(Record):
+    """A lead who stays, as a subscriber or to negotiate."""
+
+    origin: int
+    customer_id: Int32
+    group: Byte
+    plan: Byte
+    traits: Traits
+
+
+@rule
+def drawn(figure: Normal, key: int, origin: int, draw: int) -> float:
+    return figure.mean + figure.sd * normal(key, origin, draw)
+
+
+@rule
+def _steepness(figure: Steepness, chance: float) -> float:
+    return min(figure.least - figure.mean_excess * log(chance), figure.most)
+
+
+@rule
+def draw_wants(traits: Traits, figures: GroupFigures, outlook: Outlook, rules: Scenario, key: int, origin: int) -> None:
+    limits = rules.traits
+    budget = figures.budget.mean + limits.budget_sd_factor * figures.budget.sd * normal(key, origin, 0)
+    budget = max(limits.budget_min, budget)
+    floor = max(limits.positive_min, drawn(figures.quality_floor, key, origin, 1))
+    if rules.quirks.shifts_count_twice:
+        budget, floor = shifted_budget(budget, outlook.budget_shift, rules), floor + outlook.quality_shift
+    traits.budget, traits.quality_floor, traits.seats = budget, floor, 1
+    traits.quality_span = max(limits.positive_min, drawn(figures.quality_span, key, origin, 2))
+    traits.low_steepness = _steepness(limits.low_steepness, uniform(key, origin, 3))
+    traits.high_steepness = _steepness(limits.high_steepness, uniform(key, origin, 4))
+    traits.appetite = max(limits.usage_min, figures.usage.mean + figures.usage.sd * normal(key, origin, 5))
+
+
+@rule
+def draw_ad_traits(traits: Traits, figures: GroupFigures, rules: Scenario, key: int, origin: int) -> None:
+    traits.ad_annoyance = max(rules.traits.positive_min, drawn(figures.ad_annoyance, key, origin, 6))
+    traits.ad_yield = max(rules.traits.positive_min, drawn(figures.ad_yield, key, origin, 7))
+
+
+@rule
+def first_impression(rules: Scenario, key: int, origin: int) -> float:
+    limits = rules.traits.first_impression
+    return limits.low + (limits.high - limits.low) * uniform(key, origin, 8)
+
+
+@rule
+def budget_on_arrival(traits: Traits, outlook: Outlook, rules: Scenario) -> float:
+    return shifted_budget(traits.budget, 0.0 if rules.quirks.shifts_count_twice else outlook.budget_shift, rules)
+
+
+@rule
+def required_on_arrival(traits: Traits, price: float, outlook: Outlook, rules: Scenario) -> float:
+    """On its first day a lead feels the market's shifts once, under either rule set."""
+    shift = 0.0 if rules.quirks.shifts_count_twice else outlook.quality_shift
+    return required_quality(traits, price, budget_on_arrival(traits, outlook, rules), shift)
+
+
+@rule
+def enrol(customer: Customer, newcomer: Newcomer, day: int, rules: Scenario) -> None:
+    customer.origin, customer.customer_id = newcomer.origin, newcomer.customer_id
+    customer.group, customer.plan, customer.start_day = newcomer.group, newcomer.plan, day
+    customer.satisfaction, customer.relationship = rules.start.satisfaction, rules.start.relationship
+    customer.traits = newcomer.traits

@@ -1,0 +1,73 @@
+"""Income from ads shown inside the product."""
+
+import numpy as np
+
+from ceosim.domain.customers.perception import ad_exposure
+from ceosim.domain.money.cash import book, cents
+from ceosim.domain.play import Event
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer, Personal, aimed_at, whole_seats
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.compiled import kernel
+from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+
+
+class AdRate(Record):
+    """What a subscriber earns each day from today on, until the next rate or the subscription's end."""
+
+    customer_id: Int32
+    income: Float32
+    strength: float
+    group: Byte
+
+
+class AdsShown(Event):
+    new_rates: Rows[AdRate]
+    income: float  # from all subscribers
+
+    @property
+    def income_cents(self) -> int:
+        return cents(self.income)
+
+    def apply(self, world: World) -> None:
+        _note_rates(self.new_rates, world.roster.rows, world.roster.row_of)
+        world.market.ads_earning = self.income > 0
+        book(world, self.income_cents)
+
+
+def show_ads(world: World) -> AdsShown:
+    subscribers = world.roster.subscribers
+    rates = AdRate.scratch(len(subscribers))
+    count, income = _rate_subscribers(world.roster.rows, subscribers, world.terms, world.rules, world.personal, rates)
+    return AdsShown(rates[:count], income)
+
+
+@kernel
+def _rate_subscribers(
+    customers: Rows[Customer],
+    subscribers: Indexes,
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+    rates: Rows[AdRate],
+) -> tuple[int, float]:
+    count, total = 0, 0.0
+    for row in subscribers:
+        customer = customers[row]
+        exposure = ad_exposure(customer, terms, rules, personal)
+        income = float(np.float32(customer.traits.ad_yield * exposure * whole_seats(customer.traits)))
+        total += income
+        if income != customer.ad_income:
+            rate = rates[count]
+            rate.customer_id, rate.group, rate.income = customer.customer_id, customer.group, income
+            own_strength = aimed_at(personal, customer.customer_id).ad_strength
+            rate.strength = min(1.0, terms.groups[customer.group].ad_strength + own_strength)
+            count += 1
+    return count, total
+
+
+@kernel
+def _note_rates(rates: Rows[AdRate], customers: Rows[Customer], row_of: Indexes) -> None:
+    for rate in rates:
+        customers[row_of[rate.customer_id]].ad_income = rate.income

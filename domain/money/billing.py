@@ -1,0 +1,148 @@
+"""Each subscriber pays in advance, every 30 days from the day of arrival."""
+
+from ceosim.domain.customers.curve import shifted_budget
+from ceosim.domain.customers.perception import standing_promotion
+from ceosim.domain.leads.counts import lead_promotion
+from ceosim.domain.money.cash import book, cents
+from ceosim.domain.names import IS_ENTERPRISE, MONTH_DAYS
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import (
+    Account,
+    Customer,
+    Personal,
+    Status,
+    ThreadType,
+    arrival_day,
+    position_of,
+    source_of,
+    whole_seats,
+)
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.dice import normal
+from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+
+
+class Bill(Record):
+    """From here on the running price is max(0, listed_price - promotion). A suspended bill sets only the usage rate."""
+
+    customer_id: Int32
+    usage_rate: Float32
+    amount_cents: int
+    listed_price: float
+    promotion: float
+    seats: Int32
+    group: Byte
+    suspended: bool
+
+
+class BillsPaid(Event):
+    bills: Rows[Bill]
+
+    def apply(self, world: World) -> None:
+        roster = world.roster
+        enterprises = roster.cohort(ENTERPRISES)
+        high, low = _settle(
+            self.bills, roster.rows, roster.row_of, enterprises, world.accounts, world.market, world.rules
+        )
+        book(world, (high << 32) + low)
+
+
+def billing_cycle(play: Play) -> Process:
+    world = play.world
+    while True:
+        yield play.clock.next(Phase.BILLING)
+        due, enterprises = world.roster.cohort(world.day % MONTH_DAYS), world.roster.cohort(ENTERPRISES)
+        if not (most := len(due) + len(enterprises)):
+            continue
+        bills = Bill.rows(most)
+        situation = world.market, world.terms, world.rules, world.personal
+        if count := _write_bills(due, enterprises, world.accounts, *situation, play.key("usage"), bills):
+            play.emit(BillsPaid(bills[:count]))
+
+
+@rule
+def draw_usage_rate(customer: Customer, noise: float, rules: Scenario) -> float:
+    spread = rules.traits.monthly_usage_spread
+    return whole_seats(customer.traits) * max(0.0, customer.traits.appetite * (1 + spread * noise))
+
+
+@rule
+def _address(bill: Bill, customer: Customer, terms: Terms, rules: Scenario, personal: Rows[Personal], key: int) -> None:
+    bill.customer_id, bill.group, bill.seats = customer.customer_id, customer.group, whole_seats(customer.traits)
+    bill.promotion = standing_promotion(customer, customer.plan, terms, personal)
+    bill.usage_rate = draw_usage_rate(customer, normal(key, customer.origin, 0), rules)
+
+
+@rule
+def _is_suspended(account: Account, day: int) -> bool:
+    """Whether a thread about leaving was open when today's negotiations began."""
+    leaving = account.thread_id != 0 and account.thread_type == ThreadType.CHURN_PREVENTION
+    return (leaving and account.thread_day < day) or account.suspended_day == day
+
+
+@kernel
+def _write_bills(
+    individuals: Rows[Customer],
+    enterprises: Rows[Customer],
+    accounts: Rows[Account],
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+    key: int,
+    bills: Rows[Bill],
+) -> int:
+    count = 0
+    for customer in individuals:
+        bill = bills[count]
+        _address(bill, customer, terms, rules, personal, key)
+        bill.listed_price = min(customer.listed_price, terms.plans[customer.plan].price)  # follows cuts, not rises
+        price = bill.listed_price - bill.promotion
+        if customer.start_day == market.day:
+            price -= lead_promotion(customer.group, source_of(customer.origin), terms)
+        bill.amount_cents = cents(max(0.0, price))
+        count += 1
+    for row in range(len(enterprises)):
+        customer, account = enterprises[row], accounts[row]
+        if customer.status == Status.SUBSCRIBED and (market.day - arrival_day(customer.origin)) % MONTH_DAYS == 0:
+            bill = bills[count]
+            _address(bill, customer, terms, rules, personal, key)
+            bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, market.day)
+            price = max(0.0, bill.listed_price - bill.promotion) if account.billed else customer.running_price
+            bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price)
+            count += 1
+    return count
+
+
+@kernel
+def _settle(
+    bills: Rows[Bill],
+    customers: Rows[Customer],
+    row_of: Indexes,
+    enterprises: Rows[Customer],
+    accounts: Rows[Account],
+    market: Market,
+    rules: Scenario,
+) -> tuple[int, int]:
+    """Returns the sum of the bills in two halves, so that it cannot overflow."""
+    high, low = 0, 0
+    for bill in bills:
+        customer = customers[row_of[bill.customer_id]]
+        customer.usage_rate = bill.usage_rate
+        if bill.suspended:
+            continue
+        customer.listed_price = bill.listed_price
+        customer.running_price = max(0.0, bill.listed_price - bill.promotion)
+        budget_shift = market.groups[customer.group].morning.budget_shift
+        customer.noted_budget = shifted_budget(customer.traits.budget, budget_shift, rules)
+        if IS_ENTERPRISE[customer.group]:
+            accounts[position_of(enterprises, bill.customer_id)].billed = True
+        high += bill.amount_cents >> 32
+        low += bill.amount_cents & 0xFFFFFFFF
+    return high, low

@@ -1,0 +1,1 @@
+"""The economy and the competitors."""

@@ -1,0 +1,123 @@
+"""A purchasing managers' index moves every day. It is published late; chatter in the feed runs ahead of it."""
+
+import math
+from bisect import bisect_right
+from typing import Any
+
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario.world import Economy
+from ceosim.domain.social.posts import SENTIMENTS, Post, draw_wording, publish
+from ceosim.domain.state.agenda import Reading
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
+from ceosim.engine.dice import Draws
+from ceosim.engine.maths import sin
+
+TRENDS = ("severe_contraction", "contraction", "neutral", "expansion", "strong_expansion")
+
+_sin = kernel(sin)
+
+
+class EconomyMoved(Event):
+    index: float
+
+    def apply(self, world: World) -> None:
+        world.market.economy_index = self.index
+        world.agenda.index_sum += self.index
+        world.agenda.index_days += 1
+
+
+class ReadingTaken(Event):
+    reading: Reading
+
+    def apply(self, world: World) -> None:
+        agenda = world.agenda
+        agenda.last_reading, agenda.index_sum, agenda.index_days = self.reading, 0.0, 0
+        agenda.unpublished.append(self.reading)
+
+
+class ReadingPublished(Event):
+    reading: Reading
+    trend: str
+    phase: str
+
+    def apply(self, world: World) -> None:
+        world.agenda.unpublished.remove(self.reading)
+        world.agenda.published = self.reading
+
+    def shown(self) -> dict[str, Any]:
+        value, change = self.reading.value, self.reading.change
+        return {
+            "pmi_value": value,
+            "pmi_trend": self.trend,
+            "pmi_change": change,
+            "cycle_phase": self.phase,
+            "description": f"The PMI reads {value:.1f} ({change:+.1f} on the reading before). "
+            f"Trend: {self.trend.replace('_', ' ')}. Phase of the cycle: {self.phase}.",
+        }
+
+
+class ChatterScheduled(Event):
+    day: int
+
+    def apply(self, world: World) -> None:
+        world.agenda.chatter_day = self.day
+
+
+def macro_cycle(play: Play) -> Process:
+    world, agenda, figures = play.world, play.world.agenda, play.world.scenario.economy
+    while True:
+        yield play.clock.next(Phase.ECONOMY)
+        day, index = world.day, world.market.economy_index
+        tide = figures.long_run_mean + figures.amplitude * _sin(math.tau * day / figures.period_days + figures.phase)
+        index += figures.reversion * (tide - index) + play.draws("economy").normal(0.0, figures.daily_sd)
+        play.emit(EconomyMoved(min(max(index, figures.limits.low), figures.limits.high)))
+
+        if (day - 1) % figures.reading_period_days == 0:
+            value = round(agenda.index_sum / agenda.index_days, 1)
+            previous = agenda.last_reading.value if agenda.last_reading else figures.start
+            play.emit(ReadingTaken(Reading(day, value, round(value - previous, 1) + 0.0)))
+        if agenda.unpublished and day >= (reading := agenda.unpublished[0]).day + figures.publication_delay_days:
+            play.emit(publication(reading, figures))
+            publish(play, [_post(reading.value, reading.change, figures, play.draws("reading's post"))])
+
+
+def economic_chatter(play: Play) -> Process:
+    world, figures = play.world, play.world.scenario.economy
+    while True:
+        yield play.clock.at(world.agenda.chatter_day, Phase.CHATTER)
+        draws, index = play.draws("chatter"), round(world.market.economy_index, 1)
+        count = draws.integer(figures.chatter_posts.low, figures.chatter_posts.high)
+        publish(play, [_post(index, None, figures, draws) for _ in range(count)])
+        play.emit(next_chatter(world))
+
+
+def next_chatter(world: World) -> ChatterScheduled:
+    gap = world.scenario.economy.chatter_gap_days
+    return ChatterScheduled(world.day + Draws(world.dice.key("chatter gap", world.day)).integer(gap.low, gap.high))
+
+
+def publication(reading: Reading, figures: Economy) -> ReadingPublished:
+    if reading.value >= figures.peak_from and reading.change <= 0:
+        phase = "peak"
+    elif reading.change < 0:
+        phase = "declining"
+    else:
+        phase = "trough" if reading.value < figures.trough_below else "recovering"
+    return ReadingPublished(reading, _trend(reading.value, figures), phase)
+
+
+def _trend(index: float, figures: Economy) -> str:
+    return TRENDS[bisect_right(figures.trend_from, index)]
+
+
+def _post(index: float, change: float | None, figures: Economy, draws: Draws) -> Post:
+    return Post(
+        "chatter" if change is None else "reading",
+        draw_wording(draws),
+        SENTIMENTS[bisect_right(figures.sentiment_from, index)],
+        _trend(index, figures),
+        figure=index,
+        change=change or 0.0,
+    )

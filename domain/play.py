@@ -1,0 +1,70 @@
+"""What every mechanic is written against: events, the phases of a day, and the game in progress."""
+
+from enum import IntEnum, auto
+
+from msgspec import Struct
+
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Clock
+from ceosim.engine.dice import Draws
+
+
+class Event(Struct, tag_field="event", tag=True):
+    """Something that happened. Its name and fields are the log's format: add to them, but never change them."""
+
+    def apply(self, world: World) -> None:
+        """The only place where state changes. It draws no luck and does no I/O."""
+
+
+class Phase(IntEnum):
+    """The order of a day. Each process has phases of its own."""
+
+    MORNING = auto()
+    SURGES = auto()
+    SERVICE = auto()
+    PROJECTS = auto()
+    STUDIES = auto()
+    DRIFT = auto()
+    CHANNELS = auto()
+    ECONOMY = auto()
+    COMPETITOR = auto()
+    DEVELOPMENT = auto()
+    SATISFACTION = auto()
+    GRIEVANCES = auto()
+    ISSUES = auto()
+    RENEWAL = auto()
+    NEGOTIATION = auto()
+    REPUTATION = auto()
+    CUSTOMER_POSTS = auto()
+    CHATTER = auto()
+    LEADS = auto()
+    BILLING = auto()
+    COSTS = auto()
+    JUDGING = auto()
+    NIGHT = auto()
+
+
+class Play:
+    """Processes read `world`, wait on `clock`, and `emit` events."""
+
+    __slots__ = ("clock", "today", "world")
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.clock = Clock(world.day)
+        self.today: list[Event] = []
+
+    def emit(self, event: Event) -> None:
+        event.apply(self.world)
+        self.today.append(event)
+
+    def key(self, purpose: str) -> int:
+        return self.world.dice.key(purpose, self.clock.day)
+
+    def draws(self, purpose: str, entity: int = 0) -> Draws:
+        return Draws(self.world.dice.key(purpose, self.clock.day), entity)
+
+    def run_day(self) -> list[Event]:
+        self.today = []
+        self.clock.run_day()
+        return self.today

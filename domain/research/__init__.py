@@ -1,0 +1,1 @@
+"""Raising quality, and learning about the market."""

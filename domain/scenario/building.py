@@ -1,0 +1,98 @@
+"""Scenarios are made by changing figures of another one. Every change is checked."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from ceosim.domain.scenario import Quirks, Scenario
+from ceosim.domain.validation import plain_data, reworded
+from ceosim.engine.errors import Refused, unknown_name
+
+RULE_SETS = ("standard", "original")
+
+Changes = Mapping[str, Any]
+
+
+def presets() -> dict[str, Changes]:
+    return _packaged("presets.toml")
+
+
+def build_scenario(rules: str = "standard", *changes: Changes) -> Scenario:
+    if rules not in RULE_SETS:
+        raise unknown_name("rule set", rules, RULE_SETS)
+    quirks = {"quirks": dict.fromkeys(Quirks.__struct_fields__, rules == "original")}
+    return _changed(_default_figures(), quirks, *changes)
+
+
+def change_scenario(scenario: Scenario, changes: Changes) -> Scenario:
+    return _changed(msgspec.json.decode(msgspec.json.encode(scenario)), changes)
+
+
+def _changed(figures: Any, *all_changes: Changes) -> Scenario:
+    for changes in all_changes:
+        figures = _merged(figures, _named_figures(), plain_data(changes), "")
+    try:
+        return msgspec.convert(figures, Scenario)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$")
+        raise Refused(f"scenario figure {_named_path(place)}: {reworded(cause)}.") from None
+
+
+def _merged(figures: Any, named: Any, changes: Any, path: str) -> Any:
+    """A copy with the changes made. `named` is the same part of the default, where rows have names, not indexes."""
+    if not isinstance(named, dict):
+        return changes
+    if not isinstance(changes, dict):
+        raise Refused(f"scenario figure {path or 'set'} must be a table with some of: {', '.join(named)}.")
+    merged = figures.copy()
+    for dotted_key, value in changes.items():
+        key, _, rest = dotted_key.partition(".")
+        name = next((name for name in named if name.casefold() == key.strip().casefold()), None)
+        if name is None:
+            raise unknown_name(f"key of {path}" if path else "scenario key", key, named)
+        place = list(named).index(name) if isinstance(figures, list) else name
+        merged[place] = _merged(merged[place], named[name], {rest: value} if rest else value, _joined(path, name))
+    return merged
+
+
+def _named_path(place: str) -> str:
+    named, path = _named_figures(), ""
+    for key in re.findall(r"\w+", place):
+        if not isinstance(named, dict):
+            break
+        name = list(named)[int(key)] if key.isdigit() else key
+        named, path = named.get(name), _joined(path, name)
+    return path
+
+
+def _joined(path: str, name: str) -> str:
+    return f"{path}.{name}" if path else name
+
+
+@cache
+def _named_figures() -> Any:
+    return _packaged("default.toml") | _packaged("groups.toml")
+
+
+@cache
+def _default_figures() -> Any:
+    """The default with its tables of groups, channels, tiers and levels as lists, the way `Scenario` holds them."""
+
+    def listed(name: str, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        table = {key: listed(key, item) for key, item in value.items()}
+        is_list = name in ("groups", "leads_per_1000_usd") or next(iter(table)).isdigit()
+        return list(table.values()) if is_list else table
+
+    return listed("", _named_figures())
+
+
+@cache
+def _packaged(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))

@@ -1,0 +1,154 @@
+"""Figures for research and the outside world. `default.toml` says what each one means."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from ceosim.domain.scenario.quantities import (
+    Amount,
+    Count,
+    Days,
+    Factor,
+    Figures,
+    Normal,
+    Period,
+    Positive,
+    Range,
+    Share,
+    ShareRange,
+    Signed,
+    WholeRange,
+    require_whole,
+)
+
+Chances = tuple[Share, Share, Share]
+
+
+class Development(Figures, frozen=True):
+    shared_gain: Factor
+    targeted_gain: Factor
+    spend_scale: Positive
+    daily_noise: Factor
+
+
+class ResearchTier(Figures, frozen=True):
+    name: str
+    cost: Amount
+    days: Normal
+    gain: Normal
+
+
+class Research(Figures, frozen=True):
+    days_min: Period
+    gain_min: Factor
+    tiers: tuple[ResearchTier, ...]
+
+
+class InfoLevel(Figures, frozen=True):
+    noise: Share
+    cost: Amount = 0.0  # level 1 comes with discovery
+    days: Period = 1
+
+
+class Discovery(Figures, frozen=True):
+    cost: Amount
+    chance: Share
+    referrals_shown_above: Factor
+    reputation_shown_above: Factor
+    levels: tuple[InfoLevel, ...]
+
+
+class Economy(Figures, frozen=True):
+    start: Factor
+    long_run_mean: Factor
+    amplitude: Factor
+    period_days: Positive
+    phase: Signed
+    reversion: Share
+    daily_sd: Factor
+    limits: Range
+    neutral: Positive
+    multiplier_min: Positive
+    reading_period_days: Period
+    publication_delay_days: Period
+    trend_from: tuple[Factor, Factor, Factor, Factor]
+    peak_from: Factor
+    trough_below: Factor
+    chatter_gap_days: WholeRange
+    chatter_posts: WholeRange
+    sentiment_from: tuple[Factor, Factor]
+
+
+class Competitor(Figures, frozen=True):
+    enabled: bool
+    first_day: Days
+    quiet_final_days: Days
+    mean_gap_days: Positive
+    first_half_gap_factor: Positive
+    log_size: Normal
+    size_limits: Range
+    ramp: Range
+    catch_up_share: ShareRange
+    group_catch_up_share: ShareRange
+    severity_from: tuple[Factor, Factor, Factor]
+    talk_days: Days
+    posts_per_day: Count
+    perceived_size: Range
+
+
+class Surges(Figures, frozen=True):
+    daily_chance: Share
+    days: WholeRange
+    lead_factor: Range
+
+
+class CustomerPosts(Figures, frozen=True):
+    per_week: Count
+    extremity: Factor
+    anger: Factor
+    loud_group: Positive
+    newcomer: Positive
+    newcomer_days: Days
+    swing: Factor
+    swing_from: Factor
+    per_trouble: Factor
+    leaver: Positive
+    leaver_anger: Factor
+    lost_account_per_seat: Positive
+    mood_from: tuple[Signed, Signed, Signed, Signed]
+    sentiment_chances: tuple[Chances, Chances, Chances, Chances, Chances]
+
+    def __post_init__(self) -> None:
+        for chances in self.sentiment_chances:
+            require_whole("each row of sentiment_chances", chances)
+
+
+class CeoPosts(Figures, frozen=True):
+    max_characters: Annotated[int, Meta(ge=1, le=100_000)]
+    viral_from: Annotated[float, Meta(gt=0, lt=1)]
+    max_lift: Factor
+    half_life_days: Positive
+    lead_factor_limits: Range
+    views_min: Factor
+    views_per_subscriber: Factor
+    views_factor_at_viral: Positive
+    views_factor_at_best: Positive
+    views_log_sd: Share
+    neutral_band: Share
+
+
+class Judge(Figures, frozen=True):
+    repeat_score: Signed
+    news_score: Signed
+    plain_score: Signed
+    noise: Factor
+    repeat_similarity: Share
+    posts_remembered: Count
+    word_min_letters: Period
+    window_days: Annotated[int, Meta(ge=1, le=30)]
+    quality_gain_min: Factor
+    price_cut_min: Share
+    reply_within_days: Days
+    quality_stems: tuple[str, ...]
+    price_stems: tuple[str, ...]
+    reliability_stems: tuple[str, ...]

@@ -1,0 +1,1 @@
+"""Usage, outages and support."""

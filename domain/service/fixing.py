@@ -1,0 +1,116 @@
+"""Which open issues support fixes today. Pools of spending are served in turn, each on what the last left open."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, PLAN_COUNT
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Personal, aimed_at
+from ceosim.domain.state.terms import Terms
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.dice import kth_smallest, uniform
+from ceosim.engine.maths import exp, inverse_poisson
+from ceosim.engine.records import Byte, Int32, Record, Rows
+
+_ANY_PLAN = -1
+
+
+class Issue(Record):
+    """A subscriber has at most one open issue, so the customer names it."""
+
+    customer_id: Int32
+
+
+class Ticket(Record):
+    """An open issue. Within a pool, the smallest draws are fixed first."""
+
+    origin: int
+    draw: float
+    customer_id: Int32
+    plan: Byte
+    fixed: bool
+
+
+class Queue(Record):
+    """Where one group's tickets stand among all."""
+
+    start: int
+    stop: int
+    left_by_plan: Annotated[list[int], PLAN_COUNT]
+
+
+@rule
+def _fixes_per_usd(group: int, rules: Scenario) -> float:
+    return rules.issues.enterprise_fixes_per_usd if IS_ENTERPRISE[group] else rules.issues.individual_fixes_per_usd
+
+
+@rule
+def _fix_first(tickets: Rows[Ticket], plan: int, fixes: int, draws: NDArray[np.float64]) -> None:
+    count = 0
+    for ticket in tickets:
+        draws[count] = ticket.draw
+        count += int(not ticket.fixed and (plan == _ANY_PLAN or ticket.plan == plan))
+    cut = 1.0 if fixes >= count else kth_smallest(draws[:count], fixes)
+    for ticket in tickets:
+        ticket.fixed |= (ticket.draw <= cut) & ((plan == _ANY_PLAN) | (ticket.plan == plan))
+
+
+@kernel
+def serve_groups(
+    tickets: Rows[Ticket], queues: Rows[Queue], terms: Terms, rules: Scenario, key: int, draws: NDArray[np.float64]
+) -> None:
+    """General spending, shared among groups by their backlog, and then each group's own."""
+    for group in range(GROUP_COUNT):
+        queue, rate = queues[group], _fixes_per_usd(group, rules)
+        waiting = tickets[queue.start : queue.stop]
+        if len(waiting):
+            general = (rules.issues.free_fixes_per_day + rate * terms.operations) * len(waiting) / len(tickets)
+            fixes = inverse_poisson(uniform(key, group, 0), general)
+            fixes += inverse_poisson(uniform(key, group, 1), rate * terms.groups[group].operations)
+            if fixes:
+                _fix_first(waiting, _ANY_PLAN, fixes, draws)
+
+
+@kernel
+def serve_plans_and_customers(
+    tickets: Rows[Ticket],
+    queues: Rows[Queue],
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+    key: int,
+    draws: NDArray[np.float64],
+) -> None:
+    """Spending on a plan, shared among groups by their backlog; then on a group's plan; then on one customer."""
+    for queue in queues:
+        for ticket in tickets[queue.start : queue.stop]:
+            queue.left_by_plan[ticket.plan] += int(not ticket.fixed)
+    for plan in range(PLAN_COUNT):
+        left = 0
+        for queue in queues:
+            left += queue.left_by_plan[plan]
+        for group in range(GROUP_COUNT):
+            queue, rate = queues[group], _fixes_per_usd(group, rules)
+            if queue.left_by_plan[plan]:
+                shared = rate * terms.plans[plan].operations * queue.left_by_plan[plan] / left
+                own = rate * terms.groups[group].plan_operations[plan]
+                fixes = inverse_poisson(uniform(key, group, 2 + 2 * plan), shared)
+                fixes += inverse_poisson(uniform(key, group, 3 + 2 * plan), own)
+                if fixes:
+                    _fix_first(tickets[queue.start : queue.stop], plan, fixes, draws)
+    for group in range(GROUP_COUNT):
+        for ticket in tickets[queues[group].start : queues[group].stop]:
+            spend = aimed_at(personal, ticket.customer_id).operations
+            if spend > 0 and uniform(key, ticket.origin, 0) > exp(-_fixes_per_usd(group, rules) * spend):
+                ticket.fixed = True
+
+
+@kernel
+def list_fixed(tickets: Rows[Ticket], fixed: Rows[Issue]) -> int:
+    count = 0
+    for ticket in tickets:
+        fixed[count].customer_id = ticket.customer_id
+        count += int(ticket.fixed)
+    return count

@@ -1,0 +1,122 @@
+"""Subscribers raise issues. A quick fix wins lasting goodwill, and waiting wears it away."""
+
+import numpy as np
+
+from ceosim.domain.customers.perception import felt_relationship
+from ceosim.domain.names import GROUP_COUNT
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.service.fixing import Issue, Queue, Ticket, list_fixed, serve_groups, serve_plans_and_customers
+from ceosim.domain.state.customer import Customer, whole_seats
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.dice import uniform
+from ceosim.engine.records import Indexes, Rows
+
+
+class SupportWorked(Event):
+    """Every other open issue grew a day older."""
+
+    fixed: Rows[Issue]
+    opened: Rows[Issue]
+
+    def apply(self, world: World) -> None:
+        roster = world.roster
+        _record(self.fixed, self.opened, roster.rows, roster.subscribers, roster.row_of, world.market, world.rules)
+
+
+def support(play: Play) -> Process:
+    world = play.world
+    while True:
+        yield play.clock.next(Phase.ISSUES)
+        subscribers = world.roster.subscribers
+        if not (count := len(subscribers)):
+            continue
+        opened, tickets, queues = Issue.scratch(count), Ticket.scratch(count), Queue.rows(GROUP_COUNT)
+        new, waiting = _hear_subscribers(
+            world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), opened, tickets, queues
+        )
+        if new or waiting:
+            play.emit(SupportWorked(_fix(play, tickets[:waiting], queues), opened[:new]))
+
+
+def _fix(play: Play, tickets: Rows[Ticket], queues: Rows[Queue]) -> Rows[Issue]:
+    world, key = play.world, play.key("fixes")
+    draws, fixed = np.empty(len(tickets)), Issue.scratch(len(tickets))
+    serve_groups(tickets, queues, world.terms, world.rules, key, draws)
+    if world.terms.targeted_operations_total:
+        serve_plans_and_customers(tickets, queues, world.terms, world.rules, world.personal, key, draws)
+    return fixed[: list_fixed(tickets, fixed)]
+
+
+@rule
+def _issue_chance(customer: Customer, market: Market, rules: Scenario) -> float:
+    figures = rules.issues
+    per_seat = figures.base_rate + figures.dissatisfaction_rate * (1.0 - customer.previous_satisfaction)
+    return min(whole_seats(customer.traits) * (per_seat + figures.outage_rate * market.outage), figures.max_chance)
+
+
+@kernel
+def _hear_subscribers(
+    customers: Rows[Customer],
+    subscribers: Indexes,
+    market: Market,
+    rules: Scenario,
+    key: int,
+    opened: Rows[Issue],
+    tickets: Rows[Ticket],
+    queues: Rows[Queue],
+) -> tuple[int, int]:
+    """List the new issues, and queue those already open by group. Returns the number of each."""
+    new, waiting = 0, 0
+    for group in range(GROUP_COUNT):
+        queues[group].start = queues[group].stop = waiting
+        waiting += market.groups[group].open_issues
+    for row in subscribers:
+        customer = customers[row]
+        draw = uniform(key, customer.origin, 0)
+        if customer.issue_age_days > 0:
+            queue = queues[customer.group]
+            ticket = tickets[queue.stop]
+            ticket.origin, ticket.customer_id, ticket.plan = customer.origin, customer.customer_id, customer.plan
+            ticket.draw, ticket.fixed = draw, False
+            queue.stop += 1
+        else:
+            opened[new].customer_id = customer.customer_id
+            new += int(draw < _issue_chance(customer, market, rules))
+    return new, waiting
+
+
+@kernel
+def _record(
+    fixed: Rows[Issue],
+    opened: Rows[Issue],
+    customers: Rows[Customer],
+    subscribers: Indexes,
+    row_of: Indexes,
+    market: Market,
+    rules: Scenario,
+) -> None:
+    figures = rules.issues
+    for issue in fixed:
+        customer = customers[row_of[issue.customer_id]]
+        if customer.issue_age_days <= len(figures.quick_fix_gain) and not market.outage:
+            gain = figures.quick_fix_gain[customer.issue_age_days - 1]
+            customer.relationship = min(1.0, felt_relationship(customer, rules) + gain)
+        customer.issue_age_days = 0
+        market.groups[customer.group].open_issues -= 1
+    backlog = 0
+    for group in market.groups:
+        backlog += group.open_issues
+    if backlog:
+        for row in subscribers:
+            customer = customers[row]
+            if customer.issue_age_days > 0:
+                customer.relationship = max(0.0, felt_relationship(customer, rules) - figures.waiting_loss)
+                customer.issue_age_days += 1
+    for issue in opened:
+        customer = customers[row_of[issue.customer_id]]
+        customer.issue_age_days = 1
+        market.groups[customer.group].open_issues += 1

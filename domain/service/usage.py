@@ -1,0 +1,105 @@
+"""Usage, overload and outages. Capacity never limits usage; passing it only does harm."""
+
+from typing import Annotated
+
+from ceosim.domain.customers.perception import demand_on
+from ceosim.domain.names import GROUP_COUNT, PLAN_COUNT, WEEK_DAYS
+from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.world import World
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
+from ceosim.engine.maths import exp
+from ceosim.engine.records import Byte, Indexes, Record, Rows
+
+
+class GroupUsage(Record):
+    group: Byte
+    units: Annotated[list[int], PLAN_COUNT]
+    compute_cost: float
+
+
+class ServiceRan(Event):
+    """A subscriber used floor(min(usage rate × weekday_factor, the plan's quota) + 0.5) units."""
+
+    weekday_factor: float
+    quotas: tuple[int | float, ...]
+    usage: Rows[GroupUsage]
+    total_units: int
+    compute_cost: float
+    capacity_tier: int
+    capacity_units: int
+    overload: float
+    downtime_minutes: int
+    p95_ms: float
+    error_rate: float
+
+    def apply(self, world: World) -> None:
+        market = world.market
+        market.overload, market.outage = self.overload, self.downtime_minutes > 0
+        market.compute_cost = self.compute_cost
+
+
+def service(play: Play) -> Process:
+    world = play.world
+    figures, config = world.scenario.service, world.settings.config
+    capacity = world.scenario.capacity_tiers[config.capacity_tier].units
+    base_risk = max(figures.outage_min, figures.outage_base * exp(-config.operations / figures.outage_operations_scale))
+    while True:
+        yield play.clock.next(Phase.SERVICE)
+        usage = GroupUsage.rows(GROUP_COUNT)
+        groups, units, cost = _meter(
+            world.roster.rows, world.roster.subscribers, world.market, world.terms, world.rules, usage
+        )
+        overload = max(0.0, units / capacity - 1)
+        draws = play.draws("service")
+        latency = draws.normal(figures.latency_ms.mean, figures.latency_ms.sd)
+        errors = draws.normal(figures.error_rate.mean, figures.error_rate.sd)
+        outage = draws.uniform() < base_risk * (1 + figures.outage_per_overload * overload)
+        play.emit(
+            ServiceRan(
+                weekday_factor=world.scenario.calendar.weekday_factor[world.day % WEEK_DAYS],
+                quotas=config.quotas,
+                usage=usage[:groups],
+                total_units=units,
+                compute_cost=cost,
+                capacity_tier=config.capacity_tier,
+                capacity_units=capacity,
+                overload=overload,
+                downtime_minutes=figures.downtime_minutes[draws.weighted(figures.downtime_chances)] if outage else 0,
+                p95_ms=latency + figures.latency_ms_per_overload * overload,
+                error_rate=min(1.0, max(0.0, errors + figures.error_rate_per_overload * overload)),
+            )
+        )
+
+
+@kernel
+def _meter(
+    customers: Rows[Customer],
+    subscribers: Indexes,
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    usage: Rows[GroupUsage],
+) -> tuple[int, int, float]:
+    """Gather the groups with subscribers at the front of `usage`; return their number, all units and all cost."""
+    for row in subscribers:
+        customer = customers[row]
+        units = min(demand_on(market.day, customer, rules), terms.plans[customer.plan].quota)
+        usage[customer.group].units[customer.plan] += int(units + 0.5)
+    count, total_units, total_cost = 0, 0, 0.0
+    for group in range(GROUP_COUNT):
+        if market.groups[group].subscribers > 0:
+            used = usage[group]
+            used.group = group
+            for plan in range(PLAN_COUNT):
+                used.compute_cost += used.units[plan] * terms.plans[plan].unit_cost
+                total_units += used.units[plan]
+            total_cost += used.compute_cost
+            if count != group:
+                usage[count] = used
+            count += 1
+    return count, total_units, total_cost

@@ -1,0 +1,158 @@
+"""Every seventh day a few customers post. Strong feelings, trouble and size make one likelier to."""
+
+from bisect import bisect_right
+from enum import IntEnum
+
+from ceosim.domain.customers.perception import demand_on
+from ceosim.domain.customers.renewal import Renewal, SubscribersReconsidered, Verdict
+from ceosim.domain.enterprise.negotiation import EnterprisesMoved
+from ceosim.domain.enterprise.threads import Move
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.play import Phase, Play
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.social.posts import SENTIMENTS, Post, draw_wording, publish
+from ceosim.domain.state.customer import Customer, Echo, ThreadType, whole_seats
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.terms import Terms
+from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.dice import uniform
+from ceosim.engine.maths import log
+from ceosim.engine.records import Indexes, Record, Rows
+
+
+class Subject(IntEnum):
+    NOBODY = 0  # a place on the shortlist that is still free
+    OVERLOAD = 1
+    OUTAGE = 2
+    ISSUE = 3
+    QUOTA = 4
+    BETTER = 5
+    WORSE = 6
+    GENERAL = 7
+    LEFT = 8
+
+
+class Author(Record):
+    """Candidates race, each at a speed that is their weight. The first few home are a weighted sample."""
+
+    time: float
+    origin: int
+    customer_id: int
+    group: int
+    subject: int
+    satisfaction: float
+
+
+def customer_posts(play: Play) -> Process:
+    world = play.world
+    while world.scenario.customer_posts.per_week:
+        yield play.clock.every(WEEK_DAYS, Phase.GRIEVANCES)
+        shortlist, key = Author.rows(world.scenario.customer_posts.per_week), play.key("authors")
+        shortlist["time"][:] = float("inf")
+        roster = world.roster
+        _enter_subscribers(shortlist, roster.rows, roster.subscribers, world.market, world.terms, world.rules, key)
+
+        yield play.clock.next(Phase.CUSTOMER_POSTS)
+        for event in play.today:
+            if isinstance(event, SubscribersReconsidered):
+                _enter_leavers(shortlist, event.renewals, world.rules, key)
+            elif isinstance(event, EnterprisesMoved):
+                _enter_lost_accounts(shortlist, event.moves, world.rules, key)
+        if len(world.echoes):
+            _enter_echoes(shortlist, world.echoes, world.market, world.rules, key)
+        publish(play, [_post(play, author) for author in Author.each(shortlist) if author.subject != Subject.NOBODY])
+
+
+def _post(play: Play, author: Author) -> Post:
+    figures, has_left = play.world.scenario.customer_posts, author.subject == Subject.LEFT
+    draws = play.draws("leaver's post" if has_left else "customer's post", author.origin)
+    chances = figures.sentiment_chances[bisect_right(figures.mood_from, author.satisfaction)]
+    wording = draw_wording(draws)
+    sentiment = SENTIMENTS[0 if has_left else draws.weighted(chances)]
+    subject = Subject(author.subject).name.lower()
+    return Post("customer", wording, sentiment, subject, author.customer_id, author.origin, author.group)
+
+
+@rule
+def _race(shortlist: Rows[Author], weight: float, chance: float, origin: int, customer_id: int, group: int) -> int:
+    """Put a candidate in its place on the shortlist, and return that place, or -1."""
+    place = len(shortlist) - 1
+    if 1 - chance >= weight * shortlist[place].time:  # since -log(u) >= 1 - u, most need no logarithm
+        return -1
+    time = -log(chance) / weight
+    if time >= shortlist[place].time:
+        return -1
+    while place > 0 and shortlist[place - 1].time > time:
+        shortlist[place] = shortlist[place - 1]
+        place -= 1
+    author = shortlist[place]
+    author.time, author.origin, author.customer_id, author.group = time, origin, customer_id, group
+    author.subject = Subject.LEFT.value
+    return place
+
+
+@rule
+def _urge_to_post(customer: Customer, market: Market, terms: Terms, rules: Scenario) -> tuple[float, int]:
+    """A subscriber's weight, and what they would write about."""
+    figures, satisfaction = rules.customer_posts, customer.satisfaction
+    swing = satisfaction - customer.previous_satisfaction
+    weight = whole_seats(customer.traits) * (1 + figures.extremity * abs(satisfaction))
+    weight *= 1 + figures.anger * min(satisfaction, 0.0) * satisfaction
+    weight *= figures.loud_group if rules.groups[customer.group].loud else 1.0
+    weight *= figures.newcomer if market.day - customer.start_day <= figures.newcomer_days else 1.0
+    subject = Subject.GENERAL.value
+    if abs(swing) >= figures.swing_from:
+        weight *= 1 + figures.swing * abs(swing)
+        subject = Subject.BETTER.value if swing > 0 else Subject.WORSE.value
+    over_quota = demand_on(market.day, customer, rules) > terms.plans[customer.plan].quota
+    troubles, count = (market.overload > 0, market.outage > 0, customer.issue_age_days > 0, over_quota), 0
+    for index in range(len(troubles)):
+        if troubles[index]:
+            count += 1
+            subject = min(subject, Subject.OVERLOAD.value + index)
+    return weight * (1 + figures.per_trouble * count), subject
+
+
+@kernel
+def _enter_subscribers(
+    shortlist: Rows[Author],
+    customers: Rows[Customer],
+    subscribers: Indexes,
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    key: int,
+) -> None:
+    for row in subscribers:
+        customer = customers[row]
+        weight, subject = _urge_to_post(customer, market, terms, rules)
+        chance = uniform(key, customer.origin, 0)
+        place = _race(shortlist, weight, chance, customer.origin, customer.customer_id, customer.group)
+        if place >= 0:
+            shortlist[place].subject, shortlist[place].satisfaction = subject, customer.satisfaction
+
+
+@kernel
+def _enter_leavers(shortlist: Rows[Author], renewals: Rows[Renewal], rules: Scenario, key: int) -> None:
+    figures = rules.customer_posts
+    for leaver in renewals:
+        if leaver.verdict == Verdict.CANCELLED:
+            weight = figures.leaver * (1 + figures.leaver_anger * max(0.0, -leaver.satisfaction))
+            _race(shortlist, weight, uniform(key, leaver.origin, 1), leaver.origin, leaver.customer_id, leaver.group)
+
+
+@kernel
+def _enter_lost_accounts(shortlist: Rows[Author], moves: Rows[Move], rules: Scenario, key: int) -> None:
+    for move in moves:
+        if move.leaves and move.thread_type != ThreadType.NEW_LEAD:
+            weight = rules.customer_posts.lost_account_per_seat * move.seats
+            _race(shortlist, weight, uniform(key, move.origin, 1), move.origin, move.customer_id, move.group)
+
+
+@kernel
+def _enter_echoes(shortlist: Rows[Author], echoes: Rows[Echo], market: Market, rules: Scenario, key: int) -> None:
+    for echo in echoes:
+        if echo.first_day <= market.day:
+            weight = rules.customer_posts.lost_account_per_seat * echo.seats
+            _race(shortlist, weight, uniform(key, echo.origin, 1), echo.origin, echo.customer_id, echo.group)

@@ -1,0 +1,162 @@
+"""The rows kept for each live customer. Prices and budgets are dollars per seat per month."""
+
+from enum import IntEnum
+from typing import Annotated, TypeVar
+
+from ceosim.engine.compiled import rule
+from ceosim.engine.records import Byte, Float32, Int16, Int32, Record, Rows
+
+MAX_OPTIONS = 3
+
+
+class Status(IntEnum):
+    GONE = 0  # only while an event is being applied
+    LEAD = 1
+    SUBSCRIBED = 2
+
+
+class ThreadType(IntEnum):
+    NEW_LEAD = 0
+    CHURN_PREVENTION = 1
+    PLAN_CHANGE = 2
+    RENEGOTIATION = 3
+
+
+class Sender(IntEnum):
+    NOBODY = 0
+    SYSTEM = 1
+    CUSTOMER = 2
+    AGENT = 3
+
+
+class Traits(Record):
+    """Hidden. Drawn on arrival, and changed only by drift."""
+
+    budget: Float32
+    quality_floor: Float32
+    quality_span: Float32
+    low_steepness: Float32
+    high_steepness: Float32
+    ad_annoyance: Float32
+    seats: Float32  # rounded down wherever it is used
+    ad_yield: Float32
+    appetite: Float32  # units per seat per day
+
+
+class Customer(Record):
+    origin: int
+    customer_id: Int32
+    group: Byte
+    plan: Byte
+    start_day: Int16
+    satisfaction: float
+    relationship: float
+    listed_price: float  # before promotions
+    running_price: float  # after promotions, as of the last bill or deal
+    issue_age_days: Int16  # 0 without an open issue
+    status: Int16
+    previous_satisfaction: Float32
+    usage_rate: Float32  # units a day for all seats, drawn at each bill
+    noted_budget: Float32  # as of the last bill
+    ad_income: Float32  # dollars a day
+    traits: Traits
+
+
+class Temperament(Record):
+    """How an enterprise negotiates. Hidden."""
+
+    delay_mean_days: Float32
+    delay_sd_days: Float32
+    opening_share: Float32
+    first_impression: Float32
+    turn_limit: Int32
+
+
+class Options(Record):
+    count: Int16
+    plans: Annotated[list[Byte], MAX_OPTIONS]
+    prices: Annotated[list[float], MAX_OPTIONS]
+
+
+class Account(Record):
+    """The negotiating side of an enterprise, whether lead or subscriber."""
+
+    temperament: Temperament
+    thread_id: Int32  # 0 without an open thread
+    thread_type: Byte
+    thread_day: Int16  # when it was opened
+    last_turn: Int32
+    last_sender: Byte
+    last_day: Int16
+    previous_sender: Byte
+    previous_day: Int16
+    reply_day: Int32
+    offer: Options
+    contract_end_day: Int16
+    suspended_day: Int16  # the day on which a churn thread last closed, which still suspends that day's bill
+    billed: bool
+
+
+class Echo(Record):
+    """A lost account whose dead thread harms reputation again every day."""
+
+    origin: int
+    customer_id: Int32
+    seats: Int32
+    first_day: Int32
+    group: Byte
+
+
+@rule
+def origin_of(day: int, group: int, source: int, ordinal: int) -> int:
+    """A customer's identity across branches, and the entity of all its draws."""
+    return (((day * 32 + group) * 8 + source) << 32) + ordinal
+
+
+@rule
+def arrival_day(origin: int) -> int:
+    return origin >> 40
+
+
+@rule
+def source_of(origin: int) -> int:
+    return (origin >> 32) % 8
+
+
+@rule
+def whole_seats(traits: Traits) -> int:
+    return int(traits.seats)
+
+
+class Personal(Record):
+    """The settings aimed at one customer."""
+
+    customer_id: int
+    promotion: float
+    ad_strength: float
+    operations: float
+
+
+Identified = TypeVar("Identified", Customer, Personal)
+
+
+@rule
+def position_of(rows: Rows[Identified], customer_id: int) -> int:
+    """In rows ordered by id, the first whose id is not below this one."""
+    low, high = 0, len(rows)
+    while low < high:
+        middle = (low + high) // 2
+        if rows[middle].customer_id < customer_id:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@rule
+def aimed_at(personal: Rows[Personal], customer_id: int) -> Personal:
+    """Row 0 is all zeros, and stands for everyone without settings of their own."""
+    if len(personal) == 1:
+        return personal[0]
+    row = position_of(personal, customer_id)
+    return personal[row if row < len(personal) and personal[row].customer_id == customer_id else 0]

@@ -1,0 +1,72 @@
+"""Turning what users pass into plain data, and msgspec's complaints into plain words."""
+
+import math
+import numbers
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ceosim.engine.errors import Refused
+
+_MAX_DEPTH = 20
+_LARGEST_WHOLE = 2**53
+_TYPE_WORDS = {
+    "float": "a number",
+    "int": "a whole number",
+    "str": "text",
+    "bool": "a boolean",
+    "object": "a mapping",
+    "array": "a list",
+    "null": "None",
+}
+
+
+def plain_data(value: Any, depth: int = 0) -> Any:
+    """Only JSON's types, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
+    if depth > _MAX_DEPTH:
+        raise Refused(f"the input is nested more than {_MAX_DEPTH} deep.")
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return _valid_text(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return plain_data(value.tolist(), depth + 1)
+    if isinstance(value, int | float | Decimal | numbers.Real):
+        return _plain_number(value)
+    if isinstance(value, Mapping):
+        return {str(plain_data(key, depth + 1)): plain_data(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_data(item, depth + 1) for item in value]
+    raise Refused(f"expected numbers, text, lists or mappings, got a {type(value).__name__}.")
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    number = int(value) if isinstance(value, np.integer) or (isinstance(value, float) and value.is_integer()) else value
+    if type(number) is not int or number < least or (most is not None and number > most):
+        bounds = f"from {least}" if most is None else f"from {least} to {most}"
+        raise Refused(f"{name} must be a whole number {bounds}, not {value!r:.40}.")
+    return number
+
+
+def reworded(cause: str) -> str:
+    cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: _TYPE_WORDS.get(match[1], match[1]), cause)
+    cause = re.sub(r"(?<=\d)\.0\b", "", cause)
+    return cause[0].lower() + cause[1:]
+
+
+def _plain_number(value: Any) -> int | float:
+    try:
+        number = float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+    return int(number) if number.is_integer() and abs(number) <= _LARGEST_WHOLE else number
+
+
+def _valid_text(text: str) -> str:
+    try:
+        return text.encode().decode()
+    except UnicodeEncodeError:
+        raise Refused("the input holds text that is not valid Unicode.") from None

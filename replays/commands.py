@@ -1,0 +1,54 @@
+"""From a tool call to the events of its log entry."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ceosim.domain.catalog import TOOLS
+from ceosim.domain.command import Data, Past, Reader
+from ceosim.domain.journal import CommandHandled, StepRequested
+from ceosim.domain.play import Event
+from ceosim.domain.state.world import World
+from ceosim.engine.errors import DamagedLog, Refused, unknown_name
+
+_ENDINGS = {"horizon": "the game reached its horizon", "bankrupt": "the company went bankrupt"}
+
+
+class Handled(NamedTuple):
+    record: CommandHandled
+    events: list[Event]  # the record, and then what followed
+    result: Data
+
+
+def handle(world: World, past: Past, asked: CommandHandled) -> Handled:
+    """Decide a call and apply what follows. A refusal is recorded, not raised."""
+    record = CommandHandled(asked.tool, asked.arguments, asked.at, request_id=asked.request_id)
+    result: Data = {}
+    events: list[Event] = []
+    try:
+        if asked.tool not in TOOLS:
+            raise unknown_name("tool", asked.tool, TOOLS)
+        command = TOOLS[asked.tool].parse(asked.arguments)
+        if isinstance(command, Reader):
+            result = command.read(world, past)
+        else:
+            require_in_play(world)
+            result, decided = command.decide(world)
+            record.result = result
+            events = [
+                replace(event, request_id=asked.request_id) if isinstance(event, StepRequested) else event
+                for event in decided
+            ]
+    except DamagedLog:
+        raise
+    except Refused as refusal:
+        record.refusal = str(refusal)
+    for event in events:
+        event.apply(world)
+    record.cash_cents = world.market.cash_cents
+    return Handled(record, [record, *events], result)
+
+
+def require_in_play(world: World) -> None:
+    if outcome := world.agenda.outcome:
+        raise Refused(f"{_ENDINGS[outcome]} on day {world.day}, so play is over. Reading still works.")
