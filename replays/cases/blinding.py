@@ -3,6 +3,7 @@
 import json
 import re
 import string
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from ceosim.replays.cases.answer import Answer
@@ -12,6 +13,10 @@ HIDDEN = "[…]"
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 _SHORTEST_PART = 3
+_SHORTEST_RESPELLED = 4  # or `a-1` would hide the start of "a 1% cut"
+# Anywhere but inside a word or a number. East Asian scripts put no space around a name, so their letters are left out.
+_LETTER = r"[^\W\d_\u2e80-\ud7af]"
+_EDGE = rf"(?!(?<={_LETTER}){_LETTER}|(?<=\d)\d)"
 
 
 class Blind:
@@ -33,10 +38,11 @@ class Blind:
         names |= {part for part in parts - ordinary if len(part) >= _SHORTEST_PART}
         names = {name for name in names if len(name) > 1 and not name.isdigit()} | set(filter(str.strip, also))
         either = "|".join(_pattern(name) for name in sorted(names, key=lambda name: (-len(name), name)))
-        self._names = re.compile(rf"(?<![^\W_])(?:{either or '(?!)'})(?![^\W_])", re.IGNORECASE)
+        self._names = re.compile(f"{_EDGE}(?:{either or '(?!)'}){_EDGE}", re.IGNORECASE)
         self.hidden: set[str] = set()
 
     def text(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text)
         self.hidden.update(self._names.findall(text))
         return self._names.sub(HIDDEN, text)
 
@@ -62,4 +68,7 @@ def _texts(case: Case) -> tuple[str, ...]:
 
 
 def _pattern(name: str) -> str:
-    return "|".join(filter(None, [re.escape(name), r"[\s._/-]{0,2}".join(_PIECE.findall(name))]))
+    pieces = _PIECE.findall(name)
+    if len("".join(pieces)) < _SHORTEST_RESPELLED:
+        return re.escape(name)
+    return re.escape(name) + "|" + r"[\s._/-]{0,2}".join(pieces)

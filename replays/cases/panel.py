@@ -7,11 +7,13 @@ from statistics import fmean
 
 import msgspec
 
+from ceosim.engine.errors import Refused
 from ceosim.replays.cases.alpha import Level, krippendorff_alpha
 from ceosim.replays.cases.rating import SCALE, Rating, by_answer, solved
 from ceosim.replays.statistics import Estimate, compare_pairs, mean, proportion
 
 PEOPLE = "people"
+MOST_AUTHORS = 100  # every two are compared
 
 Measure = Callable[[Rating], float]
 ByAnswer = dict[tuple[str, str], float]  # by case and author
@@ -80,6 +82,8 @@ def answer_means(ratings: Iterable[Rating], measure: Measure) -> ByAnswer:
 
 
 def panel(name: str, ratings: Sequence[Rating], attributes: Sequence[str], pooled: bool) -> Panel:
+    if (count := len({rating.author for rating in ratings})) > MOST_AUTHORS:
+        raise Refused(f"the ratings have {count} authors, and at most {MOST_AUTHORS} can be compared.")
     kinds = measures(ratings, attributes)
     means = {kind: answer_means(ratings, measure) for kind, measure in kinds.items() if kind != "rank"}
     if pooled:

@@ -25,7 +25,7 @@ SOLVING_CHECKLIST = Fraction(3, 5)
 COLUMNS = ("case", "author", "reviewer", *VERDICTS, "rank", "case_domain", "provenance", "version")
 
 _ATTRIBUTE_NAME = re.compile(r"[^\W\d_]\w{0,39}")
-_WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?(?:[eE]\+?0+)?")
 
 
 class Rating(msgspec.Struct, frozen=True):
@@ -82,7 +82,7 @@ def attribute_names(given: Iterable[str] | None) -> tuple[str, ...]:
 
 
 def whole_number(name: str, text: str, allowed: range) -> int:
-    """A spreadsheet may have made 4 into 4.0 or 4,0."""
+    """A spreadsheet may have made 4 into 4.0, 4,0 or 4.00E+00."""
     if not text:
         raise Refused(f"{name} is missing")
     match = _WHOLE_NUMBER.fullmatch(text)

@@ -12,7 +12,7 @@ from ceosim.engine.errors import Refused
 from ceosim.replays.cases.case import DOMAINS
 from ceosim.replays.cases.faults import Faults, some_of
 from ceosim.replays.cases.rating import ATTRIBUTES, COLUMNS, SCALE, VERDICTS, Rating, by_answer, whole_number
-from ceosim.replays.cases.records import VERSION, append_lines
+from ceosim.replays.cases.records import VERSION, append_lines, check_version
 from ceosim.replays.sheets import Sheet, read_sheet, sheet_text, write_sheet
 
 MODEL_LABELLED, MADE_UP, PERSON = "model-labelled", "made-up", "person"
@@ -132,6 +132,7 @@ def _attributes(sheet: Sheet) -> tuple[str, ...]:
 
 
 def _rating(row: dict[str, str], attributes: Sequence[str]) -> Rating:
+    check_version(row)
     causes = [f"{name} is missing" for name in _NAMES if not row[name]]
     numbers: dict[str, int] = {}
     ranges = dict.fromkeys(attributes, SCALE) | dict.fromkeys(VERDICTS, _COUNTS)
@@ -142,8 +143,6 @@ def _rating(row: dict[str, str], attributes: Sequence[str]) -> Rating:
             causes.append(str(refusal))
     if all(numbers.get(verdict) == 0 for verdict in VERDICTS):
         causes.append("met, partly and unmet are all 0")
-    if (row.get("version") or str(VERSION)) not in (f"{VERSION}", f"{VERSION}.0", f"{VERSION},0"):
-        causes.append(f"version is {row['version'][:40]!r}, and this ceosim reads version {VERSION}")
     provenance = _PROVENANCE.fullmatch(" ".join(re.findall(r"[^\W_]+", row.get("provenance", "").casefold())))
     if provenance is None:
         causes.append(f"provenance is {row['provenance'][:40]!r}, not {PERSON}, {MODEL_LABELLED} or {MADE_UP}")

@@ -45,7 +45,7 @@ def read_records(path: Path, plural: str, kind: type[msgspec.Struct]) -> list[tu
 
 
 def convert(record: Record, kind: type[Kind]) -> Kind:
-    _check_version(record)
+    check_version(record)
     for field in msgspec.structs.fields(kind):
         if field.required and field.name not in record:
             raise Refused(f"{field.name} is missing")
@@ -106,8 +106,8 @@ def _stamped(record: msgspec.Struct) -> Record:
     return {"version": VERSION, **msgspec.to_builtins(record)}
 
 
-def _check_version(record: Record) -> None:
-    if str(record.get("version", VERSION)) != str(VERSION):
+def check_version(record: Record) -> None:
+    if record.get("version") not in (None, "") and not re.fullmatch(rf"{VERSION}([.,]0+)?", str(record["version"])):
         raise Refused(f"the format's version is {record['version']!r}, and this ceosim reads version {VERSION}")
 
 
@@ -135,7 +135,7 @@ def _text_records(path: Path, plural: str) -> list[tuple[str, object]]:
         raise Refused(f"{path} is not TOML: {error}.") from None
     if isinstance(document, dict):
         document = {column_key(name): value for name, value in document.items()}
-        _check_version(document)
+        check_version(document)
         document = document.get(plural, [document] if document.keys() - {"version"} else [])
     if not isinstance(document, list):
         raise Refused(f"{path} must hold a list of {plural}.")
@@ -146,6 +146,9 @@ def _json(text: str, place: str) -> Any:
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
+        if "\n" in text and (offset := re.search(r"byte (\d+)", str(error))):
+            line = text.encode().count(b"\n", 0, int(offset[1])) + 1
+            place += f", line {line}"
         raise Refused(f"{place}: {error}.") from None
 
 

@@ -15,7 +15,7 @@ JUDGE, OVERLAP, CASH = "The judge against people", "Overlap with the references"
 # Each topic's method, in the order in which they are shown.
 METHODS = {
     SOLVE_RATE: "Solved means a mean score of at least 3.0 and at least 60% of the checklist, with half credit for "
-    "“partly”. Pooled averages an answer's ratings first. Brackets are 95% intervals over cases.",
+    "'partly'. Pooled averages an answer's ratings first. Brackets are 95% intervals over cases.",
     SCORES: "Means over cases. The rubric is the mean of the attributes. Intervals need five cases.",
     TESTS: "On the cases that both authors answered. Holm's correction is over the pairs of each measure.",
     AGREEMENT: "Krippendorff's alpha is 1 for full agreement and 0 for chance.",
@@ -46,7 +46,7 @@ def panel_name(name: str, results: Results) -> str:
 
 
 def percent(estimate: Estimate | None) -> str:
-    return estimate.text("{:.0%}".format) if estimate else "–"
+    return estimate.text("{:.0%}".format) if estimate else "-"
 
 
 def _panel_tables(panel: Panel, results: Results) -> Iterator[Table]:
@@ -137,8 +137,8 @@ def _cash_tables(results: Results) -> Iterator[Table]:
 
 
 def _figure(estimate: Estimate | None) -> str:
-    return estimate.text() if estimate else "–"
+    return estimate.text() if estimate else "-"
 
 
 def _number(value: float | None, style: Callable[[float], str] = "{:.2f}".format) -> str:
-    return "–" if value is None else style(value)
+    return "-" if value is None else style(value)

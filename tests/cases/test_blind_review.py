@@ -70,6 +70,19 @@ def test_ordinary_words_in_a_name_are_left_readable():
     assert [blind.answer(one) for one in answers] == ["Plan A is a […].", "Be bold, and plan. […]"]
 
 
+@pytest.mark.parametrize(
+    ("author", "text", "shown"),
+    [
+        ("张伟", "我是张伟。", "我是[…]。"),
+        ("Zoë", "Zoe\u0308's view, zoë2024", "[…]'s view, […]2024"),
+        ("a-1", "a 1% cut, by A-1 and not a-12", "a 1% cut, by […] and not a-12"),
+        ("Ann", "Ann cannot", "[…] cannot"),
+    ],
+)
+def test_a_name_is_hidden_where_it_starts_and_ends(author, text, shown):
+    assert Blind([], [Answer("c", author, text)]).text(text) == shown
+
+
 def test_each_answer_goes_to_two_reviewers_in_shuffled_order(review, tmp_path):
     dealt = {"cases": [f"c{number}" for number in range(12)], "reviewers": ("ann,bo", "cy", "Zelda")}
     assert "Nothing was left to review for: Zelda" in review("--seed", 1, **dealt).err

@@ -66,7 +66,7 @@ def test_check_keeps_what_passes_and_says_why_the_rest_fail(cli, tmp_path):
 
 def test_every_format_reads_the_same(tmp_path):
     expected = read_cases(write_jsonl(tmp_path / "a.jsonl", [case("7")]))
-    (tmp_path / "b.json").write_text(json.dumps({"version": 1, "cases": [case(7, domain="Finance ")]}), "utf-8-sig")
+    (tmp_path / "b.json").write_text(json.dumps({"version": 1.0, "cases": [case(7, domain="Finance ")]}), "utf-8-sig")
     (tmp_path / "c.toml").write_text("[[cases]]\n" + "\n".join(f"{k} = {json.dumps(v)}" for k, v in case("7").items()))
     start = [7, "FINANCE", case()["situation"]]
     sheets = {
@@ -94,6 +94,12 @@ def test_every_format_reads_the_same(tmp_path):
 def test_a_faulty_case_is_named_by_its_place(tmp_path, records, message):
     with pytest.raises(Refused, match=message):
         read_cases(write_jsonl(tmp_path / "cases.jsonl", records))
+
+
+def test_broken_json_is_named_by_line(tmp_path):
+    (tmp_path / "cases.json").write_text('[\n{"id": "ééééééééé"},\n{id: 2}\n]', "utf-8")
+    with pytest.raises(Refused, match="line 3"):
+        read_cases(tmp_path / "cases.json")
 
 
 def test_origins_calls_and_effects_survive_writing(tmp_path):

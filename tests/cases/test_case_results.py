@@ -130,6 +130,10 @@ def test_every_faulty_row_is_named(results):
         assert fault in finished.err
 
 
+def test_too_many_authors_are_refused(results):
+    assert "at most 100" in results(*(f"c,a{number},r,3,3,3,3,3,3,0,2,1" for number in range(101))).err
+
+
 def test_oddities_are_noted_by_row_and_a_tie_splits_first_place(results):
     found = results("c,a,r,3,3,3,3,3,3,0,2,1", "c,b,r,3,3,3,3,3,3,0,2,1", "c,a,q,3,3,3,3,3,3,0,1,1").json
     assert [note.rpartition(", ")[2] for note in found["notes"]] == ["row 3.", "row 3.", "row 4."]
@@ -138,7 +142,7 @@ def test_oddities_are_noted_by_row_and_a_tie_splits_first_place(results):
 
 def test_a_sheet_as_a_spreadsheet_saves_it_reads_as_a_clean_one(cli, results, tmp_path):
     clean = results("c,a,r,3,4,3,3,3,3,0,2,1", "c,a,q,2,2,3,3,3,3,0,2,1").json
-    lines = ["Ratings;;", "", HEADER.title().replace(",", ";"), "c;a;r;3,0;4,00;3;3;3;3;0;2;1;", ";;;;"]
+    lines = ["Ratings;;", "", HEADER.title().replace(",", ";"), "c;a;r;3,0;4,00;3,00E+00;3;3;3;0;2;1;", ";;;;"]
     (tmp_path / "saved.csv").write_text("\r\n".join([*lines, "C; A ;q;2;2;3;3;3;3;0;2;1"]), "utf-8-sig")
     assert cli("cases", "results", tmp_path / "saved.csv", "--json").json == clean
 
