@@ -87,5 +87,5 @@ def _model(name: str, base_url: str | None, connections: int) -> "Model":
 
 def _one_line(error: Exception) -> str:
     """Inspect's messages carry terminal markup, and a provider's may quote the whole request."""
-    text = " ".join(re.sub(r"\[/?(?:bold|blue|red)[^\]]*\]", "", str(error)).split()) or type(error).__name__
+    text = " ".join(re.sub(r"ERROR: |\[/?(?:bold|blue|red)[^\]]*\]", "", str(error)).split()) or type(error).__name__
     return text if len(text) <= 400 else f"{text[:100]} … {text[-300:]}"

@@ -107,7 +107,7 @@ def read_sheet(
     row is found by them. `mapping` is the user's own choice, from a column to its header in the file, and wins.
     If the file is `one_of_many` that share the mapping, it need not have every mapped header.
     """
-    text = _read_text(path)
+    text = read_text(path, save_as="'CSV UTF-8'")
     mapping = {column_key(column): header for column, header in (mapping or {}).items()}
     known = {column_key(name) for name in (*columns, *mapping.values(), *(n for ns in columns.values() for n in ns))}
     separator, header_row, header = _find_header(path, text, known)
@@ -156,7 +156,7 @@ def _guarded(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path, save_as: str = "UTF-8") -> str:
     if not path.is_file():
         raise Refused(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
     if path.stat().st_size > MAX_SHEET_BYTES:
@@ -164,7 +164,7 @@ def _read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise Refused(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+        raise Refused(f"{path} is not UTF-8 text. Save it as {save_as}.") from None
 
 
 def _rows(path: Path, text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:

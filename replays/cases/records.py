@@ -13,7 +13,7 @@ import msgspec
 from ceosim.engine.diagnostics import note
 from ceosim.engine.errors import Refused
 from ceosim.replays.cases.faults import some_of
-from ceosim.replays.sheets import MAX_SHEET_BYTES, column_key, read_sheet
+from ceosim.replays.sheets import column_key, read_sheet, read_text
 
 VERSION = 1
 
@@ -89,17 +89,6 @@ def append_lines(path: Path, lines: str) -> None:
 def refuse_to_overwrite(path: Path) -> None:
     if path.exists():
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
-
-
-def read_text(path: Path) -> str:
-    if not path.is_file():
-        raise Refused(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
-    if path.stat().st_size > MAX_SHEET_BYTES:
-        raise Refused(f"{path} is larger than the limit of {MAX_SHEET_BYTES // 2**20} MiB.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refused(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def _stamped(record: msgspec.Struct) -> Record:

@@ -15,10 +15,10 @@ from ceosim.replays.cases.blinding import Blind
 from ceosim.replays.cases.case import Case
 from ceosim.replays.cases.form import Assignment, ShownCase, criterion_question, show
 from ceosim.replays.cases.rating import ATTRIBUTES
-from ceosim.replays.cases.records import VERSION, read_text
+from ceosim.replays.cases.records import VERSION
 from ceosim.replays.cases.review_page import INSTRUCTIONS, review_page
 from ceosim.replays.pages import write_page
-from ceosim.replays.sheets import column_key, sheet_text
+from ceosim.replays.sheets import column_key, read_text, sheet_text
 
 KEY_FILE = "key.json"
 FORMS_FOLDER = "forms"
