@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -120,7 +121,7 @@ def read_sheet(
             raise Refused(f"{path} has no column {column!r}. Add it or rename one. Its header is: {found}.")
     sheet = Sheet(str(path), separator, [], {column: [] for column in positions})
     for number, row in islice(_rows(path, text, separator), header_row, None):
-        if not any(row) or row == header or (row[0].startswith("#") and len(row) == 1 < len(header)):
+        if not any(row) or row == header or (row[0].startswith(("#", "```")) and len(row) == 1 < len(header)):
             continue
         if extra := next(filter(None, row[len(header) :]), None):
             raise Refused(
@@ -131,6 +132,10 @@ def read_sheet(
         for column, position in positions.items():
             cell = row[position] if position < len(row) else ""
             sheet.cells[column].append(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+    if _ends_with_totals(sheet):
+        sheet.row_numbers.pop()
+        for cells in sheet.cells.values():
+            cells.pop()
     return sheet
 
 
@@ -217,6 +222,21 @@ def _positions(
         if present and column not in positions:
             positions[column] = unclaimed.pop(present[0])
     return dict(sorted((unclaimed | positions).items(), key=lambda item: item[1]))
+
+
+def _ends_with_totals(sheet: Sheet) -> bool:
+    """A last row that starts with `Total` and holds a column's sum. Without such a sum, `Total` is somebody's name."""
+    if len(sheet) < 2:
+        return False
+    label = next(filter(None, (cells[-1] for cells in sheet.cells.values())), "")
+    if column_key(label) not in ("total", "totals", "grand_total", "sum"):
+        return False
+    for column in sheet.cells:
+        with suppress(Refused):  # a column of text
+            *above, last = sheet.numbers(column)
+            if last and math.isclose(last, sum(filter(None, above)), rel_tol=1e-4):
+                return True
+    return False
 
 
 def _readings(text: str) -> dict[str, float]:

@@ -1,6 +1,8 @@
 """From CSV files to one log."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -118,7 +120,7 @@ class _Reader:
             return numbers
         if column in ("team", "track", "cause"):
             names = (" ".join(text.split()) for text in texts)
-            return [self._spellings.setdefault((column, name.casefold()), name) for name in names]
+            return [self._spellings.setdefault((column, _folded(name)), name) for name in names]
         if column == "status":
             fix = f"is not a known status. Say what it means with --status WORD={'|'.join(STATUSES)}."
             return _looked_up(sheet, column, self._status_meanings, fix)
@@ -127,7 +129,11 @@ class _Reader:
             return _looked_up(sheet, column, answers, "is neither yes nor no. Write one of those, or leave it empty.")
         if column == "submitted_at":
             return moments(sheet, column)
-        return texts if column == "id" else []
+        return [re.sub(r"^(\d+)[.,]0+$", r"\1", text) for text in texts] if column == "id" else []
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".") or name
 
 
 def _looked_up(sheet: Sheet, column: str, meanings: Mapping[str, object], fix: str) -> list[object]:

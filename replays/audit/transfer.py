@@ -12,6 +12,7 @@ from ceosim.replays.audit.outline import Part, Table, correlation, names, number
 from ceosim.replays.statistics import CONFIDENCE, FEWEST_FOR_INTERVAL, Estimate, mean, pearson, spearman
 
 _FEWEST_PLACES_LOST = 2
+_LONG_TAIL_SKEW = 1
 
 
 class Shift(msgspec.Struct):
@@ -43,7 +44,7 @@ def _transfer(track: Track) -> Transfer | None:
     public, hidden = column_of(entries, PUBLIC), column_of(entries, HIDDEN)
     before, after = places(public, track.sign), places(hidden, track.sign)
     gaps = track.sign * np.subtract(public, hidden)
-    outliers = _high_outliers(gaps)
+    outliers = _high_outliers(track.sign * _comparable_gaps(np.array(public), np.array(hidden)))
     shifts = [
         Shift(
             entry.team,
@@ -63,6 +64,14 @@ def _transfer(track: Track) -> Transfer | None:
         float(np.abs(np.subtract(after, before)).mean()),
         sorted(shifts, key=lambda shift: (shift.hidden_place, shift.public_place, shift.team)),
     )
+
+
+def _comparable_gaps(public: NDArray[np.float64], hidden: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Where scores have a long upper tail, as cash has, the rich swing the most. Then gaps are taken as ratios."""
+    if np.mean((hidden - hidden.mean()) ** 3) <= _LONG_TAIL_SKEW * hidden.std() ** 3:
+        return public - hidden
+    small = np.median(np.abs(hidden[hidden != 0])) / 10
+    return np.asarray(np.arcsinh(public / small) - np.arcsinh(hidden / small))  # a logarithm that can pass through zero
 
 
 def _high_outliers(gaps: NDArray[np.float64]) -> set[int]:

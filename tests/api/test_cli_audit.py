@@ -18,7 +18,7 @@ SMALL_LOG = """id,team,track,status,cause,score
 3,Al,plan,Finished,,70
 2,Al,plan,Failed,timeout,
 2,Al,plan,Failed,timeout,
-10,al,act,Finished,,40.5
+10.0,al,act,Finished,,40.5
 1,Al,plan,Finished,,50
 """
 
@@ -97,6 +97,17 @@ def test_two_overfitters_do_not_hide_each_other(audit):
     rows = [{"team": f"t{n}", "public": 50 + n + n % 3 + 30 * (n < 2), "hidden": 50 + n} for n in range(10)]
     [track] = audit(rows)["public_against_hidden"]
     assert {one["team"] for one in track["teams"] if one["overfitted"]} == {"t0", "t1"}
+
+
+def test_a_rich_teams_ordinary_swing_is_not_overfitting(audit):
+    # Many scores swing by a factor of 3, but in dollars the last team's fall dwarfs the rest.
+    rows = [
+        {"team": f"t{n}", "hidden": 1.5**n, "public": 1.5**n * (3 ** (n % 3 - 1) if n < 15 else 1)} for n in range(20)
+    ]
+    rows.append({"team": "rich", "hidden": 1400, "public": 4200})
+    [track] = audit(rows)["public_against_hidden"]
+    assert [(one["public_place"], one["hidden_place"]) for one in track["teams"] if one["team"] == "rich"] == [(1, 3)]
+    assert not any(one["overfitted"] for one in track["teams"])
 
 
 def test_public_against_hidden_from_two_boards(cli, save):

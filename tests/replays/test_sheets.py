@@ -24,6 +24,7 @@ def read(tmp_path):
         "sep=;\nteam;score\nZoë;1 234,50\nBo;N/A\n",
         'Results, final\n\n ENTRANT , Public-Score \n\nZoe\u0308 , "$1,234.50"\n,\nBo\n',
         "Team\t\t\nscore\tteam\t\n1.2345E+03\tZoë\t\nscore\tteam\t\n-\tBo\t\n",
+        "```csv\nteam,score\nZoë,1234.5\nBo,\nTotal:,1234.5\n```\n",
         'team,score\rZoë,"1234,5"\r# checked\rBo,\r',
     ],
 )
@@ -71,6 +72,10 @@ def test_the_users_mapping_wins_and_other_columns_are_kept(read):
     assert sheet.cells == {"team": ["a"], "score": ["1"], "public_score": ["2"], "wall_time": ["3"]}
     with pytest.raises(Refused, match="Did you mean 'Points'"):
         read("team,Points\na,1\n", mapping={"public_score": "pints"})
+
+
+def test_a_team_may_be_called_total(read):
+    assert read("team,score\na,1\nb,2\nTotal,4\n").texts("team") == ["a", "b", "Total"]
 
 
 def test_long_integers_are_exact_or_refused(read):
