@@ -10,7 +10,7 @@ from typing import Any
 import filelock
 
 from ceosim.engine.errors import DamagedLog, Refused
-from ceosim.engine.log import Entry, EventLog, Kind, Snapshot, link
+from ceosim.engine.log import AlteredEntry, Entry, EventLog, Kind, Snapshot, link
 
 FORMAT_VERSION = 1
 LOG_FILE = "log.sqlite"
@@ -83,9 +83,11 @@ class DiskLog(EventLog):
             entry = Entry(*row)
             well_formed = list(map(type, (chain, *entry))) == [bytes, int, int, int, bytes, bytes]
             if not well_formed or entry.chain != link(chain, entry.day, entry.kind, entry.body):
-                raise DamagedLog(
+                error = AlteredEntry(
                     f"the log in {self.folder} is damaged: entry {position}, of day {entry.day}, has been altered."
                 )
+                error.entry = entry
+                raise error
             chain = entry.chain
             yield entry
 

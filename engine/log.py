@@ -41,6 +41,12 @@ class Entry(NamedTuple):
         return _unpack(self.body)
 
 
+class AlteredEntry(DamagedLog):
+    """An entry does not fit the chain."""
+
+    entry: Entry
+
+
 class Snapshot(NamedTuple):
     """The state after the entry at `position`. It saves time and is no part of the chain."""
 

@@ -13,6 +13,15 @@ from ceosim.engine.errors import Refused
 
 # name: (where it lives under ceosim.api.cli, what it does)
 COMMANDS: dict[str, tuple[str, str]] = {
+    "run": ("games:run", "Play a whole game under an agent, and save it."),
+    "new": ("games:new", "Start a game to play by hand."),
+    "do": ("by_hand:do", "Use a tool, as in 'set_prices(A=12)'."),
+    "step": ("by_hand:step", "Play one or more days, and show the dashboard."),
+    "status": ("by_hand:status", "Show a run's dashboard."),
+    "query": ("query:query", "Run SQL on a run's tables."),
+    "resume": ("games:resume", "Finish a step that was cut short, or let an agent play a run on."),
+    "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
+    "scenario": ("games:scenario", "Show a scenario's figures, and list the presets."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

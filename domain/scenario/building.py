@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -30,7 +30,27 @@ def build_scenario(rules: str = "standard", *changes: Changes) -> Scenario:
 
 
 def change_scenario(scenario: Scenario, changes: Changes) -> Scenario:
-    return _changed(msgspec.json.decode(msgspec.json.encode(scenario)), changes)
+    return _changed(_as_data(scenario), changes)
+
+
+def dotted_figures(scenario: Scenario, prefix: str = "") -> dict[str, Any]:
+    """Each figure under the key that changes it."""
+
+    def walk(figures: Any, named: Any, path: str) -> Iterator[tuple[str, Any]]:
+        if not isinstance(named, dict):
+            yield path, figures
+            return
+        for index, name in enumerate(named):
+            yield from walk(figures[index if isinstance(figures, list) else name], named[name], _joined(path, name))
+
+    every = walk(_as_data(scenario), _named_figures(), "")
+    if chosen := {key: value for key, value in every if key.casefold().startswith(prefix.casefold())}:
+        return chosen
+    raise unknown_name("scenario key", prefix, _named_figures())
+
+
+def _as_data(scenario: Scenario) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(scenario))
 
 
 def _changed(figures: Any, *all_changes: Changes) -> Scenario:

@@ -1,0 +1,70 @@
+"""Agents by name: the built-in ones, plan files, and users' own code."""
+
+import importlib.util
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import xxhash
+
+from ceosim.api.agents.baseline import baseline
+from ceosim.api.agents.erratic import Erratic
+from ceosim.domain.command import Data
+from ceosim.engine.errors import Refused, unknown_name
+from ceosim.replays.plan import PlanAgent, read_plan
+from ceosim.replays.play import Agent
+from ceosim.replays.player import Player
+
+
+def idle(player: Player) -> None:
+    """Does nothing."""
+
+
+# Each makes a fresh agent for the game of a seed.
+BUILT_IN: dict[str, Callable[[int], Agent]] = {
+    "idle": lambda _: idle,
+    "random": Erratic,
+    "baseline": lambda _: baseline,
+}
+
+
+def load_agent(name: str, seed: int) -> Agent:
+    """A fresh agent from a built-in name, a `.json` or `.toml` plan, or `file.py:name`."""
+    if name.lower() in BUILT_IN:
+        return BUILT_IN[name.lower()](seed)
+    if Path(name).suffix.lower() in (".json", ".toml"):
+        return PlanAgent(read_plan(Path(name)))
+    file, _, attribute = name.rpartition(":")
+    if file.endswith(".py"):
+        return _users_agent(Path(file), attribute)
+    if name.endswith(".py"):
+        raise Refused(f"name the agent in the file too, as in {name}:my_agent.")
+    raise Refused(f"{unknown_name('agent', name, BUILT_IN)} Or give a plan (.json, .toml), or file.py:name.")
+
+
+def scenario_wishes(agent: Agent) -> Data:
+    """The horizon and cash that a plan was written for."""
+    return agent.plan.scenario_changes() if isinstance(agent, PlanAgent) else {}
+
+
+def _users_agent(file: Path, attribute: str) -> Agent:
+    if not file.is_file():
+        raise Refused(f"there is no agent file {file}.")
+    module_name = f"ceosim_agent_{xxhash.xxh32_hexdigest(bytes(file.resolve()))}"
+    spec = importlib.util.spec_from_file_location(module_name, file)
+    assert spec and spec.loader
+    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
+    if (folder := str(file.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # so that it can import the files beside it
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise Refused(f"the agent file {file} failed to load: {type(error).__name__}: {error}") from error
+    callables = {name: value for name, value in vars(module).items() if callable(value) and not name.startswith("__")}
+    if attribute not in callables:
+        raise unknown_name(f"agent in {file}", attribute, callables)
+    agent: Agent = callables[attribute]
+    try:
+        return agent() if isinstance(agent, type) else agent
+    except Exception as error:
+        raise Refused(f"the agent {attribute}() could not be made: {type(error).__name__}: {error}") from error

@@ -1,0 +1,39 @@
+"""Arguments that several subcommands take."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+if TYPE_CHECKING:
+    from ceosim.domain.scenario import Scenario
+    from ceosim.replays.data_files import ScenarioSource
+
+RunFolder = Annotated[Path, Parameter(help="The run's folder.")]
+Seed = Annotated[int, Parameter(help="Decides all luck; up to 128 bits.")]
+Every = Annotated[int, Parameter(help="Days between the agent's decisions.")]
+Assignments = Annotated[
+    tuple[str, ...], Parameter(name="--set", help="Change one figure, as key=value. May be repeated.", json_list=False)
+]
+AGENT_HELP = "A built-in agent (idle, random, baseline), a plan file (.json, .toml), or file.py:name."
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class GameOptions:
+    days: Annotated[int | None, Parameter(help="The horizon; 500 unless a plan or scenario says otherwise.")] = None
+    cash: Annotated[float | None, Parameter(help="Opening cash in dollars; likewise 1,000,000.")] = None
+    rules: Annotated[str, Parameter(help="standard or original.")] = "standard"
+    scenario: Annotated[str | None, Parameter(help="A preset (see `ceosim scenario`) or a TOML file.")] = None
+    assignments: Assignments = ()
+
+    def build(self, wishes: "ScenarioSource" = None) -> "Scenario":
+        """`wishes` are a plan's figures, which every option overrides."""
+        from ceosim.replays.data_files import load_scenario, parse_assignments
+
+        changes = parse_assignments(self.assignments)
+        return load_scenario(self.rules.lower(), wishes, self.scenario, changes, days=self.days, cash=self.cash)
+
+
+DEFAULT_GAME = GameOptions()

@@ -1,0 +1,100 @@
+"""The front door."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from ceosim.api.agents import load_agent
+from ceosim.domain.command import Data
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.replays.data_files import ScenarioSource, load_scenario
+from ceosim.replays.play import Agent, play
+from ceosim.replays.player import Player
+from ceosim.replays.run import Run
+
+Folder = str | os.PathLike[str]
+
+
+class Simulation(Player):
+    """One game: all that a player has, and with it time, branches and the digest. Use it from one thread at a time."""
+
+    def __init__(self, run: Run) -> None:
+        """Use `create` or `open`."""
+        super().__init__(run)
+        self._run = run
+
+    @classmethod
+    def create(
+        cls,
+        path: Folder | None = None,
+        *,
+        seed: int = 42,
+        days: int | None = None,
+        cash: float | None = None,
+        rules: str = "standard",
+        scenario: ScenarioSource = None,
+        changes: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """Start a game in a new folder, or in memory if there is no path.
+
+        `scenario` is a preset's name, a TOML file or a mapping, and `changes` such as `{"competitor.enabled": False}`
+        go on top of it. Unless something says otherwise, a game has 500 days and $1,000,000.
+        """
+        figures = load_scenario(rules, scenario, changes, days=days, cash=cash)
+        return cls(Run.create(figures, seed, _folder(path)))
+
+    @classmethod
+    def open(cls, path: Folder, *, read_only: bool = False) -> Self:
+        """Carry on where a saved run stopped. A run has one writer at a time, and any number of readers."""
+        return cls(Run.open(Path(path), writable=not read_only))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the run. Everything has been saved already."""
+        self._run.close()
+
+    @property
+    def path(self) -> Path | None:
+        return self._run.folder
+
+    @property
+    def digest(self) -> str:
+        """A hash of the world as it is now."""
+        return self._run.world.digest()
+
+    def step(self, days: int = 1) -> Data:
+        """Play some days, or fewer if the game ends. Returns the dashboard."""
+        self._run.step(days)
+        return self.dashboard
+
+    def resume(self) -> Data:
+        """Finish the latest step, if it was cut short. Returns the dashboard."""
+        self._run.resume()
+        return self.dashboard
+
+    def play(self, agent: Agent | Folder, *, every: int = WEEK_DAYS, until: int | None = None) -> Data:
+        """Let an agent play until a day or the game's end. Returns the dashboard.
+
+        The agent is a callable, a built-in agent's name, a plan file, or `file.py:name`. It is called today and then
+        on the days that `every` divides, unless it returns the number of days to wait.
+        """
+        player = agent if callable(agent) else load_agent(os.fspath(agent), self._run.world.seed)
+        play(self._run, player, every=every, until=until)
+        return self.dashboard
+
+    def branch(self, day: int | None = None, path: Folder | None = None, *, luck: int | None = None) -> Self:
+        """A game of its own, from the world as the player met it on a day, or with no day from right now.
+
+        It has the same luck as this one, unless a `luck` number re-keys everything that is not yet drawn.
+        """
+        return type(self)(self._run.branch(day, _folder(path), luck))
+
+
+def _folder(path: Folder | None) -> Path | None:
+    return None if path is None else Path(path)

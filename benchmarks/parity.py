@@ -1,0 +1,86 @@
+"""Play the yardstick plans under `original` rules, and hold every metric against the original's distribution."""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from scipy.stats import mannwhitneyu
+from yardstick import FOLDER, SQL, Yardstick, ordinary_names
+
+P_BELOW = 0.0001
+MEANS_APART = 0.01
+
+
+class Comparison(NamedTuple):
+    metric: str
+    day: int
+    ours: float
+    original: float
+    p: float
+
+    @property
+    def differs(self) -> bool:
+        return self.p < P_BELOW and abs(self.ours - self.original) > MEANS_APART * abs(self.original)
+
+
+def measure(yardstick: Yardstick, seeds: Iterable[int]) -> dict[tuple[str, int], list[float]]:
+    """Each metric on each checkpoint day, read before that day's actions, over the games that got there."""
+    samples: dict[tuple[str, int], list[float]] = defaultdict(list)
+    for seed in seeds:
+        game, agent = yardstick.start(seed)
+        with game:
+            for day in map(int, yardstick.original["checkpoints"]):
+                game.play(agent, until=day)
+                if game.outcome == "bankrupt":
+                    break
+                for metric, sql in SQL["metrics"].items():
+                    samples[metric, day] += game.query(sql)["rows"][0].values()
+            game.play(agent)
+            samples["bankrupt_day", 0].append(_last_day(game.day if game.outcome == "bankrupt" else None, yardstick))
+    return samples
+
+
+def compare(yardstick: Yardstick, seeds: Iterable[int]) -> Iterator[Comparison]:
+    original = {
+        (metric, int(day)): [value for value in values if value is not None]
+        for day, metrics in yardstick.original["checkpoints"].items()
+        for metric, values in metrics.items()
+    }
+    original["bankrupt_day", 0] = [_last_day(day, yardstick) for day in yardstick.original["bankrupt_day"]]
+    for key, ours in measure(yardstick, seeds).items():
+        if theirs := original[key]:
+            ours = [round(value, 2) for value in ours]
+            p = 1.0 if len({*ours, *theirs}) == 1 else float(mannwhitneyu(ours, theirs).pvalue)
+            yield Comparison(*key, fmean(ours), fmean(theirs), p)
+
+
+def _last_day(bankrupt_day: int | None, yardstick: Yardstick) -> int:
+    """A company that survives ranks after all that do not."""
+    return bankrupt_day or (yardstick.plan.days or 0) + 1
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plans", nargs="*", help="by default, all but scale")
+    parser.add_argument("--seeds", type=int, default=64)
+    parser.add_argument("--folder", type=Path, default=FOLDER, help="holds plans/ and results/")
+    options = parser.parse_args()
+    total = differing = 0
+    for name in options.plans or ordinary_names(options.folder):
+        comparisons = list(compare(Yardstick.load(name, options.folder), range(1, options.seeds + 1)))
+        faults = [comparison for comparison in comparisons if comparison.differs]
+        closest = min(comparisons, key=lambda comparison: comparison.p)
+        print(f"{name:16} {len(comparisons):4} compared, {len(faults)} differ; smallest p {closest.p:.2g}", flush=True)
+        for fault in faults:
+            print(f"    {fault}")
+        total, differing = total + len(comparisons), differing + len(faults)
+    print(f"{differing} of {total} differ, over {options.seeds} seeds")
+    return 1 if differing else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

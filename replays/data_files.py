@@ -1,0 +1,67 @@
+"""Reading the scenario and plan files that users bring."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ceosim.domain.names import MAX_INPUT_BYTES
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.building import Changes, build_scenario, presets
+from ceosim.engine.errors import Refused, unknown_name
+
+ScenarioSource = str | Path | Changes | None
+
+
+def read_data(path: Path) -> dict[str, Any]:
+    """A JSON file if its name ends in `.json`, and otherwise TOML."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_INPUT_BYTES + 1)
+        if len(content) > MAX_INPUT_BYTES:
+            raise Refused(f"{path} is past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
+        text = content.decode("utf-8-sig")
+        return msgspec.json.decode(text, type=dict) if path.suffix.lower() == ".json" else tomllib.loads(text)
+    except OSError as error:
+        raise Refused(f"cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Refused(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise Refused(f"{path} is not valid {'JSON' if path.suffix.lower() == '.json' else 'TOML'}: {error}.") from None
+
+
+def scenario_changes(source: ScenarioSource) -> Changes:
+    """The figures that a preset, a file or a mapping changes."""
+    if source is None or isinstance(source, Mapping):
+        return source or {}
+    if not isinstance(source, str | Path):
+        raise Refused(f"a scenario is a preset's name, a file or a mapping, not {source!r:.40}.")
+    if (name := str(source).lower().replace("-", "_")) in presets():
+        return presets()[name]
+    if not Path(source).suffix and not Path(source).is_file():
+        raise unknown_name("scenario", source, presets())
+    return read_data(Path(source))
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """`key=value` pairs. A value is read as TOML where it can be, and is otherwise text."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise Refused(f"expected key=value, as in competitor.enabled=false, not {assignment!r:.80}.")
+        try:
+            changes[key] = tomllib.loads(f"value = {text.lower() if text.isalpha() else text}")["value"]
+        except (ValueError, RecursionError):
+            changes[key] = text
+    return changes
+
+
+def load_scenario(
+    rules: str, *sources: ScenarioSource, days: int | None = None, cash: float | None = None
+) -> Scenario:
+    """Later sources win over earlier ones, and `days` and `cash` over all."""
+    given = {name: value for name, value in (("days", days), ("cash", cash)) if value is not None}
+    return build_scenario(rules, *map(scenario_changes, sources), given)
