@@ -59,9 +59,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     return changes
 
 
-def load_scenario(
-    rules: str, *sources: ScenarioSource, days: int | None = None, cash: float | None = None
-) -> Scenario:
+def load_scenario(rules: str, *sources: ScenarioSource, days: int | None = None, cash: float | None = None) -> Scenario:
     """Later sources win over earlier ones, and `days` and `cash` over all."""
     given = {name: value for name, value in (("days", days), ("cash", cash)) if value is not None}
     return build_scenario(rules, *map(scenario_changes, sources), given)

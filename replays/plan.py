@@ -68,7 +68,9 @@ def read_plan(path: Path) -> Plan:
     try:
         plan = msgspec.convert(_lower_keys(plain_data(read_data(path))), Plan)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("$.", "").replace(" - at ", " at ").replace("Object ", "it ").replace("it miss", "miss")
+        cause = (
+            str(error).replace("$.", "").replace(" - at ", " at ").replace("Object ", "it ").replace("it miss", "miss")
+        )
         raise Refused(f"plan {path}: {reworded(cause)}.") from None
     for number, action in enumerate(plan.actions, start=1):
         try:

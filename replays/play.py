@@ -11,7 +11,9 @@ from ceosim.replays.run import OnDay, Run
 Agent = Callable[[Player], object]
 
 
-def play(run: Run, agent: Agent, *, every: int = WEEK_DAYS, until: int | None = None, on_day: OnDay | None = None) -> None:
+def play(
+    run: Run, agent: Agent, *, every: int = WEEK_DAYS, until: int | None = None, on_day: OnDay | None = None
+) -> None:
     """Call the agent today, and then on the days that `every` divides, until a day or the game's end."""
     every = whole_number("every", every, 1)
     last_day = run.world.scenario.days if until is None else whole_number("until", until, 0)

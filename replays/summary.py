@@ -1,9 +1,9 @@
 """A run in a few figures."""
 
+from ceosim.domain.catalog import read_events
 from ceosim.domain.command import Data
 from ceosim.domain.journal import CommandHandled
 from ceosim.engine.log import Kind
-from ceosim.domain.catalog import read_events
 from ceosim.replays.run import Run
 
 _SHOWN_FROM_DASHBOARD = ("mrr", "individual_subscribers", "enterprise_accounts", "enterprise_seats")

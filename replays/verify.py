@@ -27,7 +27,9 @@ class Difference(Struct, frozen=True):
     cause: str
 
     def __str__(self) -> str:
-        return f"day {self.day}, entry {self.entry}" + (f", event {self.event}" if self.event else "") + f": {self.cause}"
+        return (
+            f"day {self.day}, entry {self.entry}" + (f", event {self.event}" if self.event else "") + f": {self.cause}"
+        )
 
 
 def first_difference(history: History, on_day: OnDay | None = None) -> Difference | None:
@@ -90,7 +92,9 @@ def _compare(entry: Entry, logged: Sequence[Event], redone: Sequence[Event]) -> 
             cause = f"the log has {names[0]} where playing again gives {names[1]}"
             return Difference(entry.day, entry.position, names[0 if old else 1], cause)
         if old is not new and encode(old) != encode(new):
-            fields = [name for name in old.__struct_fields__ if encode(getattr(old, name)) != encode(getattr(new, name))]
+            fields = [
+                name for name in old.__struct_fields__ if encode(getattr(old, name)) != encode(getattr(new, name))
+            ]
             cause = f"playing again gives another {', '.join(fields)}"
             return Difference(entry.day, entry.position, type(old).__name__, cause)
     return None
