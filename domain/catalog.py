@@ -1,6 +1,6 @@
 """Every process, event and tool of the game, in one place."""
 
-from ceosim.domain import journal
+from ceosim.domain import episode, journal
 from ceosim.domain.command import Action, Reader
 from ceosim.domain.controls import plans, targeting
 from ceosim.domain.customers import drift, renewal, reputation, satisfaction
@@ -45,6 +45,7 @@ PROCESSES = (
 EVENTS: tuple[type[Event], ...] = (
     *(opening.RunStarted, opening.Branched, opening.LuckChanged, opening.ScenarioChanged, competitor.ShockScheduled),
     *(journal.CommandHandled, journal.StepRequested, journal.MemoRecorded, journal.ForecastsMade),
+    *(episode.EpisodeStarted, episode.TurnTaken, episode.MemorySaved, episode.EpisodeEnded),
     *(plans.ConfigChanged, targeting.TargetingChanged),
     *(morning.DayStarted, closing.GameEnded, closing.DayClosed),
     *(usage.ServiceRan, issues.SupportWorked),

@@ -1,0 +1,39 @@
+"""What is noted about a model that plays. None of it is part of the world."""
+
+from typing import Literal
+
+from ceosim.domain.play import Event
+
+Ending = Literal["horizon", "bankrupt", "incomplete"]
+
+
+class EpisodeStarted(Event):
+    """A model sat down to play, for the first time or after a break."""
+
+    model: str
+    harness: str
+    scored: bool
+    at: float  # seconds since the epoch
+    reasoning_effort: str | None = None
+    turns_per_week: int | None = None
+    token_limit: int | None = None
+
+
+class TurnTaken(Event, omit_defaults=True):
+    """One reply of the model."""
+
+    input_tokens: int  # cached ones included
+    output_tokens: int  # reasoning included
+    cost_dollars: float | None = None  # None when the model's prices are unknown
+
+
+class MemorySaved(Event):
+    """All that the model carries from one week to the next."""
+
+    text: str
+
+
+class EpisodeEnded(Event):
+    ending: Ending
+    at: float
+    cause: str | None = None  # why it is incomplete
