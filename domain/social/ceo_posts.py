@@ -136,6 +136,7 @@ def _comment(world: World, post: CeoPost, group: int, score: float, key: int, dr
 def _pick_subscriber(customers: Rows[Customer], subscribers: Indexes, group: int, key: int) -> int:
     picked, smallest = -1, 1.0
     for row in subscribers:
-        if customers[row].group == group and (draw := uniform(key, customers[row].origin, 0)) < smallest:
+        draw = uniform(key, customers[row].origin, 0)
+        if customers[row].group == group and draw < smallest:
             picked, smallest = row, draw
     return picked
