@@ -70,7 +70,7 @@ def _quality(quality: Data, tiers: Data) -> list[str]:
 def _posts(posts: list[Data]) -> list[str]:
     lines = ["--- Your Social Media Posts (This Week) ---"]
     for post in posts:
-        ids, text = post["comment_post_ids"], post["content"]
+        ids, text = post["comment_post_ids"], " ".join(post["content"].splitlines())
         comments = f"{len(ids)} comments" + (f" (comment post_ids: {ids})" if ids else "")
         text = text if len(text) <= _POST_CHARACTERS else text[:_POST_CHARACTERS] + "..."
         lines.append(f'  Post #{post["agent_post_id"]}: {post["views"]} views, {comments} — "{text}"')

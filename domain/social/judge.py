@@ -10,7 +10,7 @@ from ceosim.domain.state.world import World
 
 def words_of(content: str, judge: Judge) -> list[str]:
     """Each word once, in order of first use."""
-    return list(dict.fromkeys(re.findall(f"[a-z]{{{judge.word_min_letters},}}", content.lower())))
+    return list(dict.fromkeys(re.findall(rf"[^\W\d_]{{{judge.word_min_letters},}}", content.lower())))
 
 
 def is_repeat(post: CeoPost, earlier: list[CeoPost], judge: Judge) -> bool:
