@@ -1,5 +1,6 @@
 """Every 30 days, whole groups and each subscriber change what they want."""
 
+from ceosim.domain.customers.subscription import count_in_totals
 from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS
 from ceosim.domain.outside.multiplier import economy_multiplier
 from ceosim.domain.play import Event, Phase, Play
@@ -53,7 +54,10 @@ def _drift(
         traits, growth = customers[row].traits, growths[customers[row].group]
         traits.quality_floor *= growth.quality
         traits.quality_span *= growth.quality
-        traits.seats = clip(traits.seats * growth.seats, 1.0, 1e7)
+        if growth.seats != 1:
+            count_in_totals(customers[row], -1, market)
+            traits.seats = clip(traits.seats * growth.seats, 1.0, 1e7)
+            count_in_totals(customers[row], 1, market)
         # A trait that does not drift is not held to the limits either.
         if growth.budget != 1:
             traits.budget = clip(traits.budget * growth.budget, budgets.low, budgets.high)

@@ -11,12 +11,13 @@ from ceosim.domain.customers.perception import (
     standing_promotion,
     warmth,
 )
-from ceosim.domain.customers.reputation import loss_harm, move_reputation
+from ceosim.domain.customers.reputation import loss_harm
+from ceosim.domain.customers.subscription import end_subscription
 from ceosim.domain.names import MONTH_DAYS, PLAN_COUNT
 from ceosim.domain.outside.multiplier import economy_multiplier
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.customer import Customer, Personal, Status
+from ceosim.domain.state.customer import Customer, Personal
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
@@ -125,15 +126,6 @@ def _reconsider(
         change.satisfaction = customer.satisfaction
         count += 1
     return count
-
-
-@rule
-def end_subscription(customer: Customer, harm: float, market: Market, rules: Scenario) -> None:
-    group = market.groups[customer.group]
-    customer.status = Status.GONE.value
-    group.subscribers -= 1
-    group.open_issues -= int(customer.issue_age_days > 0)
-    move_reputation(group, -harm, rules)
 
 
 @kernel

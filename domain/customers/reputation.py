@@ -46,7 +46,8 @@ def _spread_word(market: Market, rules: Scenario) -> None:
     figures = rules.reputation
     for source in range(GROUP_COUNT):
         group = market.groups[source]
-        change = figures.daily_gain * _voice(group) * group.mood
+        mood = group.happiness + figures.negative_weight * group.unhappiness
+        change = figures.daily_gain * _voice(group) * mood if mood else 0.0
         if change == 0 or abs(change) < figures.own_threshold:
             continue
         move_reputation(group, change, rules)

@@ -1,6 +1,5 @@
 """Satisfaction follows each subscriber's daily surplus. It drives issues, reputation and posts, but not renewal."""
 
-from ceosim.domain.customers.curve import required_quality, shifted_budget
 from ceosim.domain.customers.perception import (
     ad_exposure,
     demand_on,
@@ -10,6 +9,8 @@ from ceosim.domain.customers.perception import (
     quota_factor,
     warmth,
 )
+from ceosim.domain.customers.subscription import review_requirements
+from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer, Personal
@@ -25,6 +26,8 @@ class ProductExperienced(Event):
     """A fixed function of the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
+        if world.day % MONTH_DAYS <= 1:  # drift reaches traits on its own day, and a group's budgets the next morning
+            review_requirements(world)
         roster = world.roster
         _update_satisfaction(roster.rows, roster.subscribers, world.market, world.terms, world.rules, world.personal)
 
@@ -46,14 +49,7 @@ def _daily_surplus(
     quality = outlook.quality * plan.quality_factor - trouble + goodwill
     quality *= quota_factor(plan.quota, demand_on(market.day, customer, rules))
     quality -= friction(customer, ad_exposure(customer, terms, rules, personal), rules)
-
-    if not rules.quirks.shifts_count_twice:
-        budget = shifted_budget(customer.traits.budget, outlook.budget_shift, rules)
-    elif outlook.budget_shift != 0:
-        budget = shifted_budget(customer.noted_budget, outlook.budget_shift, rules)
-    else:
-        budget = customer.noted_budget
-    return quality - required_quality(customer.traits, customer.running_price, budget, outlook.quality_shift)
+    return quality - (customer.requirement + outlook.quality_shift)
 
 
 @kernel
@@ -72,5 +68,6 @@ def _update_satisfaction(
         satisfaction = (1 - smoothing) * customer.satisfaction + smoothing * surplus
         customer.previous_satisfaction = customer.satisfaction
         customer.satisfaction = satisfaction
-        weighted = max(satisfaction, 0.0) + rules.reputation.negative_weight * min(satisfaction, 0.0)
-        market.groups[customer.group].mood += weighted
+        group = market.groups[customer.group]
+        group.happiness += max(satisfaction, 0.0)
+        group.unhappiness += min(satisfaction, 0.0)

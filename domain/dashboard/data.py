@@ -49,9 +49,7 @@ class GetDashboard(Reader):
 def dashboard(world: World, past: Past) -> Data:
     events = past.last_step()
     services, closings = _of(ServiceRan, events), _of(DayClosed, events)
-    # Counting a large company again takes long, and only a command since nightfall can have changed the count.
-    counted = closings[-1].groups if closings and _still_holds(closings[-1].groups, world) else census(world)
-    individuals, enterprises = _add_up([counted])
+    individuals, enterprises = _add_up([census(world)])
     step = _add_up([closing.groups for closing in closings])
     return {
         "day": world.day,
@@ -140,10 +138,6 @@ def _inbox(world: World, events: Sequence[Event], enterprises: Flows) -> Data:
 
 def _of(kind: type[E], events: Sequence[Any]) -> list[E]:
     return [event for event in events if type(event) is kind]
-
-
-def _still_holds(groups: Rows[GroupDay], world: World) -> bool:
-    return all(world.groups[row.group].subscribers == row.subscribers for row in GroupDay.each(groups))
 
 
 def _add_up(days: list[Rows[GroupDay]]) -> tuple[_Totals, _Totals]:

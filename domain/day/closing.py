@@ -4,12 +4,11 @@ from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.agenda import Outcome
-from ceosim.domain.state.customer import Customer, whole_seats
 from ceosim.domain.state.market import Flows, Market
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel
-from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+from ceosim.engine.records import Byte, Float32, Int32, Record, Rows
 
 
 class GroupDay(Record):
@@ -26,7 +25,7 @@ class GroupDay(Record):
     # Hidden from the player
     quality_floor: Float32  # what a lead with the group's mean traits requires at least
     reputation: Float32
-    satisfaction: float  # the mean, or 0 with no subscribers
+    satisfaction: float  # the mean over those who used the product today, or 0
 
 
 class GameEnded(Event):
@@ -62,31 +61,20 @@ def close_day(play: Play) -> None:
 
 def census(world: World) -> Rows[GroupDay]:
     groups = GroupDay.rows(GROUP_COUNT)
-    return groups[: _take_census(world.roster.rows, world.roster.subscribers, world.market, world.rules, groups)]
+    return groups[: _take_census(world.market, world.rules, groups)]
 
 
 @kernel
-def _take_census(
-    customers: Rows[Customer], subscribers: Indexes, market: Market, rules: Scenario, groups: Rows[GroupDay]
-) -> int:
-    """Gather the known groups at the front of `groups`, and return their number."""
-    for row in subscribers:
-        customer = customers[row]
-        totals, seats = groups[customer.group], whole_seats(customer.traits)
-        totals.seats += seats
-        totals.mrr += seats * customer.running_price
-        totals.ad_income += customer.ad_income
-        totals.satisfaction += customer.satisfaction
+def _take_census(market: Market, rules: Scenario, groups: Rows[GroupDay]) -> int:
     count = 0
     for index in range(GROUP_COUNT):
-        group, totals = market.groups[index], groups[index]
+        group, totals = market.groups[index], groups[count]
         if group.survey.level > 0:
             totals.group, totals.flows, totals.reputation = index, group.today, group.reputation
-            totals.subscribers, totals.open_issues = group.subscribers, group.open_issues
-            totals.satisfaction /= max(1, group.subscribers)
+            totals.subscribers, totals.seats, totals.open_issues = group.subscribers, group.seats, group.open_issues
+            totals.mrr, totals.ad_income = group.mrr_cents / 100, group.ad_income
+            totals.satisfaction = (group.happiness + group.unhappiness) / max(1, group.morning_subscribers)
             totals.quality = rules.start.quality + market.quality_bonus + group.quality_bonus
             totals.quality_floor = rules.groups[index].quality_floor.mean + market.quality_shift + group.quality_shift
-            if count != index:
-                groups[count] = totals
             count += 1
     return count

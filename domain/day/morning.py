@@ -38,6 +38,7 @@ def _start_day(day: int, market: Market, terms: Terms, rules: Scenario, no_flows
         group.morning.quality = rules.start.quality + market.quality_bonus + group.quality_bonus
         group.morning.quality_shift = market.quality_shift + group.quality_shift
         group.morning.budget_shift = group.budget_shift
-        group.morning_subscribers, group.mood, group.today = group.subscribers, 0.0, no_flows
+        group.morning_subscribers, group.today = group.subscribers, no_flows
+        group.happiness = group.unhappiness = group.ad_income = 0.0
         group.post_lift *= fading
         yesterday.quality[index] = group.morning.quality

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ceosim.domain.customers.subscription import review_requirements
 from ceosim.domain.day.closing import close_day
 from ceosim.domain.money.cash import book, cents
 from ceosim.domain.outside.economy import next_chatter
@@ -57,6 +58,7 @@ class ScenarioChanged(Event):
 
     def apply(self, world: World) -> None:
         world.use_scenario(decode(bytes(self.scenario), Scenario))
+        review_requirements(world)
 
 
 def open_game(scenario: Scenario, seed: int, scored: bool, format_version: int) -> tuple[World, list[Event]]:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from ceosim.domain.customers.renewal import end_subscription
+from ceosim.domain.customers.subscription import end_subscription, reprice, start_subscription
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import (
     Account,
@@ -83,20 +83,15 @@ def make_moves(world: World, moves: Rows[Move]) -> None:
 
 @rule
 def _sign(move: Move, customer: Customer, account: Account, market: Market, rules: Scenario) -> None:
-    customer.plan, customer.listed_price = move.plan, move.price
-    customer.running_price = max(0.0, move.price - move.promotion)
-    account.contract_end_day = move.end_day
+    customer.plan, account.contract_end_day = move.plan, move.end_day
     if move.thread_type == ThreadType.CHURN_PREVENTION:
         account.suspended_day = market.day
     if move.thread_type == ThreadType.NEW_LEAD:
-        customer.status, customer.start_day = Status.SUBSCRIBED.value, market.day
         customer.usage_rate, customer.noted_budget = move.usage_rate, customer.traits.budget
         customer.relationship = min(1.0, customer.relationship + rules.enterprise.relationship_on_signing)
-        group = market.groups[customer.group]
-        group.negotiating_leads -= 1
-        group.subscribers += 1
-        group.today.sign_ups += 1
-        group.today.signed_seats += move.seats
+        market.groups[customer.group].negotiating_leads -= 1
+        start_subscription(customer, market)
+    reprice(customer, move.price, move.promotion, market, rules)
 
 
 @rule

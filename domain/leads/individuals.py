@@ -1,6 +1,7 @@
 """An individual decides on the day of arrival, and never comes back."""
 
 from ceosim.domain.customers.perception import quota_factor
+from ceosim.domain.customers.subscription import start_subscription
 from ceosim.domain.leads.counts import Batch, band
 from ceosim.domain.leads.traits import (
     Fate,
@@ -15,7 +16,7 @@ from ceosim.domain.leads.traits import (
 )
 from ceosim.domain.names import IS_ENTERPRISE, PLAN_COUNT
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.customer import Customer, Status, Traits, origin_of
+from ceosim.domain.state.customer import Customer, Traits, origin_of
 from ceosim.domain.state.market import Market, Outlook
 from ceosim.domain.state.terms import Terms
 from ceosim.engine.compiled import kernel, rule
@@ -79,8 +80,5 @@ def subscribe(newcomers: Rows[Newcomer], rows: Rows[Customer], market: Market, t
     for index in range(len(newcomers)):
         customer = rows[index]
         enrol(customer, newcomers[index], market.day, rules)
-        customer.status, customer.listed_price = Status.SUBSCRIBED.value, terms.plans[customer.plan].price
-        group = market.groups[customer.group]
-        group.subscribers += 1
-        group.today.sign_ups += 1
-        group.today.signed_seats += 1
+        customer.listed_price = terms.plans[customer.plan].price
+        start_subscription(customer, market)

@@ -1,9 +1,13 @@
 """Income from ads shown inside the product."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ceosim.domain.customers.perception import ad_exposure
 from ceosim.domain.money.cash import book, cents
+from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer, Personal, aimed_at, whole_seats
@@ -24,7 +28,11 @@ class AdRate(Record):
 
 class AdsShown(Event):
     new_rates: Rows[AdRate]
-    income: float  # from all subscribers
+    income_by_group: list[float]
+
+    @property
+    def income(self) -> float:
+        return math.fsum(self.income_by_group)
 
     @property
     def income_cents(self) -> int:
@@ -32,15 +40,17 @@ class AdsShown(Event):
 
     def apply(self, world: World) -> None:
         _note_rates(self.new_rates, world.roster.rows, world.roster.row_of)
+        for group, income in zip(world.groups, self.income_by_group, strict=True):
+            group.ad_income = income
         world.market.ads_earning = self.income > 0
         book(world, self.income_cents)
 
 
 def show_ads(world: World) -> AdsShown:
     subscribers = world.roster.subscribers
-    rates = AdRate.scratch(len(subscribers))
-    count, income = _rate_subscribers(world.roster.rows, subscribers, world.terms, world.rules, world.personal, rates)
-    return AdsShown(rates[:count], income)
+    rates, incomes = AdRate.scratch(len(subscribers)), np.zeros(GROUP_COUNT)
+    count = _rate_subscribers(world.roster.rows, subscribers, world.terms, world.rules, world.personal, rates, incomes)
+    return AdsShown(rates[:count], incomes.tolist())
 
 
 @kernel
@@ -51,20 +61,21 @@ def _rate_subscribers(
     rules: Scenario,
     personal: Rows[Personal],
     rates: Rows[AdRate],
-) -> tuple[int, float]:
-    count, total = 0, 0.0
+    incomes: NDArray[np.float64],
+) -> int:
+    count = 0
     for row in subscribers:
         customer = customers[row]
         exposure = ad_exposure(customer, terms, rules, personal)
         income = float(np.float32(customer.traits.ad_yield * exposure * whole_seats(customer.traits)))
-        total += income
+        incomes[customer.group] += income
         if income != customer.ad_income:
             rate = rates[count]
             rate.customer_id, rate.group, rate.income = customer.customer_id, customer.group, income
             own_strength = aimed_at(personal, customer.customer_id).ad_strength
             rate.strength = min(1.0, terms.groups[customer.group].ad_strength + own_strength)
             count += 1
-    return count, total
+    return count
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from ceosim.domain.customers.curve import shifted_budget
 from ceosim.domain.customers.perception import standing_promotion
+from ceosim.domain.customers.subscription import reprice
 from ceosim.domain.leads.counts import lead_promotion
 from ceosim.domain.money.cash import book, cents
 from ceosim.domain.names import IS_ENTERPRISE, MONTH_DAYS
@@ -137,10 +138,9 @@ def _settle(
         customer.usage_rate = bill.usage_rate
         if bill.suspended:
             continue
-        customer.listed_price = bill.listed_price
-        customer.running_price = max(0.0, bill.listed_price - bill.promotion)
         budget_shift = market.groups[customer.group].morning.budget_shift
         customer.noted_budget = shifted_budget(customer.traits.budget, budget_shift, rules)
+        reprice(customer, bill.listed_price, bill.promotion, market, rules)
         if IS_ENTERPRISE[customer.group]:
             accounts[position_of(enterprises, bill.customer_id)].billed = True
         high += bill.amount_cents >> 32

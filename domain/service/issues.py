@@ -113,9 +113,10 @@ def _record(
     if backlog:
         for row in subscribers:
             customer = customers[row]
-            if customer.issue_age_days > 0:
-                customer.relationship = max(0.0, felt_relationship(customer, rules) - figures.waiting_loss)
-                customer.issue_age_days += 1
+            waiting = customer.issue_age_days > 0  # written without a branch, which could not be predicted
+            worn = max(0.0, felt_relationship(customer, rules) - figures.waiting_loss)
+            customer.relationship = (customer.relationship, worn)[int(waiting)]
+            customer.issue_age_days += int(waiting)
     for issue in opened:
         customer = customers[row_of[issue.customer_id]]
         customer.issue_age_days = 1

@@ -58,6 +58,7 @@ class Customer(Record):
     previous_satisfaction: Float32
     usage_rate: Float32  # units a day for all seats, drawn at each bill
     noted_budget: Float32  # as of the last bill
+    requirement: Float32  # the quality required at the running price, before the market's shift
     ad_income: Float32  # dollars a day
     traits: Traits
 

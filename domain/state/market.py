@@ -46,9 +46,13 @@ class Group(Record):
     morning: Outlook  # customers feel changes from the next day
     morning_subscribers: int
     subscribers: int
+    seats: int
+    mrr_cents: int
     negotiating_leads: int
     open_issues: int
-    mood: float  # the sum of today's satisfaction, with extra weight on the unhappy
+    happiness: float  # the sums of today's satisfaction above 0, and below it
+    unhappiness: float
+    ad_income: float  # today's
     reputation: float
     quality_bonus: float
     uncopied_gain: float

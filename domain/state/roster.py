@@ -68,7 +68,7 @@ class Roster:
         """Blank rows at the end of a cohort. Fill them, then `settle`."""
         size = self.sizes[cohort]
         if size + count > self._capacities[cohort]:
-            self._enlarge(cohort, max(_LEAST_ROOM, (size + count) * 3 // 2))
+            self._enlarge(cohort, max(_LEAST_ROOM, (size + count) * 5 // 4))
         self.sizes[cohort] = size + count
         start = self._starts[cohort] + size
         return self.rows[start : start + count]
@@ -89,7 +89,7 @@ class Roster:
 
     def _lay_out(self) -> None:
         cohorts = [self.cohort(cohort) for cohort in range(COHORT_COUNT)]
-        self.rows = Customer.rows(3 * sum(self._capacities))  # rows that are never written take no memory
+        self.rows = Customer.rows(4 * sum(self._capacities))  # rows that are never written take no memory
         self._first_free_row = 0
         for cohort, customers in enumerate(cohorts):
             self._move(cohort, customers)
