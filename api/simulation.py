@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec.structs import asdict
+
 from ceosim.api.agents import load_agent
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
@@ -12,6 +14,7 @@ from ceosim.replays.data_files import ScenarioSource, load_scenario
 from ceosim.replays.play import Agent, play
 from ceosim.replays.player import Player
 from ceosim.replays.run import Run
+from ceosim.replays.scoring import score
 
 Folder = str | os.PathLike[str]
 
@@ -94,6 +97,10 @@ class Simulation(Player):
         It has the same luck as this one, unless a `luck` number re-keys everything that is not yet drawn.
         """
         return type(self)(self._run.branch(day, _folder(path), luck))
+
+    def score(self) -> Data:
+        """How the run has gone so far and how its player behaved, as `ceosim score --json` gives it."""
+        return asdict(score(self._run.history))
 
 
 def _folder(path: Folder | None) -> Path | None:

@@ -22,6 +22,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "resume": ("games:resume", "Finish a step that was cut short, or let an agent play a run on."),
     "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
     "scenario": ("games:scenario", "Show a scenario's figures, and list the presets."),
+    "score": ("score:score", "Measure how a run went, and how its player behaved."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

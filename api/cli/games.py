@@ -17,11 +17,11 @@ from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
 from ceosim.replays.play import Agent, play
 from ceosim.replays.run import Run
+from ceosim.replays.scoring.wording import OUTCOMES
 from ceosim.replays.summary import refusals, summarise
 from ceosim.replays.verify import first_difference
 
 _REFUSALS_SHOWN = 3
-_OUTCOMES = {None: "in play", "horizon": "reached the horizon", "bankrupt": "bankrupt"}
 
 
 def run(
@@ -120,7 +120,7 @@ def _show(shown: Run, json: bool) -> None:
         return
     rows = [
         ("Rules", summary["rules"]),
-        ("Day", f"{summary['day']} ({_OUTCOMES[summary['outcome']]})"),
+        ("Day", f"{summary['day']} ({OUTCOMES[summary['outcome']]})"),
         ("Cash", f"${summary['cash']:,.2f}"),
         ("Monthly revenue", f"${summary['mrr']:,.2f}"),
         ("Individuals", f"{summary['individual_subscribers']:,}"),
