@@ -2,8 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar, cast, get_args, get_origin, overload
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar, cast, get_args, get_origin, overload
 
 import msgspec
 import numpy as np
@@ -15,6 +14,7 @@ Int32 = Annotated[int, ctypes.c_int32]
 Float32 = Annotated[float, ctypes.c_float]
 Indexes = NDArray[np.int32]
 
+_FEW_ROWS = 1000  # up to here, NumPy takes longer to set up an array of records than Python takes to clear one
 _PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 R = TypeVar("R", bound="Record")
@@ -51,6 +51,7 @@ else:
             super().__init__(name, bases, namespace)
             if cls.__annotations__:
                 cls._fields_ = [(field, _c_type(hint)) for field, hint in cls.__annotations__.items()]
+                cls._dtype = np.dtype(cls)
 
 
 class Record(_Structure, metaclass=_Layout):
@@ -60,6 +61,7 @@ class Record(_Structure, metaclass=_Layout):
     """
 
     if TYPE_CHECKING:
+        _dtype: ClassVar[np.dtype[np.void]]
 
         def __init__(self, *values: Any, **named: Any) -> None: ...
         def __bytes__(self) -> bytes: ...
@@ -70,18 +72,19 @@ class Record(_Structure, metaclass=_Layout):
         return self
 
     @classmethod
-    @cache
     def dtype(cls) -> np.dtype[np.void]:
-        return cast("np.dtype[np.void]", np.dtype(cast(Any, cls)))
+        return cls._dtype
 
     @classmethod
     def rows(cls, count: int) -> "Rows[Self]":
-        return cast("Rows[Self]", np.zeros(count, cls.dtype()))
+        if count > _FEW_ROWS:
+            return np.zeros(count, cls._dtype)  # type: ignore[return-value]
+        return np.frombuffer(bytearray(count * cls._dtype.itemsize), cls._dtype)  # type: ignore[return-value]
 
     @classmethod
     def scratch(cls, count: int) -> "Rows[Self]":
         """Rows that are not cleared, for a rule that writes every field of those it keeps."""
-        return cast("Rows[Self]", np.empty(count, cls.dtype()))
+        return np.empty(count, cls._dtype) if count > _FEW_ROWS else cls.rows(count)  # type: ignore[return-value]
 
     @classmethod
     def join(cls, parts: "Sequence[Self | Rows[Self] | bytes | memoryview]") -> "Rows[Self]":

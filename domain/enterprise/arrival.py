@@ -50,8 +50,9 @@ class Prospect(Record):
 
 def admit_prospects(world: World, prospects: Rows[Prospect]) -> None:
     accounts = Account.rows(len(prospects))
-    _admit(prospects, world.roster.extend(ENTERPRISES, len(prospects)), accounts, world.market, world.rules)
-    world.roster.settle(ENTERPRISES, world.market.last_customer_id)
+    rows = world.roster.extend(ENTERPRISES, len(prospects), world.market.last_customer_id)
+    _admit(prospects, rows, accounts, world.market, world.rules)
+    world.roster.settle(ENTERPRISES)
     world.accounts = Account.join([world.accounts.tobytes(), accounts.tobytes()])
 
 

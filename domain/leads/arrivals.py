@@ -38,9 +38,9 @@ class LeadsArrived(Event):
         book(world, -self.cost_per_lead_cents * len(self.leads))
         if len(self.subscribers):
             cohort = world.day % MONTH_DAYS
-            rows = world.roster.extend(cohort, len(self.subscribers))
+            rows = world.roster.extend(cohort, len(self.subscribers), world.market.last_customer_id)
             subscribe(self.subscribers, rows, world.market, world.terms, world.rules)
-            world.roster.settle(cohort, world.market.last_customer_id)
+            world.roster.settle(cohort)
         if self.prospects is not None:
             admit_prospects(world, self.prospects)
 
@@ -48,7 +48,7 @@ class LeadsArrived(Event):
         next_id, bounds = self.first_id, world.enterprise_id_bounds
         for group, _, _, count, _, _ in self.batches.tolist():
             world.groups[group].today.leads += count
-            if count and IS_ENTERPRISE[group] != len(bounds) % 2:
+            if count and bool(IS_ENTERPRISE[group]) != len(bounds) % 2:
                 bounds.append(next_id)
             next_id += count
         world.market.last_customer_id = next_id - 1

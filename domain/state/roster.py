@@ -26,70 +26,67 @@ class Roster:
     def __init__(self) -> None:
         self.rows = Customer.rows(0)
         self.row_of: Indexes = np.zeros(1024, np.int32)  # by customer id; stale for those who have left
-        self.sizes = [0] * COHORT_COUNT
+        self._memory = raw_bytes(self.rows)
+        self._cohorts = [self.rows] * COHORT_COUNT
+        self.cohort_bytes = [self._memory] * COHORT_COUNT
         self._starts = [0] * COHORT_COUNT
         self._capacities = [0] * COHORT_COUNT
         self._first_free_row = 0
+        self._spans: Indexes = np.zeros((COHORT_COUNT, 2), np.int32)  # each cohort's start and stop, for kernels
+        self._listing: Indexes = np.empty(0, np.int32)
         self._subscribers: Indexes | None = None
 
     @classmethod
     def of(cls, cohorts: Sequence[Rows[Customer]]) -> "Roster":
         roster = cls()
-        roster._capacities = [len(customers) + len(customers) // 4 for customers in cohorts]
-        roster._lay_out()
-        for cohort, customers in enumerate(cohorts):
-            if len(customers):
-                raw_bytes(roster.extend(cohort, len(customers)))[:] = raw_bytes(customers)
-                roster.settle(cohort, int(customers["customer_id"][-1]))
+        roster._capacities = [_with_room(len(customers)) for customers in cohorts]
+        roster._index_up_to(max(int(customers["customer_id"].max(initial=0)) for customers in cohorts))
+        roster._lay_out(cohorts)
         return roster
 
     @property
     def subscribers(self) -> Indexes:
-        """The row of each subscriber, by cohort and then by id."""
+        """The row of each subscriber, by cohort and then by id. It holds until the next `settle`."""
         if self._subscribers is None:
-            rows = np.empty(sum(self.sizes), np.int32)
-            spans = np.array(self._starts + self.sizes, np.int32)
-            self._subscribers = rows[: _list_subscribers(self.rows, spans, rows)]
+            self._subscribers = self._listing[: _list_subscribers(self.rows, self._spans, self._listing)]
         return self._subscribers
 
     def cohort(self, cohort: int) -> Rows[Customer]:
-        start = self._starts[cohort]
-        return self.rows[start : start + self.sizes[cohort]]
+        return self._cohorts[cohort]
 
-    def cohort_bytes(self) -> list[memoryview]:
-        memory = raw_bytes(self.rows)
-        return [
-            memory[start * _ROW_BYTES : (start + size) * _ROW_BYTES]
-            for start, size in zip(self._starts, self.sizes, strict=True)
-            if size
-        ]
-
-    def extend(self, cohort: int, count: int) -> Rows[Customer]:
+    def extend(self, cohort: int, count: int, highest_id: int) -> Rows[Customer]:
         """Blank rows at the end of a cohort. Fill them, then `settle`."""
-        size = self.sizes[cohort]
+        self._index_up_to(highest_id)
+        size = len(self._cohorts[cohort])
         if size + count > self._capacities[cohort]:
-            self._enlarge(cohort, max(_LEAST_ROOM, (size + count) * 5 // 4))
-        self.sizes[cohort] = size + count
-        start = self._starts[cohort] + size
-        return self.rows[start : start + count]
+            self._capacities[cohort] = _with_room(size + count)
+            if self._first_free_row + self._capacities[cohort] > len(self.rows):
+                self._lay_out(list(self._cohorts))
+            else:
+                self._move(cohort, self._cohorts[cohort])
+        self._resize(cohort, size + count)
+        return self._cohorts[cohort][size:]
 
-    def settle(self, cohort: int, highest_id: int = 0) -> None:
+    def settle(self, cohort: int) -> None:
         """Take in changes of status: drop those who are gone, and note where the others stand."""
-        if highest_id >= len(self.row_of):
-            self.row_of = np.concatenate([self.row_of, np.zeros(highest_id, np.int32)])
-        self.sizes[cohort] = _close_ranks(self.rows, self._starts[cohort], self.sizes[cohort], self.row_of)
+        size = len(self._cohorts[cohort])
+        kept = _close_ranks(self.rows, cohort, self._starts[cohort], size, self.row_of, self._spans)
+        if kept != size:
+            self._resize(cohort, kept)
         self._subscribers = None
 
-    def _enlarge(self, cohort: int, capacity: int) -> None:
-        self._capacities[cohort] = capacity
-        if self._first_free_row + capacity > len(self.rows):
-            self._lay_out()
-        else:
-            self._move(cohort, self.cohort(cohort))
+    def _index_up_to(self, customer_id: int) -> None:
+        if customer_id >= len(self.row_of):
+            self.row_of = np.concatenate([self.row_of, np.zeros(customer_id, np.int32)])
 
-    def _lay_out(self) -> None:
-        cohorts = [self.cohort(cohort) for cohort in range(COHORT_COUNT)]
+    def _resize(self, cohort: int, size: int) -> None:
+        start = self._starts[cohort]
+        self._cohorts[cohort] = self.rows[start : start + size]
+        self.cohort_bytes[cohort] = self._memory[start * _ROW_BYTES : (start + size) * _ROW_BYTES]
+
+    def _lay_out(self, cohorts: Sequence[Rows[Customer]]) -> None:
         self.rows = Customer.rows(4 * sum(self._capacities))  # rows that are never written take no memory
+        self._memory, self._listing = raw_bytes(self.rows), np.empty(len(self.rows), np.int32)
         self._first_free_row = 0
         for cohort, customers in enumerate(cohorts):
             self._move(cohort, customers)
@@ -97,13 +94,18 @@ class Roster:
     def _move(self, cohort: int, customers: Rows[Customer]) -> None:
         self._starts[cohort] = self._first_free_row
         self._first_free_row += self._capacities[cohort]
+        self._resize(cohort, len(customers))
         if len(customers):
-            raw_bytes(self.cohort(cohort))[:] = raw_bytes(customers)
+            self.cohort_bytes[cohort][:] = raw_bytes(customers)
             self.settle(cohort)
 
 
+def _with_room(size: int) -> int:
+    return size + max(size // 4, _LEAST_ROOM)
+
+
 @kernel
-def _close_ranks(rows: Rows[Customer], start: int, size: int, row_of: Indexes) -> int:
+def _close_ranks(rows: Rows[Customer], cohort: int, start: int, size: int, row_of: Indexes, spans: Indexes) -> int:
     kept = start
     for row in range(start, start + size):
         if rows[row].status != Status.GONE:
@@ -112,6 +114,7 @@ def _close_ranks(rows: Rows[Customer], start: int, size: int, row_of: Indexes) -
             row_of[rows[kept].customer_id] = kept
             kept += 1
     rows[kept : start + size].view(np.uint8)[:] = 0
+    spans[cohort, 0], spans[cohort, 1] = start, kept
     return kept - start
 
 
@@ -119,9 +122,14 @@ def _close_ranks(rows: Rows[Customer], start: int, size: int, row_of: Indexes) -
 def _list_subscribers(rows: Rows[Customer], spans: Indexes, listed: Indexes) -> int:
     count = 0
     for cohort in range(COHORT_COUNT):
-        start, size = spans[cohort], spans[COHORT_COUNT + cohort]
-        for row in range(start, start + size):
-            if cohort != ENTERPRISES or rows[row].status == Status.SUBSCRIBED:
-                listed[count] = row
-                count += 1
+        start, stop = spans[cohort, 0], spans[cohort, 1]
+        if cohort != ENTERPRISES:
+            rest = listed[count : count + stop - start]
+            for index in range(len(rest)):
+                rest[index] = start + index
+            count += len(rest)
+            continue
+        for row in range(start, stop):
+            listed[count] = row
+            count += int(rows[row].status == Status.SUBSCRIBED)
     return count

@@ -73,7 +73,7 @@ class World:
     def digest(self) -> str:
         """Settings, agenda, market, accounts, echoes, and then customers by billing day and id."""
         hasher = xxhash.xxh3_128(self._settings_digest + _encode_sorted(self.agenda))
-        for part in (self.market, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes()):
+        for part in (self.market, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes):
             hasher.update(part)  # type: ignore[arg-type]
         return hasher.hexdigest()
 
