@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ceosim.api.cli import main
+from ceosim.api.sandbox import require_sandbox
+from ceosim.engine.errors import Refused
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -32,6 +34,14 @@ def cli(capsys):
         return Finished(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    try:
+        require_sandbox()
+    except Refused as refusal:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(refusal))
 
 
 @pytest.fixture(scope="module")  # Playwright holds an event loop, which must not outlive the tests that want it
