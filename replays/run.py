@@ -20,13 +20,16 @@ from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.codec import encode
+from ceosim.engine.database import Database
 from ceosim.engine.diagnostics import note
 from ceosim.engine.dice import MAX_SEED
 from ceosim.engine.disk_log import FORMAT_VERSION, DiskLog
 from ceosim.engine.errors import Refused
 from ceosim.engine.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry
+from ceosim.engine.sql_guard import MAX_SECONDS
 from ceosim.replays.commands import handle, require_in_play
 from ceosim.replays.history import History
+from ceosim.replays.tables import open_tables
 
 # A snapshot is taken once rebuilding from the last one would take about a tenth of a second, but at most monthly.
 _SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
@@ -46,6 +49,7 @@ class Run:
         self.writable = writable
         self._world = world
         self._work_since_snapshot = 0
+        self._tables: Database | None = None
         self._closed = False
 
     @classmethod
@@ -70,6 +74,8 @@ class Run:
 
     def close(self) -> None:
         self._closed = True
+        if self._tables:
+            self._tables.close()
         self.log.close()
 
     @property
@@ -100,6 +106,12 @@ class Run:
     def dashboard(self) -> Data:
         self._require_open()
         return dashboard(self.world, self.history)
+
+    def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
+        """Run one SELECT on the player's tables, as of the log's head. Bad SQL raises a subclass of `Refused`."""
+        self._require_open()
+        self._tables = self._tables or open_tables(self.log, self.folder)
+        return self._tables.query(sql, time_limit_seconds)
 
     def call(self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None) -> Data:
         """Log a tool call with its outcome. Returns its data, or raises `Refused`."""

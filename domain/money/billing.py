@@ -39,6 +39,7 @@ class Bill(Record):
     promotion: float
     seats: Int32
     group: Byte
+    plan: Byte
     suspended: bool
 
 
@@ -76,7 +77,7 @@ def draw_usage_rate(customer: Customer, noise: float, rules: Scenario) -> float:
 @rule
 def _address(bill: Bill, customer: Customer, terms: Terms, rules: Scenario, personal: Rows[Personal], key: int) -> None:
     bill.customer_id, bill.group, bill.seats = customer.customer_id, customer.group, whole_seats(customer.traits)
-    bill.promotion = standing_promotion(customer, customer.plan, terms, personal)
+    bill.plan, bill.promotion = customer.plan, standing_promotion(customer, customer.plan, terms, personal)
     bill.usage_rate = draw_usage_rate(customer, normal(key, customer.origin, 0), rules)
 
 

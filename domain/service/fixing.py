@@ -21,6 +21,7 @@ class Issue(Record):
     """A subscriber has at most one open issue, so the customer names it."""
 
     customer_id: Int32
+    group: Byte
 
 
 class Ticket(Record):
@@ -29,6 +30,7 @@ class Ticket(Record):
     origin: int
     draw: float
     customer_id: Int32
+    group: Byte
     plan: Byte
     fixed: bool
 
@@ -111,6 +113,6 @@ def serve_plans_and_customers(
 def list_fixed(tickets: Rows[Ticket], fixed: Rows[Issue]) -> int:
     count = 0
     for ticket in tickets:
-        fixed[count].customer_id = ticket.customer_id
+        fixed[count].customer_id, fixed[count].group = ticket.customer_id, ticket.group
         count += int(ticket.fixed)
     return count

@@ -81,10 +81,10 @@ def _hear_subscribers(
             queue = queues[customer.group]
             ticket = tickets[queue.stop]
             ticket.origin, ticket.customer_id, ticket.plan = customer.origin, customer.customer_id, customer.plan
-            ticket.draw, ticket.fixed = draw, False
+            ticket.group, ticket.draw, ticket.fixed = customer.group, draw, False
             queue.stop += 1
         else:
-            opened[new].customer_id = customer.customer_id
+            opened[new].customer_id, opened[new].group = customer.customer_id, customer.group
             new += int(draw < _issue_chance(customer, market, rules))
     return new, waiting
 

@@ -1,0 +1,181 @@
+"""SQL over a log. A table catches up when a query names it, so a log that is never queried costs nothing."""
+
+import re
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.engine.log import EventLog
+from ceosim.engine.projection import PRIVATE, Projector
+from ceosim.engine.sql_advice import Tables, explained, hint
+from ceosim.engine.sql_guard import MAX_SECONDS, WrongSql, check_request
+from ceosim.engine.table_store import Progress, Store, read_progress
+
+ReadEvents = Callable[[bytes, frozenset[Any]], Sequence[Any]]
+
+_WORD = re.compile(r"\w+", re.ASCII)
+_RECENT_BYTES = 32_000_000
+_QUERYS_OWN_FAULTS = (None, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE)
+_OUT_OF_REACH = ("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL")
+
+
+class _Foreign(Exception):
+    """The cache was made from another log, or by other code."""
+
+
+class _Ahead(Exception):
+    """Another reader has taken the cache past this one's head."""
+
+
+class Database:
+    """The tables are kept in `file`, a cache that any number of processes may share, or else in memory."""
+
+    def __init__(
+        self, log: EventLog, read_events: ReadEvents, tables: Tables, file: Path | None = None, version: str = ""
+    ) -> None:
+        self._log, self._read_events, self._tables = log, read_events, tuple(tables)
+        self._file, self._version = file, version
+        self._shared: Store | None = None
+        self._own: Store | None = None
+        self._recent: deque[tuple[int, int, bytes]] = deque()  # entries, for the next table that needs them
+        self._recent_bytes = 0
+
+    def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> dict[str, Any]:
+        """The answer as of the log's head. Catching up does not count towards the time limit."""
+        check_request(sql, time_limit_seconds)
+        # By the text, since the authorizer is silent on cached statements and on some joins.
+        words = set(_WORD.findall(sql.lower()))
+        named = [table for table in self._tables if table.table in words]
+        result = self._ask_shared(self._file, sql, named, time_limit_seconds) if self._file else None
+        if result is None:
+            result = self._ask_own(sql, named, time_limit_seconds)
+        if advice := hint(sql, result["rows"], named):
+            result["hint"] = advice
+        return result
+
+    def close(self) -> None:
+        for store in filter(None, (self._shared, self._own)):
+            store.close()
+        self._shared = self._own = None
+        self._recent.clear()
+        self._recent_bytes = 0
+
+    def _ask_shared(self, file: Path, sql: str, named: Tables, seconds: float) -> dict[str, Any] | None:
+        """A cache that is unsound is replaced. One that cannot serve this reader is left alone, and None returned."""
+        for afresh in (False, True):
+            try:
+                store = self._shared = self._shared or Store.shared(file, afresh=afresh)
+                while True:
+                    with store.guard.snapshot() as reader:
+                        if not self._behind(named, self._verified(read_progress(reader))):
+                            return self._run(store, sql, named, seconds)
+                    self._catch_up(store, named, shared=True)
+            except (_Ahead, OSError):
+                break
+            except (_Foreign, sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                if getattr(error, "sqlite_errorname", "").startswith(_OUT_OF_REACH):
+                    break
+                if self._shared:
+                    self._shared.close()
+                self._shared = None
+        return None
+
+    def _ask_own(self, sql: str, named: Tables, seconds: float) -> dict[str, Any]:
+        try:
+            store = self._own = self._own or (Store.temporary() if self._file else Store.in_memory())
+            head = self._log.head.position
+            if any(table not in store.projectors or store.projectors[table][1] != head for table in named):
+                self._catch_up(store, named, shared=False)
+            return self._run(store, sql, named, seconds)
+        except (OSError, sqlite3.OperationalError) as error:
+            raise Refused(f"the tables cannot be built or read: {error}.") from error
+
+    def _run(self, store: Store, sql: str, named: Tables, seconds: float) -> dict[str, Any]:
+        store.provide_functions(named)
+        try:
+            return store.guard.run(sql, seconds)
+        except sqlite3.Error as error:
+            lost_a_table = PRIVATE in str(error) or any(str(error) == f"no such table: {t.table}" for t in named)
+            if lost_a_table or getattr(error, "sqlite_errorcode", None) not in _QUERYS_OWN_FAULTS:
+                raise
+            raise WrongSql(explained(str(error), named, self._tables)) from None
+
+    def _verified(self, progress: dict[str, Progress]) -> dict[str, Progress]:
+        head = self._log.head
+        for reached in set(progress.values()):
+            if reached.version != self._version or not isinstance(reached.position, int):
+                raise _Foreign
+        if progress:  # every catch-up has checked those before it, so the furthest vouches for the rest
+            furthest = max(progress.values())
+            try:
+                entry = head if furthest.position == head.position else self._log.entry(furthest.position)
+            except DamagedLog:
+                raise _Foreign from None
+            if entry.chain != furthest.chain:
+                raise _Foreign
+        return progress
+
+    def _behind(self, named: Tables, progress: dict[str, Progress]) -> Tables:
+        head = self._log.head.position
+        positions = {table: progress[table.table].position if table.table in progress else -1 for table in named}
+        if any(position > head for position in positions.values()):
+            raise _Ahead
+        return [table for table, position in positions.items() if position < head]
+
+    def _catch_up(self, store: Store, named: Tables, *, shared: bool) -> None:
+        """All or nothing, and in one pass over the log."""
+        head = self._log.head
+        with store.writer:
+            store.writer.execute("BEGIN IMMEDIATE")
+            progress = read_progress(store.writer)
+            behind = self._behind(named, self._verified(progress) if shared else progress)
+            readers = [self._prepare(store, table, progress.get(table.table)) for table in behind]
+            kinds = frozenset(kind for table in behind for kind in table.handlers)
+            for position, day, payload in self._entries(min([first for _, first, _ in readers], default=None)):
+                for event in self._read_events(payload, kinds):
+                    for projector, first, first_new in readers:
+                        if position >= first and (handle := projector.handlers.get(type(event))):
+                            projector.day, projector.recalling = day, position < first_new
+                            handle(projector, event)
+            for projector, _, _ in readers:
+                projector.caught_up()
+            store.note_progress(behind, head, self._version)
+        store.projectors.update({type(projector): (projector, head.position) for projector, _, _ in readers})
+
+    def _prepare(self, store: Store, table: type[Projector], reached: Progress | None) -> tuple[Projector, int, int]:
+        """A projector, the first entry for it to read, and the first that is new to its table."""
+        projector, position = store.projectors.pop(table, (None, None))
+        first = first_new = reached.position + 1 if reached else 0
+        if projector is None or position != first - 1:
+            projector = table(store.writer)
+            if reached is None:
+                projector.create()
+            elif table.recall_days:
+                first = self._log.first_position(reached.day - table.recall_days)
+        projector.head_day = self._log.head.day
+        return projector, first, first_new
+
+    def _entries(self, first: int | None) -> Iterator[tuple[int, int, bytes]]:
+        """Position, day and payload, up to the head."""
+        if first is None:
+            return
+        if not self._file:
+            yield from ((entry.position, entry.day, entry.payload) for entry in self._log.entries(first))
+            return
+        recent = self._recent
+        if recent and recent[0][0] <= first <= recent[-1][0] + 1:
+            yield from (entry for entry in recent if entry[0] >= first)
+            first = recent[-1][0] + 1
+        else:
+            recent.clear()
+            self._recent_bytes = 0
+        for entry in self._log.entries(first):
+            unpacked = entry.position, entry.day, entry.payload
+            recent.append(unpacked)
+            self._recent_bytes += len(unpacked[2])
+            while self._recent_bytes > _RECENT_BYTES:
+                self._recent_bytes -= len(recent.popleft()[2])
+            yield unpacked
