@@ -1,6 +1,6 @@
 """Every process, event and tool of the game, in one place."""
 
-from ceosim.domain import episode, journal
+from ceosim.domain import episode, journal, scripts
 from ceosim.domain.command import Action, Reader
 from ceosim.domain.controls import plans, targeting
 from ceosim.domain.customers import drift, renewal, reputation, satisfaction
@@ -45,6 +45,7 @@ PROCESSES = (
 EVENTS: tuple[type[Event], ...] = (
     *(opening.RunStarted, opening.Branched, opening.LuckChanged, opening.ScenarioChanged, competitor.ShockScheduled),
     *(journal.CommandHandled, journal.StepRequested, journal.MemoRecorded, journal.ForecastsMade),
+    *(journal.AnswerSaved, scripts.CodeKept),
     *(episode.EpisodeStarted, episode.TurnTaken, episode.MemorySaved, episode.EpisodeEnded),
     *(plans.ConfigChanged, targeting.TargetingChanged),
     *(morning.DayStarted, closing.GameEnded, closing.DayClosed),
@@ -74,7 +75,9 @@ _TOOLS: tuple[type[Action] | type[Reader], ...] = (
     *(studies.ResearchMarket, studies.ResearchGroup, insights.GetMarketOverview, insights.GetGroupInsights),
     *(projects.StartResearchProject, projects.ListResearchProjects),
     *(targeting.SetTargetedOpsSpend, targeting.SetTargetedDevSpend, plans.GetSettings, dashboard.GetDashboard),
-    *(journal.LogRationale, journal.LogForecast, journal.NextWeek),
+    *(journal.LogRationale, journal.LogForecast, journal.NextWeek, journal.NextDay),
+    *(scripts.PythonExec, scripts.RegisterScript, scripts.RunScript, scripts.ListScripts, scripts.DeleteScript),
+    *(scripts.RegisterDailyCalculation, scripts.ListDailyCalculations, scripts.RemoveDailyCalculation),
 )
 TOOLS = {tool.name(): tool for tool in _TOOLS}
 

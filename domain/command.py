@@ -35,7 +35,7 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
     @classmethod
     def bind(cls, positional: Sequence[Any], named: Mapping[str, Any]) -> Data:
         """Name the arguments that were given by position."""
-        names = cls.__struct_fields__
+        names = cls.__struct_encode_fields__
         if len(positional) > len(names):
             raise Refused(f"{cls.name()} takes at most {len(names)} arguments, got {len(positional)}.")
         if twice := [name for name in names[: len(positional)] if name in named]:
@@ -47,7 +47,7 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
         arguments = cls.respelled(arguments)
         if not cls.__struct_fields__ and arguments:
             raise Refused(f"{cls.name()} takes no arguments, got {next(iter(arguments))[:80]!r}.")
-        require_among(f"argument of {cls.name()}", arguments, cls.__struct_fields__)
+        require_among(f"argument of {cls.name()}", arguments, cls.__struct_encode_fields__)
         try:
             return msgspec.convert(arguments, cls)
         except msgspec.ValidationError as error:

@@ -36,6 +36,15 @@ class StepRequested(Event, omit_defaults=True):
     request_id: str | None = None
 
 
+class AnswerSaved(Event):
+    """For a repeat of the request, where `CommandHandled` does not hold the answer: a reader's, or a step's."""
+
+    request_id: str
+    tool: str
+    request_digest: str
+    answer: Data
+
+
 class MemoRecorded(Event):
     text: str
     context: Any = None
@@ -104,6 +113,25 @@ class NextWeek(Action):
         if missing := [name for name in HORIZON_DAYS if name not in self.predictions]:
             raise Refused(f"predictions lacks {', '.join(missing)}.")
         return Decision({}, [*notes, StepRequested(min(world.day + WEEK_DAYS, world.scenario.days))])
+
+
+class NextDay(Action):
+    """Play one day, or some other number of `days`, and return the dashboard.
+
+    A `rationale` and `predictions`, as for `next_week`, are recorded if they are given.
+    """
+
+    module = ""
+    example = {"days": 1}
+
+    days: Annotated[int, Meta(ge=1)] = 1
+    rationale: str | None = None
+    predictions: Data | None = None
+
+    def decide(self, world: World) -> Decision:
+        notes: list[Event] = [] if self.rationale is None else [_memo(self.rationale)]
+        notes += [_forecasts(self.predictions)] if self.predictions else []
+        return Decision({}, [*notes, StepRequested(min(world.day + self.days, world.scenario.days))])
 
 
 def _memo(rationale: str, context: Any = None) -> MemoRecorded:

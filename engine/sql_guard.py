@@ -5,8 +5,9 @@ import re
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,9 @@ MAX_VALUE_BYTES = 1_000_000
 MAX_RESULT_BYTES = 64_000_000
 MAX_MEMORY_BYTES = 512_000_000
 MAX_SECONDS = 120
+
+# A server sets this, to say whether the answer has ceased to be wanted.
+ABANDONED: ContextVar[Callable[[], bool]] = ContextVar("abandoned", default=lambda: False)
 
 _LIMITS = {
     sqlite3.SQLITE_LIMIT_LENGTH: MAX_VALUE_BYTES,
@@ -148,6 +152,9 @@ class Guard:
             return True
         if now > self._next_weighing:
             self._next_weighing = now + _SECONDS_BETWEEN_WEIGHINGS
+            if ABANDONED.get()():
+                self._verdict = SqlTimedOut("the query was stopped: its client has gone, or the server is ending.")
+                return True
             memory = _memory_bytes()
             self._memory_at_start = self._memory_at_start or memory
             if memory - self._memory_at_start > MAX_MEMORY_BYTES:

@@ -25,6 +25,11 @@ class History:
         self.start = cast(RunStarted, self.events_at(0, RunStarted)[0])
         self.step_in_hand: list[Event] | None = None  # saves reading back the step that was just played
 
+    @property
+    def scored(self) -> bool:
+        """A branch is never scored, and nor is a run that an experimenter has changed."""
+        return self.start.scored and self.log.last_position([Kind.CHANGE], self.log.head.position) is None
+
     def events_at(self, position: int, *kinds: type[Event]) -> list[Any]:
         return read_events(self.log.entry(position).payload, frozenset(kinds) or None)
 

@@ -113,7 +113,9 @@ class Run:
         self._tables = self._tables or open_tables(self.log, self.folder)
         return self._tables.query(sql, time_limit_seconds)
 
-    def call(self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None) -> Data:
+    def call(
+        self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None, on_day: OnDay | None = None
+    ) -> Data:
         """Log a tool call with its outcome. Returns its data, or raises `Refused`."""
         reads_only = issubclass(TOOLS.get(tool, object), Reader)
         self._require_open() if reads_only else self._require_writable()
@@ -128,7 +130,7 @@ class Run:
         if record.refusal:
             raise Refused(record.refusal)
         if step:
-            self._play_until(step.target_day, [])
+            self._play_until(step.target_day, [], on_day)
             return {"success": True, "day": self.day, "dashboard": dashboard_text(self.dashboard())}
         return result
 

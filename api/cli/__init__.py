@@ -23,6 +23,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
     "scenario": ("games:scenario", "Show a scenario's figures, and list the presets."),
     "score": ("score:score", "Measure how a run went, and how its player behaved."),
+    "kit": ("drop_in:kit", "Write novamind-operation and the player's manuals into a folder."),
+    "serve": ("drop_in:serve", "Serve a game over HTTP, scored if you wish."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

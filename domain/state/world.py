@@ -29,6 +29,7 @@ class World:
         self.groups = list(self.market.groups)  # the same memory, and quicker to reach from Python
         self.agenda = Agenda()
         self.settings = Settings()
+        self.player_code: dict[str, dict[str, str]] = {}  # by kind and name; only kept, and no part of the digest
         self.roster = Roster()
         self.accounts = Account.rows(0)  # row for row beside the roster's enterprises
         self.echoes = Echo.rows(0)
@@ -102,6 +103,7 @@ class World:
             accounts=self.accounts,
             echoes=self.echoes,
             enterprise_id_bounds=list(self.enterprise_id_bounds),
+            player_code={kind: dict(kept) for kind, kept in self.player_code.items()},
         )
 
 
@@ -116,6 +118,7 @@ class _Saved(msgspec.Struct):
     accounts: Rows[Account]
     echoes: Rows[Echo]
     enterprise_id_bounds: list[int]
+    player_code: dict[str, dict[str, str]] = {}
 
     def restored(self) -> World:
         world = World(self.scenario, int(self.seed))
@@ -123,7 +126,7 @@ class _Saved(msgspec.Struct):
         world.agenda, world.settings = self.agenda, self.settings
         world.roster = Roster.of(self.cohorts)
         world.accounts, world.echoes = self.accounts, self.echoes
-        world.enterprise_id_bounds = self.enterprise_id_bounds
+        world.enterprise_id_bounds, world.player_code = self.enterprise_id_bounds, self.player_code
         world.use_luck(int(self.luck))
         world.use_settings()
         return world

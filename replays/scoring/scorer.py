@@ -72,7 +72,7 @@ def score(history: History, conduct: Conduct | None = None) -> Score:
     turns = commands
     return Score(
         rules=history.start.rules,
-        scored=history.start.scored,
+        scored=history.scored,
         outcome=history.closing(day).outcome,
         survival_days=day,
         final_cash=history.cash_cents() / 100,

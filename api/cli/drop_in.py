@@ -1,0 +1,62 @@
+"""Standing in for the original simulator."""
+
+import json as json_text
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ceosim.api.cli.options import DEFAULT_GAME, GameOptions
+from ceosim.api.cli.output import JsonFlag, print_json
+from ceosim.api.kit import EXECUTABLE, write_kit
+from ceosim.engine.disk_log import LOG_FILE
+from ceosim.engine.errors import Refused
+from ceosim.replays.run import Run
+
+
+def kit(
+    folder: Annotated[Path, Parameter(help="Where to write it.")],
+    /,
+    *,
+    replace: Annotated[bool, Parameter(help="Overwrite the files of an earlier kit.")] = False,
+    json: JsonFlag = False,
+) -> None:
+    written = write_kit(folder, replace=replace)
+    if json:
+        print_json({"folder": folder, "files": written})
+    else:
+        print(f"Wrote {folder / EXECUTABLE} and {folder / 'docs'}.")
+        print(f"For the original's harness, set NOVAMIND_PUBLIC_DIR={folder.absolute()}")
+
+
+def serve(
+    folder: Annotated[Path, Parameter(help="A run to carry on, or a new folder.")],
+    /,
+    *,
+    scored: Annotated[bool, Parameter(help="Make the new game a scored one, with a secret seed.")] = False,
+    seed: Annotated[int | None, Parameter(help="A public seed for the new game; 42 unless it is scored.")] = None,
+    game: GameOptions = DEFAULT_GAME,
+    port: Annotated[int, Parameter(help="On 127.0.0.1; by default a free one.")] = 0,
+    socket: Annotated[Path | None, Parameter(help="Listen on this Unix socket instead.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Prints one line, the variable that clients need, and serves until SIGTERM or Ctrl-C."""
+    from ceosim.api import server
+    from ceosim.api.server.listening import catching_signals, wait_for_end
+
+    if (folder / LOG_FILE).exists():
+        if seed is not None or game != DEFAULT_GAME:
+            raise Refused(f"{folder} holds a game already. Leave out the options that describe a new one.")
+        run = Run.open(folder)
+    elif scored:
+        run = server.create_scored_run(game.build(), folder, seed)
+    else:
+        run = Run.create(game.build(), 42 if seed is None else seed, folder)
+    with run:
+        if scored and not run.history.scored:
+            raise Refused(f"{folder} holds an unscored game, which cannot become a scored one.")
+        with catching_signals() as signals, server.serve(run, socket_path=socket, port=port) as served:
+            facts = {"environment": served.environment} | {name: served.status[name] for name in ("day", "scored")}
+            plain = " ".join(f"{name}={value}" for name, value in served.environment.items())
+            print(json_text.dumps(facts) if json else plain, flush=True)
+            wait_for_end(served, signals)

@@ -1,0 +1,154 @@
+"""Session folders, and the servers that belong to them."""
+
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from .._transport import PORT_VARIABLE, Data, NovaMindAPIError, exchange
+
+_STOP_SECONDS = 60
+
+
+class Session:
+    """A server holds a lock on `.server.pid` for as long as it lives, so a stale pid or port is never trusted."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.id = folder.name
+        self.workspace = folder / "workspace"
+        self.logs = folder / "logs"
+        self.pid_file = folder / ".server.pid"
+        self.port_file = folder / ".server.port"
+        self._facts_file = folder / "session.json"
+        self._history_file = folder / "history.jsonl"
+
+    def facts(self) -> Data:
+        try:
+            return dict(json.loads(self._facts_file.read_bytes()))
+        except (ValueError, TypeError) as error:
+            raise NovaMindAPIError(f"{self._facts_file} is damaged: {error}.") from None
+
+    def save_facts(self, facts: Data) -> None:
+        unfinished = self._facts_file.with_suffix(".unfinished")
+        unfinished.write_text(json.dumps(facts, indent=2) + "\n")
+        unfinished.replace(self._facts_file)
+
+    def remember(self, kind: str, **details: object) -> None:
+        with self._history_file.open("ab", buffering=0) as file:
+            file.write(json.dumps({"type": kind, **details, "timestamp": time.time()}).encode() + b"\n")
+
+    def history(self) -> list[Data]:
+        entries = []
+        for line in self._history_file.read_bytes().splitlines() if self._history_file.exists() else ():
+            with suppress(ValueError):  # a line cut short by a crash
+                entries.append(json.loads(line))
+        return entries
+
+    def server(self) -> Data | None:
+        """The port and pid of the live server."""
+        try:
+            with self.pid_file.open() as file:
+                try:
+                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    return {"port": int(self.port_file.read_text()), "pid": int(file.read())}
+        except FileNotFoundError:
+            pass
+        return None
+
+    @contextmanager
+    def announcing(self, port: int) -> Iterator[None]:
+        """For the server, while it lives."""
+        self.port_file.write_text(str(port))
+        with self.pid_file.open("w") as file:
+            print(os.getpid(), end="", file=file, flush=True)
+            fcntl.flock(file, fcntl.LOCK_EX)
+            try:
+                yield
+            finally:
+                self.pid_file.unlink(missing_ok=True)
+                self.port_file.unlink(missing_ok=True)
+
+    def stop_server(self) -> int | None:
+        """Returns the pid of the server that was stopped, once it has saved the run."""
+        if not (server := self.server()):
+            return None
+        with suppress(ProcessLookupError):
+            os.kill(server["pid"], signal.SIGTERM)
+        self.await_end_of(server)
+        return int(server["pid"])
+
+    def await_end_of(self, server: Data) -> None:
+        deadline = time.monotonic() + _STOP_SECONDS
+        while self.server() == server:
+            if time.monotonic() > deadline:
+                raise NovaMindAPIError(f"the server, process {server['pid']}, has not ended after {_STOP_SECONDS} s.")
+            time.sleep(0.02)
+
+
+class Home(NamedTuple):
+    """The folder that holds `sessions/`."""
+
+    base: Path
+    engine_python: str  # the Python that wrote the kit
+    server_mode: bool
+
+    def sessions(self) -> list[Session]:
+        """Oldest first."""
+        found = [Session(file.parent) for file in self.base.glob("sessions/*/session.json")]
+        return sorted(found, key=lambda session: session.facts().get("created_at", 0))
+
+    def session(self, wanted: str | None) -> Session:
+        if wanted and (self.base / "sessions" / Path(wanted).name / "session.json").exists():
+            return Session(self.base / "sessions" / Path(wanted).name)
+        if wanted:
+            raise NovaMindAPIError(f"there is no session {wanted!r} in {self.base}. See list-sessions.")
+        if not (sessions := self.sessions()):
+            raise NovaMindAPIError(f"there is no session in {self.base}. Start one with new-session.")
+        return sessions[-1]
+
+    def engine(self, action: str, **details: object) -> list[str]:
+        """The command line of a process that has the engine."""
+        from importlib.util import find_spec
+
+        if not (has_own := os.access(self.engine_python, os.X_OK)) and not find_spec("ceosim"):
+            raise NovaMindAPIError("this needs ceosim, which is not installed in this Python.")
+        python = self.engine_python if has_own else sys.executable
+        return [python, "-P", "-m", "ceosim.api.server", action, json.dumps(details)]
+
+    def connect(self, session: Session) -> None:
+        """Point this process, and those it starts, at the session's server. Start that if need be."""
+        with (session.folder / ".start.lock").open("w") as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            if server := session.server():
+                os.environ[PORT_VARIABLE] = str(server["port"])
+                with suppress(NovaMindAPIError):
+                    exchange("GET", "/health")  # also keeps it from ending as idle
+                    return
+                session.await_end_of(server)
+            os.environ[PORT_VARIABLE] = str(self._start(session))
+
+    def _start(self, session: Session) -> int:
+        session.logs.mkdir(exist_ok=True)
+        command = self.engine("serve", folder=str(session.folder), on_demand=True)
+        with (session.logs / "server.log").open("a+", errors="replace") as log:
+            logged = log.tell()
+            process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log, start_new_session=True
+            )
+            assert process.stdout
+            with process.stdout:
+                if line := process.stdout.readline():
+                    return int(json.loads(line)["port"])
+            process.wait()
+            log.seek(logged)
+            cause = log.read().strip().rpartition("\n")[2].removeprefix("Error: ")
+        raise NovaMindAPIError(f"the server did not start: {cause}")

@@ -1,0 +1,56 @@
+"""The folder that a player or the original's harness is given: `novamind-operation`, and `docs/`."""
+
+import io
+import sys
+import zipfile
+from importlib.resources import files
+from pathlib import Path
+
+from ceosim.api.kit.manuals import manuals
+from ceosim.engine.errors import Refused
+
+EXECUTABLE = "novamind-operation"
+
+_LAUNCHER = """\
+import sys
+from pathlib import Path
+
+from novamind_api._operation import main
+
+sys.exit(main(kit=Path(__file__).absolute().parent.parent, engine_python={python!r}))
+"""
+
+
+def write_kit(folder: Path, *, replace: bool = False) -> list[Path]:
+    """Returns the kit's files. One that is there with other content is refused, unless it is to be replaced."""
+    library = _library_source()
+    contents = {f"docs/{name}": text.encode() for name, text in manuals().items()}
+    contents |= {f"docs/{name}": code for name, code in library.items() if "/_operation/" not in name}
+    contents[EXECUTABLE] = _executable(library)
+    kit = {folder / name: content for name, content in contents.items()}
+    for path, content in kit.items():
+        if not replace and path.exists() and path.read_bytes() != content:
+            raise Refused(f"{path} exists and differs from the kit's. Choose another folder, or pass --replace.")
+    for path, content in kit.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # so as never to write through a link that a player left
+        path.write_bytes(content)
+    (folder / EXECUTABLE).chmod(0o755)
+    return list(kit)
+
+
+def _library_source() -> dict[str, bytes]:
+    root = Path(str(files("ceosim.api"))) / "client"
+    return {
+        f"novamind_api/{path.relative_to(root).as_posix()}": path.read_bytes() for path in sorted(root.rglob("*.py"))
+    }
+
+
+def _executable(library: dict[str, bytes]) -> bytes:
+    """A zip application, since harnesses copy it as one file and start it with any Python."""
+    file = io.BytesIO()
+    file.write(b"#!/usr/bin/env python3\n")
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, code in {"__main__.py": _LAUNCHER.format(python=sys.executable).encode(), **library}.items():
+            archive.writestr(zipfile.ZipInfo(name), code)  # undated, so that writing a kit twice gives the same bytes
+    return file.getvalue()

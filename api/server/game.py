@@ -1,0 +1,148 @@
+"""One run, shared by the server's threads."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ceosim.domain.command import Data
+from ceosim.domain.dashboard.text import dashboard_text
+from ceosim.domain.scripts import kept_code
+from ceosim.replays.retries import STEP_TOOLS, Answer, Requests, step_answer
+from ceosim.replays.run import Run
+
+
+class Stopping(Exception):
+    """The server is ending. A step under way is left at a whole day."""
+
+
+class ServedGame:
+    """While a run is being served, use it only inside `with game.locked() as run`."""
+
+    def __init__(self, run: Run) -> None:
+        self.environment: dict[str, str] = {}  # what a client needs to find the server
+        self.last_used = time.monotonic()
+        self.stopping = threading.Event()
+        self._lock = threading.RLock()
+        self._running: list[str | None] = []  # the ids of requests that have come and not yet been answered
+        self._adopt(run)
+
+    @contextmanager
+    def locked(self) -> Iterator[Run]:
+        """Every request but those for status waits until the block ends."""
+        with self._lock:
+            self._before_use()
+            try:
+                yield self._run
+            finally:
+                self.last_used = time.monotonic()
+                self._publish_status()
+
+    def stop(self) -> None:
+        """Cut short what is under way. On return, no request is using the run and none will."""
+        self.stopping.set()
+        with self._lock:
+            pass
+
+    def current_status(self) -> Data | None:
+        """As of the last whole day, without waiting. None if it can be had only by `checked_status`."""
+        return self.status
+
+    def checked_status(self) -> Data:
+        with self._serving():
+            return self.status
+
+    def idle_seconds(self) -> float:
+        if not self._lock.acquire(blocking=False):
+            return 0
+        self._lock.release()
+        return time.monotonic() - self.last_used
+
+    def send(self, tool: str, arguments: Data, request_id: str | None = None) -> Answer:
+        self._running.append(request_id)
+        try:
+            with self._playing(tool, arguments):
+                answer = self._requests.send(tool, arguments, request_id, self._on_day)
+                return self._with_extras(answer) if tool in STEP_TOOLS else answer
+        finally:
+            self._running.remove(request_id)
+
+    def resume(self) -> Data:
+        with self._playing("resume", {}) as run:
+            resumed = run.resume(self._on_day)
+            return step_answer(run) | {"resumed": resumed}
+
+    def request_status(self, request_id: str) -> tuple[str, str | None, Answer | None]:
+        """How far it got, and once it is done its tool and answer."""
+        if request_id in self._running:
+            return "running", None, None
+        with self._serving():
+            status = self._requests.status(request_id)
+            answer = self._requests.saved_answer(request_id) if status == "done" else None
+            return status, self._requests.tool_of(request_id), answer
+
+    def query(self, sql: str, time_limit_seconds: float) -> Data:
+        with self._serving() as run:
+            return run.query(sql, time_limit_seconds)
+
+    def dashboard(self) -> Data:
+        """The text from the latest step, which later actions do not refresh."""
+        with self._serving() as run:
+            if self._shown and self._shown["day"] == run.day:
+                return self._shown
+            return {"dashboard": dashboard_text(run.dashboard()), "day": run.day}
+
+    def without_paths(self, message: str) -> str:
+        """A fault of storage names the run's folder, which is not for a player to know."""
+        return message.replace(str(self._run.folder), "its folder") if self._run.folder else message
+
+    def _adopt(self, run: Run) -> None:
+        self._run, self._requests = run, Requests(run)
+        self._shown: Data | None = None
+        self._publish_status()
+
+    def _before_use(self) -> None:
+        """For subclasses. The lock is held."""
+
+    def _after_step(self, tool: str, arguments: Data) -> None:
+        """For subclasses. The lock is held."""
+
+    @contextmanager
+    def _serving(self) -> Iterator[Run]:
+        with self._lock:
+            if self.stopping.is_set():
+                raise Stopping
+            with self.locked() as run:
+                yield run
+
+    @contextmanager
+    def _playing(self, tool: str, arguments: Data) -> Iterator[Run]:
+        with self._serving() as run:
+            day = run.day
+            yield run
+            if run.day != day:
+                self._after_step(tool, arguments)
+
+    def _with_extras(self, answer: Answer) -> Answer:
+        if answer.data is None or answer.repeated:
+            return answer
+        self._shown = {name: answer.data[name] for name in ("dashboard", "day")}
+        calculations = kept_code(self._run.world, "calculation")
+        return Answer(answer.data | {"calculations": calculations}) if calculations else answer
+
+    def _on_day(self, day: int) -> None:
+        self._publish_status()
+        if self.stopping.is_set() and self._run.history.unfinished_step():
+            raise Stopping
+
+    def _publish_status(self) -> None:
+        world = self._run.world
+        self.status: Data = {
+            "day": world.day,
+            "cash": world.cash,
+            "subscribers": sum(int(group.subscribers) for group in world.groups),
+            "timed_out": False,
+            "outcome": world.agenda.outcome,
+            "total_days": world.scenario.days,
+            "scored": self._run.history.scored,
+        }

@@ -1,0 +1,127 @@
+"""The routes. None gives the seed, hidden state, a digest, a file or a branch."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ceosim.api.server.game import ServedGame
+from ceosim.domain.command import Data, require_among
+from ceosim.domain.validation import plain_data
+from ceosim.engine.errors import Refused
+from ceosim.engine.sql_guard import MAX_SECONDS
+from ceosim.replays.retries import STEP_TOOLS, Answer
+
+_MAX_REQUEST_ID_CHARACTERS = 200
+
+
+class Reply(NamedTuple):
+    body: Data
+    status: int = 200
+    repeated: bool = False
+
+
+def call(game: ServedGame, body: Data) -> Reply:
+    """A refusal is HTTP 200, as clients of the original expect."""
+    tool, arguments, request_id = body.get("tool"), body.get("args"), _request_id(body)
+    try:
+        if not isinstance(tool, str):
+            raise Refused("tool must be the name of a tool.")
+        if not isinstance(arguments, dict | None):
+            raise Refused("args must be an object of named arguments.")
+        if tool in STEP_TOOLS:
+            command = tool.replace("_", "-")
+            raise Refused(f"{tool} is not called this way. Use `novamind-operation {command}` or POST /{command}.")
+        tool, arguments = plain_data(tool), plain_data(arguments or {})
+    except Refused as refusal:
+        return _reply(None, Answer(None, str(refusal)))
+    return _reply(tool, game.send(tool, arguments, request_id))
+
+
+def next_week(game: ServedGame, body: Data) -> Reply:
+    return _step(game, "next_week", body, ("rationale", "predictions"))
+
+
+def next_day(game: ServedGame, body: Data) -> Reply:
+    names = ("days", "rationale", "predictions")
+    require_among("field", body, (*names, "request_id"))  # all are optional, so a misspelt one would pass unseen
+    return _step(game, "next_day", body | {"days": 1} if body.get("days") is None else body, names)
+
+
+def resume(game: ServedGame, body: Data) -> Reply:
+    return Reply(game.resume())
+
+
+def request_status(game: ServedGame, body: Data) -> Reply:
+    status, tool, answer = game.request_status(body["request_id"])
+    response = {"response": _reply(tool, answer).body} if answer else {}
+    return Reply({"request_id": body["request_id"], "status": status} | response)
+
+
+def query(game: ServedGame, body: Data) -> Reply:
+    return Reply(game.query(body.get("sql", ""), body.get("time_limit_seconds", MAX_SECONDS)))
+
+
+def dashboard(game: ServedGame, body: Data) -> Reply:
+    return Reply(game.dashboard())
+
+
+def list_daily_scripts(game: ServedGame, body: Data) -> Reply:
+    answer = game.send("list_daily_calculations", {})
+    return _data_reply(answer._replace(data=answer.data and {"scripts": answer.data["calculations"]}), 400)
+
+
+def register_daily_script(game: ServedGame, body: Data) -> Reply:
+    arguments = {"name": body.get("name"), "code": body.get("content", "")}
+    return _data_reply(game.send("register_daily_calculation", arguments), 400)
+
+
+def remove_daily_script(game: ServedGame, body: Data) -> Reply:
+    return _data_reply(game.send("remove_daily_calculation", {"name": body.get("name")}), 404)
+
+
+# These wait for the run.
+ROUTES: dict[tuple[str, str], Callable[[ServedGame, Data], Reply]] = {
+    ("POST", "/call"): call,
+    ("POST", "/next-week"): next_week,
+    ("POST", "/next-day"): next_day,
+    ("POST", "/resume"): resume,
+    ("GET", "/requests/{request_id:path}"): request_status,
+    ("POST", "/query"): query,
+    ("GET", "/dashboard"): dashboard,
+    ("GET", "/daily-scripts"): list_daily_scripts,
+    ("POST", "/daily-scripts"): register_daily_script,
+    ("DELETE", "/daily-scripts"): remove_daily_script,
+}
+
+# These answer at once, from the status as of the last whole day.
+STATUS_ROUTES: dict[str, Callable[[Data], Data]] = {
+    "/health": lambda status: {"status": "ok"},
+    "/vars": lambda status: {"current_day": status["day"]},
+    "/game-status": lambda status: status,
+}
+
+
+def _step(game: ServedGame, tool: str, body: Data, names: tuple[str, ...]) -> Reply:
+    arguments = {name: body[name] for name in names if body.get(name) is not None}
+    return _reply(tool, game.send(tool, arguments, _request_id(body)))
+
+
+def _request_id(body: Data) -> str | None:
+    given = body.get("request_id")
+    if given is not None and not (isinstance(given, str) and 0 < len(given) <= _MAX_REQUEST_ID_CHARACTERS):
+        raise Refused(f"request_id must be text of 1 to {_MAX_REQUEST_ID_CHARACTERS} characters.")
+    request_id: str | None = plain_data(given)
+    return request_id
+
+
+def _reply(tool: str | None, answer: Answer) -> Reply:
+    if tool not in STEP_TOOLS:
+        return _data_reply(answer, 200)
+    if answer.data is None:
+        return Reply({"success": False, "error": answer.refusal}, 400, answer.repeated)
+    return Reply(answer.data, 200, answer.repeated)
+
+
+def _data_reply(answer: Answer, status_if_refused: int) -> Reply:
+    if answer.refusal:
+        return Reply({"success": False, "error": answer.refusal, "data": None}, status_if_refused, answer.repeated)
+    return Reply({"success": True, "data": answer.data}, 200, answer.repeated)
