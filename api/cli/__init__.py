@@ -25,6 +25,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "score": ("score:score", "Measure how a run went, and how its player behaved."),
     "kit": ("drop_in:kit", "Write novamind-operation and the player's manuals into a folder."),
     "serve": ("drop_in:serve", "Serve a game over HTTP, scored if you wish."),
+    "sweep": ("sweep:sweep", "Play agents × seeds × scenarios on every core, or on a cluster."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

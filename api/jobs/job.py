@@ -1,0 +1,34 @@
+"""A piece of work, and how it can fail."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, Literal, Self, TypeVar
+
+T = TypeVar("T")
+
+_LONGEST_DETAIL = 500
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    """It travels by pickle, as its result does: use a module's own function, or a `partial` of one."""
+
+    work: Callable[[], T]
+    limit_seconds: float  # of wall time
+    # Called in the worker before the clock starts. If it fails, the fault is the machine's and not the job's, so the
+    # pool raises `Refused`.
+    prepare: Callable[[], object] | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: Literal["crashed", "timed_out"]
+    cause: str  # a short category, such as the exception's class
+    detail: str  # one line
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        message = " ".join(str(error).encode(errors="replace").decode().split())[:_LONGEST_DETAIL]
+        return cls("crashed", type(error).__name__, f"{message} ({frame.filename}, line {frame.lineno})".strip())

@@ -1,0 +1,1 @@
+"""Sweeps: agents × seeds × scenarios, played into one results file."""

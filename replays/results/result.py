@@ -1,0 +1,53 @@
+"""The result of one game, and the setting that it was played in."""
+
+from typing import Literal, Self
+
+import xxhash
+from msgspec import Struct
+
+Status = Literal["horizon", "bankrupt", "crashed", "timed_out", "incomplete"]
+FINISHED = ("horizon", "bankrupt")
+
+
+class Setting(Struct, frozen=True):
+    """Only games of the same setting can be compared. A file from elsewhere may leave any part blank."""
+
+    scenario: str = ""  # a name for people
+    scenario_id: str = ""
+    rules: str = ""
+    rules_version: int | None = None
+    days: int | None = None
+
+    @classmethod
+    def of(cls, name: str, encoded_scenario: bytes, rules: str, rules_version: int, days: int) -> Self:
+        return cls(name, fingerprint(encoded_scenario), rules, rules_version, days)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (self.scenario_id or self.scenario).casefold(), self.rules.casefold(), self.rules_version, self.days
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    agent: str
+    agent_id: str = ""  # changes with the agent's code
+    setting: Setting
+    seed: int | None
+    status: Status
+    final_cash: float | None
+    survival_days: int | None
+    scored: bool | None = None
+    cost_usd: float | None = None
+
+    @property
+    def score(self) -> float:
+        return score_of(self.status, self.final_cash)
+
+
+def score_of(status: Status, final_cash: float | None) -> float:
+    """Final cash, and zero for any game that did not reach the horizon."""
+    return (final_cash or 0.0) if status == "horizon" else 0.0
+
+
+def fingerprint(*parts: bytes) -> str:
+    """It starts with a letter that no spreadsheet takes for part of a number."""
+    return f"x{xxhash.xxh3_64_hexdigest(b''.join(map(xxhash.xxh3_64_digest, parts)))[:12]}"
