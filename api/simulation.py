@@ -1,20 +1,24 @@
 """The front door."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
+from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
-from ceosim.api.agents import load_agent
+from ceosim.api.agents import load_agent, successor
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.replays.data_files import ScenarioSource, load_scenario
+from ceosim.replays.diff import compare
 from ceosim.replays.play import Agent, play
 from ceosim.replays.player import Player
 from ceosim.replays.run import Run
 from ceosim.replays.scoring import score
+from ceosim.replays.whatif.experiment import what_if
+from ceosim.replays.whatif.review import explain
 
 Folder = str | os.PathLike[str]
 
@@ -101,6 +105,57 @@ class Simulation(Player):
     def score(self) -> Data:
         """How the run has gone so far and how its player behaved, as `ceosim score --json` gives it."""
         return asdict(score(self._run.history))
+
+    def what_if(
+        self,
+        day: int | None = None,
+        *,
+        do: str | Sequence[str] = (),
+        drop: str | Sequence[str] = (),
+        changes: Mapping[str, Any] | None = None,
+        shocks: Mapping[int, float] | None = None,
+        hold: bool = True,
+        agent: Agent | Folder | None = None,
+        every: int = WEEK_DAYS,
+        futures: int = 0,
+        until: int | None = None,
+        path: Folder | None = None,
+        workers: int | None = None,
+    ) -> Data:
+        """What a change on a day (by default today) does to final cash, as `ceosim whatif --json` gives it.
+
+        `do` adds calls such as `"set_prices(A=19)"`, and `drop` leaves out recorded ones such as `"set_prices@84"`.
+        `changes` alters scenario figures, and `shocks` maps days to the sizes of extra competitor launches. The
+        recorded actions follow, or else `agent`; with `hold` they cannot undo a setting that was changed. The luck is
+        this game's own, or else that of so many new `futures`. `path` saves the changed game. This one is untouched.
+        """
+        result = what_if(
+            self._run,
+            self.day if day is None else day,
+            do=[do] if isinstance(do, str) else do,
+            drop=[drop] if isinstance(drop, str) else drop,
+            figures=changes,
+            shocks=shocks,
+            hold=hold,
+            successor=None if agent is None else successor(agent, self._run, every),
+            futures=futures,
+            until=until,
+            out=_folder(path),
+            workers=workers,
+        )
+        return _data(result)
+
+    def explain(self, *, budget_seconds: float | None = None, workers: int | None = None) -> Data:
+        """Each decision with what final cash would have been without it, as `ceosim explain --json` gives it."""
+        return _data(explain(self._run, budget_seconds=budget_seconds, workers=workers))
+
+    def diff(self, other: "Simulation", day: int | None = None) -> Data:
+        """Where two games part, and the other's cash less this one's, as `ceosim diff --json` gives it."""
+        return _data(compare(self._run, other._run, day))
+
+
+def _data(result: Struct) -> Data:
+    return cast(Data, to_builtins(result))
 
 
 def _folder(path: Folder | None) -> Path | None:

@@ -84,9 +84,9 @@ TOOLS = {tool.name(): tool for tool in _TOOLS}
 read_events = EventReader(EVENTS).read
 
 
-def begin_play(world: World) -> Play:
+def begin_play(world: World, *, logged: bool = True) -> Play:
     """Start every process from the state. Settings and the scenario must not change while the result is in use."""
-    play = Play(world)
+    play = Play(world, logged=logged)
     for process in PROCESSES:
         play.clock.start(process(play))
     return play

@@ -47,10 +47,11 @@ class Phase(IntEnum):
 class Play:
     """Processes read `world`, wait on `clock`, and `emit` events."""
 
-    __slots__ = ("clock", "today", "world")
+    __slots__ = ("clock", "logged", "today", "world")
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, *, logged: bool = True) -> None:
         self.world = world
+        self.logged = logged  # days that nobody will keep need no totals or digest
         self.clock = Clock(world.day)
         self.today: list[Event] = []
 

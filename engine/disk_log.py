@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -33,21 +34,25 @@ _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CAN
 
 
 class DiskLog(EventLog):
-    """Entries are checked against the chain as they are read."""
+    """Entries are checked against the chain as they are read.
 
-    def __init__(self, folder: Path, *, writable: bool) -> None:
+    A writer checks them all first, unless it has just written them: whatever it added to a broken chain would be lost.
+    """
+
+    def __init__(self, folder: Path, *, writable: bool, just_written: bool = False) -> None:
         self.folder = folder
         if not (folder / LOG_FILE).is_file():
             raise Refused(f"{folder} is not a run: it has no {LOG_FILE}.")
         with ExitStack() as resources, _explained(folder):
             if writable:
                 resources.enter_context(_writer_lock(folder))
-            connection = sqlite3.connect(folder / LOG_FILE, timeout=30, check_same_thread=False)
-            self._connection = resources.enter_context(closing(connection))
+            self._connection = resources.enter_context(closing(self._connect()))
             self._check_format()
-            connection.executescript(f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}")
+            self._connection.executescript(f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}")
             self._durable = True
             self.refresh()
+            if writable and not just_written:
+                self._check_chain()
             self._resources = resources.pop_all()
 
     @classmethod
@@ -65,7 +70,7 @@ class DiskLog(EventLog):
             finally:
                 unfinished.unlink(missing_ok=True)
             _sync_folder(folder)
-        return cls(folder, writable=True)
+        return cls(folder, writable=True, just_written=True)
 
     def refresh(self) -> None:
         """Move the head to what the writer has committed by now."""
@@ -92,9 +97,12 @@ class DiskLog(EventLog):
             yield entry
 
     def first_position(self, day: int) -> int:
-        sql = "SELECT MIN(position) FROM entries WHERE day >= ? AND position <= ?"
-        position: int | None = self._one(sql, day, self.head.position)[0]
-        return self.head.position + 1 if position is None else position
+        if day > self.head.day:
+            return self.head.position + 1
+        found = self._one("SELECT position, day, kind FROM entries WHERE day >= ? ORDER BY position LIMIT 1", day)
+        if not found or found[1] != max(0, day) or found[2] not in (Kind.OPENING, Kind.DAY):
+            self._check_chain()  # the search went by columns that nothing has vouched for
+        return int(found[0])
 
     def last_position(self, kinds: Iterable[Kind], through: int) -> int | None:
         wanted = ", ".join(str(int(kind)) for kind in kinds)
@@ -129,6 +137,13 @@ class DiskLog(EventLog):
             rows = self._connection.execute(sql, parameters).fetchall()
         return rows[0] if rows else None
 
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.folder / LOG_FILE, timeout=30, check_same_thread=False)
+
+    def _check_chain(self) -> None:
+        for _ in self.entries():
+            pass
+
     def _check_format(self) -> None:
         if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
             raise DamagedLog(f"{self.folder / LOG_FILE} is not a ceosim log.")
@@ -137,6 +152,29 @@ class DiskLog(EventLog):
                 f"{self.folder} has log format {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade ceosim."
             )
         self._connection.execute("PRAGMA synchronous = FULL")
+
+
+class Wreck(DiskLog):
+    """A damaged log, opened to read from its start for as long as that goes. The file is not written to."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, writable=False)
+
+    def refresh(self) -> None:
+        try:
+            super().refresh()
+            self._last_position = self.head.position
+        except DamagedLog:
+            self._last_position = sys.maxsize
+
+    def remains(self) -> Iterator[Entry]:
+        """Raises `DamagedLog` after the last entry that is intact, unless all are."""
+        return self.entries(0, self._last_position)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(f"{(self.folder / LOG_FILE).resolve().as_uri()}?mode=ro", uri=True)
+        connection.execute("PRAGMA writable_schema = ON")  # which makes SQLite read a file shorter than its header says
+        return connection
 
 
 def _write_log(file: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot]) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated
 from cyclopts import App, CycloptsError, Parameter
 
 from ceosim.engine.diagnostics import LOGGER_NAME
-from ceosim.engine.errors import Refused
+from ceosim.engine.errors import DamagedLog, Refused
 
 # name: (where it lives under ceosim.api.cli, what it does)
 COMMANDS: dict[str, tuple[str, str]] = {
@@ -21,6 +21,11 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "query": ("query:query", "Run SQL on a run's tables."),
     "resume": ("games:resume", "Finish a step that was cut short, or let an agent play a run on."),
     "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
+    "branch": ("branches:branch", "Make a run of its own from any day of another."),
+    "diff": ("branches:diff", "Show where two runs part, and split the cash gap by category and group."),
+    "whatif": ("whatif:whatif", "Measure what a change on some day would have done to final cash."),
+    "explain": ("whatif:explain", "Rank a run's decisions by what final cash would have been without each."),
+    "recover": ("branches:recover", "Copy the intact days of a damaged run into a new one."),
     "scenario": ("games:scenario", "Show a scenario's figures, and list the presets."),
     "score": ("score:score", "Measure how a run went, and how its player behaved."),
     "kit": ("drop_in:kit", "Write novamind-operation and the player's manuals into a folder."),
@@ -60,6 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(error, 2)
     except BrokenPipeError:
         return 0
+    except DamagedLog as error:
+        return _fail(f"{error} `ceosim recover RUN --out DIR` saves the days that are intact.", 1)
     except (Refused, OSError) as error:
         return _fail(error, 1)
     except KeyboardInterrupt:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from ceosim.engine.errors import Refused
+
 if TYPE_CHECKING:
     from ceosim.domain.scenario import Scenario
     from ceosim.replays.data_files import ScenarioSource
@@ -15,6 +17,10 @@ Seed = Annotated[int, Parameter(help="Decides all luck; up to 128 bits.")]
 Every = Annotated[int, Parameter(help="Days between the agent's decisions.")]
 Assignments = Annotated[
     tuple[str, ...], Parameter(name="--set", help="Change one figure, as key=value. May be repeated.", json_list=False)
+]
+Shocks = Annotated[
+    tuple[str, ...],
+    Parameter(name="--shock", help="An extra competitor launch, as DAY=SIZE: 120=0.05. May be repeated."),
 ]
 AGENT_HELP = "A built-in agent (idle, random, baseline), a plan file (.json, .toml), or file.py:name."
 
@@ -37,3 +43,15 @@ class GameOptions:
 
 
 DEFAULT_GAME = GameOptions()
+
+
+def parse_shocks(texts: tuple[str, ...]) -> dict[int, float]:
+    """Shocks on one day add up."""
+    shocks: dict[int, float] = {}
+    for text in texts:
+        day, _, size = text.partition("=")
+        try:
+            shocks[int(day)] = shocks.get(int(day), 0) + float(size)
+        except ValueError:
+            raise Refused(f"a shock is DAY=SIZE, as in 120=0.05, not {text!r:.40}.") from None
+    return shocks

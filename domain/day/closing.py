@@ -44,14 +44,14 @@ class DayClosed(Event):
 
 
 def nights(play: Play) -> Process:
-    world = play.world
     while True:
         yield play.clock.next(Phase.NIGHT)
-        if world.market.cash_cents < 0:
+        if play.world.market.cash_cents < 0:
             play.emit(GameEnded("bankrupt"))
-        elif world.day >= world.scenario.days:
+        elif play.world.day >= play.world.scenario.days:
             play.emit(GameEnded("horizon"))
-        close_day(play)
+        if play.logged:
+            close_day(play)
 
 
 def close_day(play: Play) -> None:

@@ -56,8 +56,11 @@ class ScenarioChanged(Event):
     def to(cls, scenario: Scenario) -> "ScenarioChanged":
         return cls(msgspec.Raw(encode(scenario)))
 
+    def decoded(self) -> Scenario:
+        return decode(bytes(self.scenario), Scenario)
+
     def apply(self, world: World) -> None:
-        world.use_scenario(decode(bytes(self.scenario), Scenario))
+        world.use_scenario(self.decoded())
         review_requirements(world)
 
 

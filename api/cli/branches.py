@@ -1,0 +1,102 @@
+"""Making one run from another, and holding two against each other."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ceosim.api.cli.options import Assignments, RunFolder, Shocks, parse_shocks
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
+from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.engine.log import Kind
+from ceosim.replays import recovery
+from ceosim.replays.data_files import parse_assignments
+from ceosim.replays.diff import Diff, Gap, compare
+from ceosim.replays.run import Run
+from ceosim.replays.summary import summarise
+from ceosim.replays.whatif.change import Change
+
+NewFolder = Annotated[Path, Parameter(help="A new folder for the run.")]
+
+_CALLS_SHOWN = 8
+
+
+def branch(
+    folder: RunFolder,
+    /,
+    *,
+    out: NewFolder,
+    day: Annotated[int | None, Parameter(help="Start before this day's actions; by default, from right now.")] = None,
+    luck: Annotated[int | None, Parameter(help="Draw anew, by this number, all that is not yet drawn.")] = None,
+    assignments: Assignments = (),
+    shocks: Shocks = (),
+    json: JsonFlag = False,
+) -> None:
+    change = Change(figures=parse_assignments(assignments), shocks=parse_shocks(shocks))
+    with Run.open(folder, writable=False) as parent:
+        events = []
+        if assignments or shocks:  # checked before the folder is made
+            position = parent.log.head.position if day is None else parent.history.position_on(day)
+            events = change.world_events(parent.history.rebuild(position))
+        with parent.branch(day, out, luck) as child:
+            if events:
+                child.record(Kind.CHANGE, events)
+            summary = summarise(child)
+    if json:
+        print_json(summary | {"parent": str(folder)})
+    else:
+        print_text(f"{out} branches from {folder} on day {summary['day']}, with ${summary['cash']:,.2f}.")
+
+
+def diff(
+    a: RunFolder,
+    b: Annotated[Path, Parameter(help="The run to hold against it.")],
+    /,
+    *,
+    day: Annotated[int | None, Parameter(help="Count money through this day; by default all that both have.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    with Run.open(a, writable=False) as first, Run.open(b, writable=False) as second:
+        found = compare(first, second, day)
+    if json:
+        print_json(found)
+        return
+    _show_parting(found)
+    header = ("A", "B", "B less A")
+    print()
+    categories = [(gap.category, *_amounts(gap)) for gap in found.by_category]
+    print_table(("Category", *header), [*categories, (f"Cash on day {found.day}", *_amounts(found.cash))])
+    print()
+    print_table(("Group", *header), [(gap.group or "whole company", *_amounts(gap)) for gap in found.by_group])
+
+
+def recover(folder: RunFolder, /, *, out: NewFolder, json: JsonFlag = False) -> None:
+    """The damaged run is left as it is."""
+    try:
+        found = recovery.recover(folder, out)
+    except DamagedLog as damage:
+        raise Refused(f"no day can be recovered: {damage}") from None
+    if json:
+        print_json(found)
+        return
+    print_text(f"Recovered days 0 to {found.day} of {folder} into {out}.")
+    print_text(f"The copy stops there because {found.damage}" if found.damage else "No damage was found.")
+
+
+def _show_parting(found: Diff) -> None:
+    print_text(f"A is {found.a}, and B is {found.b}.")
+    if found.parting:
+        print(f"They part on day {found.parting.day}:")
+        for side, deeds in (("A", found.parting.only_a), ("B", found.parting.only_b)):
+            for deed in deeds[:_CALLS_SHOWN]:
+                print_text(f"  only {side}: {deed:.200}")
+            if len(deeds) > _CALLS_SHOWN:
+                print(f"  only {side}: {len(deeds) - _CALLS_SHOWN} more")
+    if found.first_different_day is None:
+        print("Their worlds are the same at the close of every day that both have played.")
+    else:
+        print(f"Their worlds first differ at the close of day {found.first_different_day}.")
+
+
+def _amounts(gap: Gap) -> tuple[str, ...]:
+    return f"{gap.a:15,.2f}", f"{gap.b:15,.2f}", f"{gap.gap:+15,.2f}"

@@ -1,0 +1,132 @@
+"""What a change would have been worth, and what each decision was."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ceosim.api.agents import successor
+from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Shocks, parse_shocks
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.validation import whole_number
+from ceosim.replays.data_files import parse_assignments
+from ceosim.replays.run import Run
+from ceosim.replays.whatif import review
+from ceosim.replays.whatif.experiment import what_if
+from ceosim.replays.whatif.result import Arm, WhatIf
+
+Calls = Annotated[tuple[str, ...], Parameter(json_list=False)]
+Workers = Annotated[int | None, Parameter(help="Processes to play in; by default all cores, unless the job is small.")]
+
+_DROP_HELP = "Leave out recorded decisions: a tool, a call or 'all', then @DAY, @FIRST-LAST or @FIRST- if not that day."
+_MEMO_CHARACTERS = 160
+
+
+def whatif(
+    folder: RunFolder,
+    /,
+    *,
+    day: Annotated[int | None, Parameter(help="The day of the change; by default the run's last.")] = None,
+    do: Annotated[Calls, Parameter(help="Add an action, as in 'set_prices(A=19)'. May be repeated.")] = (),
+    drop: Annotated[Calls, Parameter(help=_DROP_HELP)] = (),
+    assignments: Assignments = (),
+    shocks: Shocks = (),
+    no_hold: Annotated[bool, Parameter(help="Let later decisions change again what --do and --set changed.")] = False,
+    agent: Annotated[str | None, Parameter(help=f"Who plays on, in place of the record. {AGENT_HELP}")] = None,
+    every: Every = WEEK_DAYS,
+    futures: Annotated[int, Parameter(help="Play this many futures with new luck; 0 keeps the run's own.")] = 0,
+    until: Annotated[int | None, Parameter(help="Compare cash on this day; by default at the horizon.")] = None,
+    out: Annotated[Path | None, Parameter(help="Save the changed game, under the run's own luck, here.")] = None,
+    workers: Workers = None,
+    json: JsonFlag = False,
+) -> None:
+    with Run.open(folder, writable=False) as run, progress("Playing arms", 2 * max(1, futures)) as show:
+        result = what_if(
+            run,
+            run.day if day is None else day,
+            do=do,
+            drop=drop,
+            figures=parse_assignments(assignments),
+            shocks=parse_shocks(shocks),
+            hold=not no_hold,
+            successor=None if agent is None else successor(agent, run, every),
+            futures=futures,
+            until=until,
+            out=out,
+            workers=workers,
+            on_arm=show,
+        )
+    print_json(result) if json else _show_what_if(result)
+
+
+def explain(
+    folder: RunFolder,
+    /,
+    *,
+    budget: Annotated[float | None, Parameter(help="Stop after about this many seconds; bold moves go first.")] = None,
+    top: Annotated[int, Parameter(help="How many decisions to show. The JSON has them all.")] = 20,
+    workers: Workers = None,
+    json: JsonFlag = False,
+) -> None:
+    whole_number("top", top, 1)
+    with Run.open(folder, writable=False) as run, progress("Reviewing decisions, %", 100) as show:
+        result = review.explain(
+            run, budget_seconds=budget, workers=workers, on_decision=lambda done, total: show(100 * done // total)
+        )
+    print_json(result) if json else _show_review(result, top)
+
+
+def _show_what_if(result: WhatIf) -> None:
+    effect, arms = result.effect, (result.unchanged, result.changed)
+    luck = f"in {result.futures:,} future{'s' * (result.futures > 1)}" if result.futures else "with the run's own luck"
+    print_text(f"What if, on day {result.day}: {'; '.join(result.changes)}")
+    print_text(f"Then {result.agent or 'the recorded actions'} until day {result.until}, {luck}.")
+    interval = ""
+    if effect.low is not None and effect.high is not None:
+        interval = f" (95% interval {_dollars(effect.low, '+')} to {_dollars(effect.high, '+')})"
+    print(f"\nEffect on final cash: {_dollars(effect.mean, '+')}{interval}\n")
+    rows = [("Mean final cash" if result.futures else "Final cash", *(_dollars(arm.final_cash) for arm in arms))]
+    if result.futures:
+        rows.append(("Nine futures in ten", *map(_spread, arms)))
+    rows.append(("Risk of bankruptcy", *(f"{arm.bankruptcy_risk:.0%}" for arm in arms)))
+    rows.append(("Skipped, as no longer applying", *(f"{arm.skipped:,.1f}".removesuffix(".0") for arm in arms)))
+    rows.append(("Overridden by a held setting", *(f"{arm.overridden:,.1f}".removesuffix(".0") for arm in arms)))
+    print_table(("", "Unchanged", "Changed"), rows)
+
+
+def _show_review(result: review.Review, top: int) -> None:
+    print(f"Cash on day {result.until}: {_dollars(result.final_cash)}\n")
+    rows = [
+        (
+            decision.day,
+            f"{decision.summary:.200}",
+            _dollars(decision.effect or 0, "+"),
+            _dollars(decision.cash_without or 0) + " (bankrupt)" * bool(decision.bankrupt_without),
+            _shortened(decision.memo or ""),
+        )
+        for decision in result.decisions[:top]
+    ]
+    if rows:
+        print_table(("Day", "Decision", "Effect", "Cash without it", "Memo"), rows)
+    elif not result.unexamined:
+        print("This run has no decisions to review.")
+        return
+    if len(result.decisions) > top:
+        print(f"{len(result.decisions) - top:,} smaller ones are not shown.")
+    if result.unexamined:
+        print(f"The budget ran out with {len(result.unexamined):,} not examined.")
+    print(f"\n{result.caution}")
+
+
+def _spread(arm: Arm) -> str:
+    return f"{_dollars(arm.cash_percentiles['p5'][-1])} to {_dollars(arm.cash_percentiles['p95'][-1])}"
+
+
+def _dollars(amount: float, plus: str = "") -> str:
+    return f"{'-' if amount < 0 else plus}${abs(amount):,.0f}"
+
+
+def _shortened(memo: str) -> str:
+    line = " ".join(memo.split())
+    return line if len(line) <= _MEMO_CHARACTERS else f"{line[: _MEMO_CHARACTERS - 1]}…"

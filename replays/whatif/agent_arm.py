@@ -1,0 +1,88 @@
+"""One arm of a what-if under an agent, which needs a whole run to read its tables and dashboard from."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from ceosim.domain.command import Data
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.state.agenda import Outcome
+from ceosim.engine.errors import Refused
+from ceosim.engine.log import Kind
+from ceosim.replays.calls import Call
+from ceosim.replays.play import Agent, play
+from ceosim.replays.player import Player
+from ceosim.replays.run import Run
+from ceosim.replays.whatif.change import Change
+from ceosim.replays.whatif.rehearsal import Course
+from ceosim.replays.whatif.settings import current_arguments
+
+
+class Successor(Struct, frozen=True):
+    """Who plays on in place of the recording. Each arm of each future gets a fresh agent."""
+
+    name: str
+    make_agent: Callable[[], Agent]
+    every: int = WEEK_DAYS
+
+
+def play_arm(arm: Run, change: Change, successor: Successor, until: int, *, own_luck: bool) -> Course:
+    """`arm` is a fresh branch. Added actions come before the agent's first turn."""
+    day, course, held = arm.day, Course([arm.world.market.cash_cents]), []
+    if events := change.world_events(arm.world):
+        arm.record(Kind.CHANGE, events)
+    for call in change.calls:
+        try:
+            arm.call(*call)
+        except Refused as refusal:
+            if own_luck:
+                raise Refused(f"{call!s:.80} cannot be done on day {day}: {refusal}") from None
+            course.skipped += 1
+            continue
+        if change.hold and current_arguments(arm.world.settings, call.tool) is not None:
+            held.append(call)
+    agent, player = successor.make_agent(), Player(_Holding(arm, held, course))
+    try:
+        play(arm, lambda _: agent(player), every=successor.every, until=until)
+    except Exception as error:
+        cause = error if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
+        raise Refused(f"the agent {successor.name} stopped on day {arm.day}: {cause}") from error
+    last_day = min(arm.day, until)  # an agent that steps by itself may overshoot
+    course.cash_cents += [arm.history.closing(later).cash_cents for later in range(day + 1, last_day + 1)]
+    course.bankrupt = arm.history.closing(last_day).outcome == "bankrupt"
+    return course
+
+
+class _Holding:
+    """A game in which some settings spring back whenever the agent moves them."""
+
+    def __init__(self, run: Run, held: list[Call], course: Course) -> None:
+        self._run, self._held, self._course = run, held, course
+
+    @property
+    def day(self) -> int:
+        return self._run.day
+
+    @property
+    def cash(self) -> float:
+        return self._run.cash
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._run.outcome
+
+    def query(self, sql: str) -> Data:
+        return self._run.query(sql)
+
+    def dashboard(self) -> Data:
+        return self._run.dashboard()
+
+    def call(self, tool: str, arguments: Mapping[str, Any]) -> Data:
+        result = self._run.call(tool, arguments)
+        if held := [call for call in self._held if call.tool == tool]:
+            wished = current_arguments(self._run.world.settings, tool)
+            for call in held:
+                self._run.call(*call)
+            self._course.overridden += wished != current_arguments(self._run.world.settings, tool)
+        return result

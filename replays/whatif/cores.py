@@ -1,0 +1,51 @@
+"""Sharing the playing of arms among the machine's cores."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from pickle import PicklingError
+from typing import TypeVar
+
+from ceosim.domain.validation import whole_number
+from ceosim.engine.errors import Refused
+from ceosim.replays.history import History
+
+T = TypeVar("T")
+
+MAX_WORKERS = 1024
+
+# Starting the workers costs about as much as this many days of a small company.
+_DAYS_WORTH_SHARING = 8_000
+_SUBSCRIBERS_THAT_DOUBLE_A_DAY = 10_000
+
+
+def choose_workers(wish: int | None, history: History, jobs: int, days: int) -> int:
+    """Unless wished otherwise: every core, or just this process if `days` in all are over before others could start."""
+    if wish is not None:
+        return min(whole_number("workers", wish, 1, MAX_WORKERS), max(1, jobs))
+    last_day = history.log.head.day
+    subscribers = max(int(history.closing(last_day * part // 4).groups["subscribers"].sum()) for part in range(1, 5))
+    if jobs < 2 or days * (1 + subscribers / _SUBSCRIBERS_THAT_DOUBLE_A_DAY) < _DAYS_WORTH_SHARING:
+        return 1
+    from joblib import cpu_count
+
+    return min(jobs, int(cpu_count()))
+
+
+def results_of(jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+    """In the order of the jobs, which are made only as the workers come to need them."""
+    if workers == 1:
+        yield from (job() for job in jobs)
+        return
+    from joblib import Parallel, delayed
+
+    pool = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    try:
+        yield from pool(delayed(_work_in)(Path.cwd(), job) for job in jobs)
+    except PicklingError:
+        raise Refused("the agent cannot be copied to another process. Play with one worker.") from None
+
+
+def _work_in(folder: Path, job: Callable[[], T]) -> T:
+    os.chdir(folder)  # workers are kept between calls, and runs and agents may be named by relative paths
+    return job()

@@ -1,0 +1,152 @@
+"""A what-if: two arms from one day of a run, one of them changed, that share their luck in each future."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ceosim.domain.state.world import World
+from ceosim.domain.validation import plain_data, whole_number
+from ceosim.engine.errors import Refused
+from ceosim.engine.log import EventLog, Kind
+from ceosim.replays.calls import Call
+from ceosim.replays.commands import require_in_play
+from ceosim.replays.run import Run
+from ceosim.replays.whatif.agent_arm import Successor, play_arm
+from ceosim.replays.whatif.change import Change, find_dropped, read_calls
+from ceosim.replays.whatif.cores import choose_workers, results_of
+from ceosim.replays.whatif.recording import Recording, read_recording
+from ceosim.replays.whatif.rehearsal import Course, Rehearsal
+from ceosim.replays.whatif.result import PERCENTILES, Arm, Effect, WhatIf
+
+MAX_FUTURES = 10_000
+
+
+def effect_of(run: Run, day: int, calls: Sequence[str | Call], futures: int = 0) -> Effect:
+    """What some actions on a day add to final cash, with the recorded actions after them."""
+    return what_if(run, day, do=calls, futures=futures).effect
+
+
+def what_if(
+    run: Run,
+    day: int,
+    *,
+    do: Iterable[str | Call] = (),
+    drop: Sequence[str] = (),
+    figures: Mapping[str, Any] | None = None,
+    shocks: Mapping[int, float] | None = None,
+    hold: bool = True,
+    successor: Successor | None = None,
+    futures: int = 0,
+    until: int | None = None,
+    out: Path | None = None,
+    workers: int | None = None,
+    on_arm: Callable[[int], None] | None = None,
+) -> WhatIf:
+    """Future k has the luck of `run.branch(day, luck=k)`. `out` keeps the changed arm under the run's own luck."""
+    futures, calls = whole_number("futures", futures, 0, MAX_FUTURES), read_calls(do)
+    position = run.history.position_on(day)
+    fork = run.history.rebuild(position)
+    require_in_play(fork)
+    day, horizon = fork.day, fork.scenario.days
+    until = horizon if until is None else whole_number("until", until, day + 1, horizon)
+    if successor and drop:
+        raise Refused("an agent takes the place of all recorded actions, so there is none to drop.")
+    recording = Recording([]) if successor else read_recording(run.log, position, fork.settings)
+    dropped = frozenset(deed.position for text in drop for deed in find_dropped(text, recording.deeds, day))
+    change = Change(calls, dropped, plain_data(figures or {}), dict(shocks or {}), hold)
+    if not (changes := _in_words(change, drop)):
+        raise Refused("a what-if needs a change: an action to do or drop, a scenario figure, or a shock.")
+
+    play: Callable[[Change, int, int | None], Course]
+    if successor:
+        play = partial(_under_agent, run.folder or run.log, day, successor)
+    else:
+        play = partial(_under_recording, fork.snapshot(), recording)
+    play(change, day, None)  # whatever is wrong with the change shows now, before the long part
+    if out:
+        _save(run, day, out, change, until, successor or Rehearsal(fork, recording, change))
+
+    lucks = range(1, futures + 1) if futures else [None]
+    jobs = [partial(play, arm, until, luck) for luck in lucks for arm in (Change(), change)]
+    courses: list[Course] = []
+    for course in results_of(jobs, choose_workers(workers, run.history, len(jobs), len(jobs) * (until - day))):
+        courses.append(course)
+        if on_arm:
+            on_arm(len(courses))
+    return WhatIf(
+        run=str(run.folder) if run.folder else None,
+        day=day,
+        until=until,
+        changes=changes,
+        agent=successor.name if successor else None,
+        futures=futures,
+        effect=_effect(courses[::2], courses[1::2]),
+        unchanged=_arm(courses[::2], until - day + 1),
+        changed=_arm(courses[1::2], until - day + 1),
+    )
+
+
+def _under_recording(snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None) -> Course:
+    course = Rehearsal(World.from_snapshot(snapshot), recording, change, luck).play(until)
+    course.done.clear()
+    return course
+
+
+def _under_agent(
+    source: Path | EventLog, day: int, successor: Successor, change: Change, until: int, luck: int | None
+) -> Course:
+    parent = Run.open(source, writable=False) if isinstance(source, Path) else Run(source, writable=False)
+    with parent, parent.branch(day, luck=luck) as arm:
+        return play_arm(arm, change, successor, until, own_luck=luck is None)
+
+
+def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: Successor | Rehearsal) -> None:
+    with run.branch(day, folder) as arm:
+        if isinstance(player, Successor):
+            play_arm(arm, change, player, until, own_luck=True)
+            return
+        for its_day, deed in player.play(until).done:
+            if its_day > arm.day:
+                arm.step(its_day - arm.day)
+            if isinstance(deed, Call):
+                arm.call(*deed)
+            else:
+                arm.record(Kind.CHANGE, [deed])
+        arm.step(until - arm.day)
+
+
+def _in_words(change: Change, drop: Sequence[str]) -> list[str]:
+    return [
+        *map(str, change.calls),
+        *(f"without {text}" for text in drop),
+        *(f"{key} = {value}" for key, value in change.figures.items()),
+        *(f"a competitor's launch of {size} on day {day}" for day, size in change.shocks.items()),
+    ]
+
+
+def _effect(unchanged: Sequence[Course], changed: Sequence[Course]) -> Effect:
+    gaps = np.array([new.cash_cents[-1] - old.cash_cents[-1] for old, new in zip(unchanged, changed, strict=True)])
+    mean = float(gaps.mean()) / 100
+    if len(gaps) < 2:
+        return Effect(round(mean, 2), None, None)
+    from scipy.special import stdtrit  # Student's t, without the second that scipy.stats takes to load
+
+    reach = float(stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1)) / math.sqrt(len(gaps)) / 100
+    return Effect(round(mean, 2), round(mean - reach, 2), round(mean + reach, 2))
+
+
+def _arm(courses: Sequence[Course], days: int) -> Arm:
+    cash = np.array([np.pad(course.cash_cents, (0, days - len(course.cash_cents)), "edge") for course in courses]) / 100
+    percentiles = np.percentile(cash, PERCENTILES, axis=0).round(2).tolist()
+    return Arm(
+        final_cash=round(float(cash[:, -1].mean()), 2),
+        bankruptcy_risk=sum(course.bankrupt for course in courses) / len(courses),
+        skipped=sum(course.skipped for course in courses) / len(courses),
+        overridden=sum(course.overridden for course in courses) / len(courses),
+        final_cash_by_future=cash[:, -1].tolist(),
+        cash_percentiles={f"p{level}": row for level, row in zip(PERCENTILES, percentiles, strict=True)},
+    )

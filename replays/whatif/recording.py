@@ -1,0 +1,136 @@
+"""What was done in a run from some day on, in a form that can be done again in a world that has turned out otherwise.
+
+Only what took effect is kept: refused calls, readers, memos and forecasts changed nothing.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ceosim.domain.catalog import read_events
+from ceosim.domain.controls.plans import ConfigChanged
+from ceosim.domain.controls.targeting import TargetingChanged
+from ceosim.domain.day.opening import LuckChanged, ScenarioChanged
+from ceosim.domain.enterprise.tools import OffersSent, ThreadsRejected
+from ceosim.domain.journal import CommandHandled, ForecastsMade, MemoRecorded
+from ceosim.domain.names import PLANS
+from ceosim.domain.outside.competitor import ShockScheduled
+from ceosim.domain.play import Event
+from ceosim.domain.social.ceo_posts import CeoPosted
+from ceosim.domain.state.settings import Settings
+from ceosim.engine.log import EventLog, Kind
+from ceosim.replays.calls import Call
+from ceosim.replays.whatif.origins import ORIGIN_EVENTS, CustomerOrigin, Origins, PostOrigin
+from ceosim.replays.whatif.settings import Key, figures_of, scopes_named
+
+
+class Deed(Struct, frozen=True):
+    """A call as the player made it. Unless a subclass says more, it can be made again as it stands."""
+
+    day: int
+    position: int  # in the log
+    call: Call
+
+    @property
+    def is_decision(self) -> bool:
+        return True
+
+
+class Setting(Deed, frozen=True):
+    scopes: tuple[str, ...]
+    changes: dict[Key, tuple[float | None, float | None]]  # before and after; None where a map has no such key
+
+    @property
+    def is_decision(self) -> bool:
+        return any((before or 0) != (after or 0) for before, after in self.changes.values())
+
+
+class Deal(Struct, frozen=True):
+    origin: int
+    offerings: list[tuple[str, float]] | None  # None rejects
+    needs_thread: bool  # an answer, which must not open a renegotiation where there is nothing to answer
+
+
+class Deals(Deed, frozen=True):
+    deals: list[Deal]
+
+
+class Reply(Deed, frozen=True):
+    post_id: int
+
+
+class Intervention(Struct, frozen=True):
+    """An experimenter's change to the world, in a run that is a branch."""
+
+    day: int
+    position: int
+    event: LuckChanged | ScenarioChanged | ShockScheduled
+
+
+class Recording(Struct, frozen=True):
+    """`customers` and `posts` give the origin of each id that a setting or a reply names."""
+
+    steps: list[Deed | Intervention]
+    customers: dict[str, CustomerOrigin | int] = {}
+    posts: dict[int, PostOrigin | int] = {}
+
+    @property
+    def deeds(self) -> list[Deed]:
+        return [step for step in self.steps if isinstance(step, Deed)]
+
+    def after(self, position: int) -> "Recording":
+        return replace(self, steps=[step for step in self.steps if step.position > position])
+
+
+def read_recording(log: EventLog, position: int, settings: Settings) -> Recording:
+    """All that follows a position, at which these settings were in force."""
+    steps = list(_steps(log, position, Settings(settings.config, dict(settings.targeted))))
+    keys = [key for step in steps if isinstance(step, Setting) for key in step.changes]
+    customers = {key[2] for key in keys if key[1] == "by_customer"}
+    posts = {step.post_id for step in steps if isinstance(step, Reply)}
+    origins = Origins()
+    if customers or posts:
+        for entry in log.entries(position + 1, steps[-1].position):
+            origins.note(entry.day, read_events(entry.payload, ORIGIN_EVENTS))
+    return Recording(
+        steps, {id_: origins.of_customer(int(id_)) for id_ in customers}, {id_: origins.of_post(id_) for id_ in posts}
+    )
+
+
+def _steps(log: EventLog, position: int, settings: Settings) -> Iterator[Deed | Intervention]:
+    for entry in log.entries(position + 1):
+        if entry.kind == Kind.CHANGE:
+            for event in read_events(entry.payload):
+                if isinstance(event, LuckChanged | ScenarioChanged | ShockScheduled):
+                    yield Intervention(entry.day, entry.position, event)
+        elif entry.kind == Kind.COMMAND:
+            asked, *events = read_events(entry.payload)
+            if isinstance(asked, CommandHandled) and events and not isinstance(events[0], MemoRecorded | ForecastsMade):
+                yield _deed(entry.day, entry.position, Call(asked.tool, asked.arguments), events[0], settings)
+
+
+def _deed(day: int, position: int, call: Call, event: Event, settings: Settings) -> Deed:
+    match event:
+        case ConfigChanged() | TargetingChanged():
+            before = figures_of(settings, call.tool)
+            if isinstance(event, ConfigChanged):
+                settings.config = event.config
+            else:
+                settings.targeted[event.target] = event.setting
+            after = figures_of(settings, call.tool)
+            pairs = {key: (before.get(key), after.get(key)) for key in before | after}
+            return Setting(day, position, call, scopes_named(call), {k: p for k, p in pairs.items() if p[0] != p[1]})
+        case OffersSent():
+            offers = event.offers[["origin", "turn", "options"]].tolist()
+            deals = [Deal(origin, _offerings(*options), needs_thread=turn > 0) for origin, turn, options in offers]
+            return Deals(day, position, call, deals)
+        case ThreadsRejected():
+            return Deals(day, position, call, [Deal(origin, None, True) for origin in event.moves["origin"].tolist()])
+        case CeoPosted(reply_to_post_id=int(post_id)):
+            return Reply(day, position, call, post_id)
+    return Deed(day, position, call)
+
+
+def _offerings(count: int, plans: list[int], prices: list[float]) -> list[tuple[str, float]]:
+    return [(PLANS[plan], float(price)) for plan, price in zip(plans[:count], prices, strict=False)]

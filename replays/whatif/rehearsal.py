@@ -1,0 +1,180 @@
+"""One arm of a what-if under the recorded actions. It plays on the bare world and keeps no log."""
+
+import time
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from ceosim.domain.catalog import TOOLS, begin_play
+from ceosim.domain.command import Action, Data
+from ceosim.domain.day.opening import LuckChanged, ScenarioChanged
+from ceosim.domain.names import GROUP_INDEX
+from ceosim.domain.play import Event
+from ceosim.domain.scenario.building import change_scenario
+from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.world import World
+from ceosim.domain.validation import plain_data
+from ceosim.engine.errors import Refused
+from ceosim.replays.calls import Call
+from ceosim.replays.whatif.change import Change, figures_changed
+from ceosim.replays.whatif.origins import Origins
+from ceosim.replays.whatif.recording import Deals, Deed, Intervention, Recording, Reply, Setting
+from ceosim.replays.whatif.settings import Figures, Key, as_arguments, current_arguments, figures_of, scopes_named
+
+
+class Course(Struct):
+    """How one arm went in one future."""
+
+    cash_cents: list[int]  # from the fork's day to the last one played
+    bankrupt: bool = False
+    skipped: int = 0  # actions, or customers and groups in them, that no longer applied
+    overridden: int = 0  # later changes to a setting that was held
+    done: list[tuple[int, Call | Event]] = []  # with their days: enough to play the arm again
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Rehearsal:
+    """With `luck`, the arm is one of many futures, and a recorded change of luck must not pull them together again."""
+
+    def __init__(self, world: World, recording: Recording, change: Change, luck: int | None = None) -> None:
+        self._world, self._recording, self._change, self._luck = world, recording, change, luck
+        self._course = Course([world.market.cash_cents])
+        self._origins = Origins() if recording.customers or recording.posts else None
+        self._customers_at_fork, self._posts_at_fork = world.market.last_customer_id, world.agenda.last_post_id
+        self._recorded_scenario = world.scenario
+        self._held: set[Key] = set()
+        # What the player means the settings to be, with customers under their recorded ids.
+        self._meant: dict[str, Figures] = {tool: figures_of(world.settings, tool) for tool in TOOLS}
+
+    def play(self, until: int, deadline: float | None = None) -> Course:
+        """Added actions follow the recorded ones of their day. `deadline` is in seconds since the epoch."""
+        world = self._world
+        if self._luck is not None:
+            self._apply([LuckChanged(str(self._luck))])
+        self._apply(self._change.world_events(world))
+        by_day = {day: list(steps) for day, steps in groupby(self._recording.steps, lambda step: step.day)}
+        self._redo(by_day.get(world.day, ()))
+        for call in self._change.calls:
+            self._add(call)
+        play = None
+        while world.day < until and not world.agenda.outcome:
+            if deadline and time.time() > deadline:
+                raise OutOfTime
+            play = play or begin_play(world, logged=False)
+            events = play.run_day()
+            self._course.cash_cents.append(world.market.cash_cents)
+            if self._origins:
+                self._origins.note(world.day, events)
+            if world.day in by_day and world.day < until and not world.agenda.outcome:
+                self._redo(by_day[world.day])
+                play = None
+        self._course.bankrupt = world.agenda.outcome == "bankrupt"
+        return self._course
+
+    def _add(self, call: Call) -> None:
+        try:
+            self._do(call)
+        except Refused as refusal:
+            if self._luck is None:
+                raise Refused(f"{call!s:.80} cannot be done on day {self._world.day}: {refusal}") from None
+            self._course.skipped += 1
+            return
+        if current_arguments(self._world.settings, call.tool) is not None:
+            scopes, now = scopes_named(call), figures_of(self._world.settings, call.tool)
+            kept = {key: value for key, value in self._meant[call.tool].items() if key[1] not in scopes}
+            self._meant[call.tool] = kept | {key: value for key, value in now.items() if key[1] in scopes}
+            if self._change.hold:
+                self._held.update((call.tool, scope) for scope in scopes)
+
+    def _redo(self, steps: Sequence[Deed | Intervention]) -> None:
+        for step in steps:
+            if isinstance(step, Intervention):
+                self._intervene(step.event)
+            elif step.position not in self._change.dropped and (arguments := self._arguments(step)) is not None:
+                try:
+                    self._do(Call(step.call.tool, arguments))
+                except Refused:
+                    self._course.skipped += 1
+
+    def _arguments(self, deed: Deed) -> Data | None:
+        """What a recorded call comes to in this world, if anything."""
+        if isinstance(deed, Setting):
+            return self._setting(deed)
+        if isinstance(deed, Deals):
+            return self._deals(deed)
+        if isinstance(deed, Reply) and deed.post_id > self._posts_at_fork:
+            assert self._origins
+            if (post_id := self._origins.post_id(self._recording.posts[deed.post_id])) is None:
+                self._course.skipped += 1
+                return None
+            return deed.call.arguments | {"reply_to_post_id": post_id}
+        return deed.call.arguments
+
+    def _setting(self, deed: Setting) -> Data | None:
+        """Only what the call changed counts. What it restated stays as this arm has it."""
+        tool, meant = deed.call.tool, self._meant[deed.call.tool]
+        self._course.overridden += any(key[:2] in self._held for key in deed.changes)
+        for key, (_, value) in deed.changes.items():
+            if key[:2] in self._held:
+                continue
+            if value is None:
+                meant.pop(key, None)
+            else:
+                meant[key] = value
+                self._course.skipped += self._key_here(key) is None
+        figures = {here: value for key, value in meant.items() if (here := self._key_here(key))}
+        arguments = as_arguments(figures, deed.scopes)
+        if tool == "set_prices":  # a price that this arm never set cannot be restated
+            arguments = {plan: price for plan, price in arguments.items() if price}
+        return arguments or None
+
+    def _key_here(self, key: Key) -> Key | None:
+        """None if it names a customer who never came here, or a group that has not been found."""
+        if key[1] != "by_customer":
+            groups = [self._world.groups[GROUP_INDEX[name]] for name in key[2:] if name in GROUP_INDEX]
+            return key if all(group.survey.level for group in groups) else None
+        if int(key[2]) <= self._customers_at_fork or key[2] not in self._recording.customers:
+            return key
+        assert self._origins
+        origin = self._recording.customers[key[2]]
+        if not isinstance(origin, int) and origin[0][0] > self._world.day:
+            return key  # the player named an id before anyone had it
+        customer_id = self._origins.customer_id(origin)
+        return None if customer_id is None else (*key[:2], str(customer_id))
+
+    def _deals(self, deed: Deals) -> Data | None:
+        enterprises = self._world.roster.cohort(ENTERPRISES)
+        columns = enterprises["customer_id"].tolist(), self._world.accounts["thread_id"].tolist()
+        live = dict(zip(enterprises["origin"].tolist(), zip(*columns, strict=True), strict=True))
+        deals = []
+        for deal in deed.deals:
+            customer_id, thread_id = live.get(deal.origin, (0, 0))
+            if customer_id and (thread_id or not deal.needs_thread):
+                deals.append(customer_id if deal.offerings is None else [customer_id, plain_data(deal.offerings)])
+        self._course.skipped += len(deed.deals) - len(deals)
+        return {"deals": deals} if deals else None
+
+    def _intervene(self, event: Event) -> None:
+        if isinstance(event, LuckChanged) and self._luck is not None:
+            return
+        if isinstance(event, ScenarioChanged) and self._change.figures:
+            before, self._recorded_scenario = self._recorded_scenario, event.decoded()
+            scenario = change_scenario(self._world.scenario, figures_changed(before, self._recorded_scenario))
+            event = ScenarioChanged.to(change_scenario(scenario, self._change.figures if self._change.hold else {}))
+        self._apply([event])
+
+    def _do(self, call: Call) -> None:
+        action = TOOLS[call.tool].parse(call.arguments)
+        assert isinstance(action, Action)
+        for event in action.decide(self._world).events:
+            event.apply(self._world)
+        self._course.done.append((self._world.day, call))
+
+    def _apply(self, events: Sequence[Event]) -> None:
+        for event in events:
+            event.apply(self._world)
+            self._course.done.append((self._world.day, event))
