@@ -8,12 +8,14 @@ from ceosim.domain.dashboard import data as dashboard
 from ceosim.domain.day import closing, morning, opening
 from ceosim.domain.enterprise import negotiation, tools
 from ceosim.domain.leads import arrivals, channels, surges
+from ceosim.domain.manuals.tables import DescribeTables, ListAllTables
+from ceosim.domain.manuals.tools import GetToolDocumentation
 from ceosim.domain.money import ads, billing, costs
 from ceosim.domain.outside import competitor, economy
 from ceosim.domain.play import Event, Play
 from ceosim.domain.research import development, insights, projects, studies
 from ceosim.domain.service import issues, usage
-from ceosim.domain.social import ceo_posts, customer_posts, posts
+from ceosim.domain.social import ceo_posts, customer_posts, feed, posts
 from ceosim.domain.state.world import World
 from ceosim.engine.codec import EventReader
 
@@ -74,10 +76,12 @@ _TOOLS: tuple[type[Action] | type[Reader], ...] = (
     *(tools.SendEnterpriseDeal, tools.RejectEnterpriseDeal, tools.ListNegotiations),
     *(studies.ResearchMarket, studies.ResearchGroup, insights.GetMarketOverview, insights.GetGroupInsights),
     *(projects.StartResearchProject, projects.ListResearchProjects),
+    feed.GetSocialPosts,
     *(targeting.SetTargetedOpsSpend, targeting.SetTargetedDevSpend, plans.GetSettings, dashboard.GetDashboard),
     *(journal.LogRationale, journal.LogForecast, journal.NextWeek, journal.NextDay),
     *(scripts.PythonExec, scripts.RegisterScript, scripts.RunScript, scripts.ListScripts, scripts.DeleteScript),
     *(scripts.RegisterDailyCalculation, scripts.ListDailyCalculations, scripts.RemoveDailyCalculation),
+    *(ListAllTables, DescribeTables, GetToolDocumentation),
 )
 TOOLS = {tool.name(): tool for tool in _TOOLS}
 

@@ -10,6 +10,7 @@ from ceosim.domain.dashboard.data import GetDashboard
 from ceosim.domain.enterprise import tools as enterprise
 from ceosim.domain.research import insights, projects, studies
 from ceosim.domain.social.ceo_posts import PostSocialMedia
+from ceosim.domain.social.feed import GetSocialPosts
 from ceosim.domain.state.agenda import Outcome
 
 P = ParamSpec("P")
@@ -87,6 +88,7 @@ class Research(_Module):
 
 
 class Analytics(_Module):
+    get_social_posts = _Tool(GetSocialPosts)
     set_targeted_ops_spend = _Tool(targeting.SetTargetedOpsSpend)
     set_targeted_dev_spend = _Tool(targeting.SetTargetedDevSpend)
     get_settings = _Tool(plans.GetSettings)
