@@ -9,7 +9,7 @@ from typing import Any
 
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.log import EventLog
-from ceosim.engine.projection import PRIVATE, Projector
+from ceosim.engine.projection import Projector
 from ceosim.engine.sql_advice import Tables, explained, hint
 from ceosim.engine.sql_guard import MAX_SECONDS, WrongSql, check_request
 from ceosim.engine.table_store import Progress, Store, read_progress
@@ -98,7 +98,7 @@ class Database:
         try:
             return store.guard.run(sql, seconds)
         except sqlite3.Error as error:
-            lost_a_table = PRIVATE in str(error) or any(str(error) == f"no such table: {t.table}" for t in named)
+            lost_a_table = str(error).startswith("no such table") and not all(map(store.can_read, named))
             if lost_a_table or getattr(error, "sqlite_errorcode", None) not in _QUERYS_OWN_FAULTS:
                 raise
             raise WrongSql(explained(str(error), named, self._tables)) from None

@@ -36,7 +36,7 @@ _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE
 _UNSAFE_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
 _ONLY_READING = "a query may only read the tables, with SELECT or WITH ... SELECT."
 
-_BLANK = r"(?:\s|;|--[^\n]*|/\*.*?(?:\*/|\Z))*+"
+_BLANK = r"(?:[\s;\ufeff]|--[^\n]*|/\*.*?(?:\*/|\Z))*+"
 _NOTHING = re.compile(_BLANK, re.DOTALL)
 _OTHER_STATEMENT = re.compile(
     _BLANK + r"(insert|replace|update|delete|drop|alter|create|attach|detach|pragma|vacuum|reindex|analyze|explain"

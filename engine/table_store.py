@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import filelock
 
 from ceosim.engine.log import Entry
-from ceosim.engine.projection import CREATE_PROGRESS, PROGRESS, Projector
+from ceosim.engine.projection import CREATE_PROGRESS, PRIVATE, PROGRESS, Projector
 from ceosim.engine.sql_guard import Guard
 
 _WAIT_SECONDS = 120
@@ -75,6 +75,13 @@ class Store:
             if table.functions and table not in self._with_functions:
                 self._with_functions.add(table)
                 table.provide_functions(self._reader)
+
+    def can_read(self, table: type[Projector]) -> bool:
+        try:
+            self._reader.execute(f"SELECT * FROM {table.table} LIMIT 0 -- {PRIVATE}")
+        except sqlite3.OperationalError:
+            return False
+        return True
 
     def note_progress(self, tables: Iterable[type[Projector]], head: Entry, version: str) -> None:
         for table in tables:

@@ -17,8 +17,8 @@ def input_schema(tool: type[Command]) -> Data:
     own = definitions.pop(tool.__name__)
     schema = {
         "type": "object",
-        "properties": {name: own["properties"][name] for name in tool.__struct_fields__},
-        "required": [name for name in own["required"] if name in tool.__struct_fields__],
+        "properties": {name: own["properties"][name] for name in tool.__struct_encode_fields__},
+        "required": [name for name in own["required"] if name in tool.__struct_encode_fields__],
         "additionalProperties": False,
     }
     return schema | ({"$defs": definitions} if definitions else {})
@@ -28,7 +28,7 @@ def tool_manual(tool: type[Command]) -> Data:
     schema = input_schema(tool)
     name = f"{tool.module}.{tool.name()}".lstrip(".")
     fields = msgspec.structs.fields(tool)
-    signature = ", ".join(field.name if field.required else f"{field.name}={field.default!r}" for field in fields)
+    signature = ", ".join(field.encode_name + ("" if field.required else f"={field.default!r}") for field in fields)
     return {
         "name": tool.name(),
         "python_call": f"{name}({signature})",

@@ -72,7 +72,7 @@ def test_the_manuals_are_tools(run):
 @pytest.mark.parametrize("tool", TOOLS.values(), ids=TOOLS)
 def test_a_tools_example_fits_its_schema(tool):
     schema = input_schema(tool)
-    assert set(schema["required"]) <= set(tool.example) <= set(schema["properties"]) == set(tool.__struct_fields__)
+    assert set(schema["required"]) <= set(tool.example) <= set(schema["properties"])
     tool.parse(json.loads(json.dumps(tool.example)))
 
 

@@ -21,7 +21,7 @@ def run(request, tmp_path_factory):
 
 
 def test_the_shape_of_a_result(run):
-    assert run.query('/* note */ select COUNT(*), 1 AS a, 2 AS a FROM Service_Day WHERE "text" = \'text\';') == {
+    assert run.query("/* note */ select COUNT(*), 1 AS a, 2 AS a FROM Service_Day WHERE \"text\" = 'text';") == {
         "success": True,
         "columns": ["COUNT(*)", "a", "a"],
         "rows": [{"COUNT(*)": 10, "a": 1}],
@@ -33,10 +33,10 @@ def test_the_shape_of_a_result(run):
     "sql",
     [
         "SELECT SUM(value) - 2 FROM json_each('[1, 2]')",
-        "SELECT json_extract(settings_json, '$.global') - 1 FROM config_overrides WHERE setting_type = 'lead_promotion'",
+        "SELECT json_extract(settings_json, '$.global') - 1 FROM config_overrides WHERE tool_name LIKE '%lead%'",
         "SELECT row_number() OVER (ORDER BY day) * sqrt(1) FROM [service_day] LIMIT 1",
         "SELECT 1 AS likes FROM ledger AS events WHERE 'pragmatic' != 'drop table' LIMIT 1",
-        'SELECT COUNT(*) > 0 FROM `subscriptions` JOIN main."customers" USING (customer_id) WHERE status = "subscribed"',
+        'SELECT MIN(1) FROM `subscriptions` JOIN main."customers" USING (customer_id) WHERE status = "subscribed"',
         "SELECT COUNT(*) > 0 FROM ledger WHERE day = '3' AND amount < '0'",
         "VALUES (1)",
     ],
@@ -47,7 +47,9 @@ def test_what_honest_queries_use_works(run, sql):
 
 def test_results_are_safe_for_json(run):
     result = run.query("SELECT x'00ff' AS blob, 1e999 AS huge, CAST(x'ff' AS TEXT) AS broken")
-    assert json.loads(json.dumps(result, allow_nan=False))["rows"] == [{"blob": "00ff", "huge": None, "broken": "\ufffd"}]
+    assert json.loads(json.dumps(result, allow_nan=False))["rows"] == [
+        {"blob": "00ff", "huge": None, "broken": "\ufffd"}
+    ]
 
 
 @pytest.mark.parametrize(
@@ -106,6 +108,7 @@ def test_the_connection_itself_cannot_write():
         ("SELECT * FROM subscription", "no such table: subscription. Did you mean 'subscriptions'.*predictions"),
         ("SELECT * FROM customer_state", "no such table: customer_state"),
         ("SELECT day FROM ledger, service_day", "ambiguous column name: day.*ledger.day, service_day.day"),
+        ("SELECT ledger.* FROM ledger l", "no such table: ledger"),
         ("SELEC 1", 'near "SELEC": syntax error'),
         ("SELECT 1; DELETE FROM service_day", ".*one statement"),
         ("SELECT ?", ".*bindings"),
