@@ -66,6 +66,7 @@ def _meet_leads(play: Play) -> None:
     world = play.world
     situation = world.market, world.terms, world.rules
     surge = math.prod([surge.lead_factor for surge in world.agenda.surges if surge.last_day >= world.day], start=1.0)
+    surge = min(surge, 1e30)  # a scenario can pile up enough surges to reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
     count, individuals, enterprises = count_leads(*situation, surge, play.key("lead counts"), batches)
     if not count:

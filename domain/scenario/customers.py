@@ -12,6 +12,7 @@ from ceosim.domain.scenario.quantities import (
     Days,
     Factor,
     Figures,
+    Multiple,
     Normal,
     Period,
     Positive,
@@ -22,6 +23,7 @@ from ceosim.domain.scenario.quantities import (
     ShareRange,
     Signed,
     WholeRange,
+    require_rising,
     require_whole,
 )
 
@@ -71,8 +73,8 @@ class Start(Figures, frozen=True):
 
 
 class Calendar(Figures, frozen=True):
-    weekday_factor: Annotated[tuple[Factor, ...], Meta(min_length=WEEK_DAYS, max_length=WEEK_DAYS)]
-    monthday_factor: Annotated[tuple[Factor, ...], Meta(min_length=MONTH_DAYS, max_length=MONTH_DAYS)]
+    weekday_factor: Annotated[tuple[Multiple, ...], Meta(min_length=WEEK_DAYS, max_length=WEEK_DAYS)]
+    monthday_factor: Annotated[tuple[Multiple, ...], Meta(min_length=MONTH_DAYS, max_length=MONTH_DAYS)]
 
 
 class ModelTier(Figures, frozen=True):
@@ -99,7 +101,7 @@ class TraitFigures(Figures, frozen=True):
     budget_min: Positive
     usage_min: Factor
     positive_min: Positive
-    monthly_usage_spread: Factor
+    monthly_usage_spread: Share
     first_impression: Range
 
 
@@ -108,6 +110,9 @@ class Bands(Figures, frozen=True):
     budget: tuple[Factor, Factor]
     individual_floor: tuple[Signed, Signed, Signed]
     enterprise_floor: tuple[Signed, Signed, Signed]
+
+    def __post_init__(self) -> None:
+        require_rising(self, "usage", "budget", "individual_floor", "enterprise_floor")
 
 
 class Drift(Figures, frozen=True):

@@ -9,10 +9,11 @@ from ceosim.domain.names import MAX_DAYS, MAX_DOLLARS
 Share = Annotated[float, Meta(ge=0, le=1)]
 Amount = Annotated[float, Meta(ge=0, le=MAX_DOLLARS)]
 Factor = Annotated[float, Meta(ge=0, le=1e6)]
+Multiple = Annotated[float, Meta(ge=0, le=1000)]  # for factors that compound into a count
 Positive = Annotated[float, Meta(ge=1e-6, le=1e9)]
 Signed = Annotated[float, Meta(ge=-1e6, le=1e6)]
 DailyRate = Annotated[float, Meta(ge=-0.02, le=0.02)]
-Count = Annotated[int, Meta(ge=0, le=1000)]
+Count = Annotated[int, Meta(ge=0, le=100)]
 Days = Annotated[int, Meta(ge=0, le=MAX_DAYS)]
 Period = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
 
@@ -57,6 +58,17 @@ class WholeRange(Range, frozen=True, array_like=True):
     high: Annotated[int, Meta(ge=1, le=100_000)]
 
 
+class CountRange(Range, frozen=True, array_like=True):
+    low: Count
+    high: Count
+
+
 def require_whole(name: str, chances: tuple[float, ...]) -> None:
     if abs(sum(chances) - 1) > 1e-9:
         raise ValueError(f"{name} must add up to 1")
+
+
+def require_rising(figures: Figures, *names: str) -> None:
+    for name in names:
+        if list(cuts := getattr(figures, name)) != sorted(cuts):
+            raise ValueError(f"{name} must be in rising order")

@@ -7,6 +7,7 @@ from msgspec import Meta
 from ceosim.domain.scenario.quantities import (
     Amount,
     Count,
+    CountRange,
     Days,
     Factor,
     Figures,
@@ -18,6 +19,7 @@ from ceosim.domain.scenario.quantities import (
     ShareRange,
     Signed,
     WholeRange,
+    require_rising,
     require_whole,
 )
 
@@ -75,8 +77,11 @@ class Economy(Figures, frozen=True):
     peak_from: Factor
     trough_below: Factor
     chatter_gap_days: WholeRange
-    chatter_posts: WholeRange
+    chatter_posts: CountRange
     sentiment_from: tuple[Factor, Factor]
+
+    def __post_init__(self) -> None:
+        require_rising(self, "trend_from", "sentiment_from")
 
 
 class Competitor(Figures, frozen=True):
@@ -94,6 +99,9 @@ class Competitor(Figures, frozen=True):
     talk_days: Days
     posts_per_day: Count
     perceived_size: Range
+
+    def __post_init__(self) -> None:
+        require_rising(self, "severity_from")
 
 
 class Surges(Figures, frozen=True):
@@ -119,6 +127,7 @@ class CustomerPosts(Figures, frozen=True):
     sentiment_chances: tuple[Chances, Chances, Chances, Chances, Chances]
 
     def __post_init__(self) -> None:
+        require_rising(self, "mood_from")
         for chances in self.sentiment_chances:
             require_whole("each row of sentiment_chances", chances)
 
@@ -130,9 +139,9 @@ class CeoPosts(Figures, frozen=True):
     half_life_days: Positive
     lead_factor_limits: Range
     views_min: Factor
-    views_per_subscriber: Factor
-    views_factor_at_viral: Positive
-    views_factor_at_best: Positive
+    views_per_subscriber: Share
+    views_factor_at_viral: Annotated[float, Meta(ge=1, le=1000)]
+    views_factor_at_best: Annotated[float, Meta(ge=1, le=1000)]
     views_log_sd: Share
     neutral_band: Share
 
