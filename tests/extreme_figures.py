@@ -20,14 +20,14 @@ BUSY |= {"competitor.quiet_final_days": 0, "drift.grace_days": 0, "surges.daily_
 def extremes():
     """For each key, its value at the low end and at the high end. Two groups stand for all."""
     figures = dotted_figures(build_scenario())
-    ends = {}
+    ends, whole = {}, msgspec.inspect.type_info(Scenario)
     for key, value in figures.items():
         parts = key.split(".")
         if parts[0] in ("days", "quirks") or (parts[0] == "groups" and parts[1] not in ("S1", "E1")):
             continue
         if isinstance(value[0] if isinstance(value, list) else value, str | bool):
             continue
-        kind = msgspec.inspect.type_info(Scenario)
+        kind = whole
         for part in parts:
             named = {field.name: field.type for field in getattr(kind, "fields", ())}
             kind = named[part] if named else kind.item_type

@@ -151,6 +151,14 @@ def test_forty_thousand_negotiations():
     assert sim.step(2)["enterprise_accounts"] == 40_000
 
 
+def test_the_feed_honours_its_days(rules):
+    sim = still_game(rules=rules)
+    advertise(sim)
+    sim.step(13)
+    assert {post["day"] for post in sim.analytics.get_social_posts(days=1)["posts"]} == {14}
+    assert {7, 14} <= {post["day"] for post in sim.analytics.get_social_posts(days=8)["posts"]}
+
+
 def test_the_dashboard_tells_of_research_a_post_and_a_lost_account(rules):
     sim = still_game({"research.tiers.1": {"days": [30, 0], "gain": [0.04, 0]}}, rules=rules)
     sim.research.start_research_project(1)

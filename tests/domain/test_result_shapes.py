@@ -100,6 +100,20 @@ def test_result_shape(under_way, tool, arguments, shape):
     check(under_way.branch().call(tool, **arguments), shape)
 
 
+def test_the_shape_of_the_feed():
+    sim = still_game({"judge.plain_score": 1})
+    assert sim.analytics.get_social_posts() == {"posts": [], "total": 0}
+    advertise(sim)
+    sim.marketing.post_social_media("Hi")
+    sim.step(6)
+    posts = sim.analytics.get_social_posts()["posts"]
+    by_s1 = {post["reply_to_agent_post_id"]: post for post in posts if post["persona_name"]}
+    post = {"post_id": int, "day": int, "content": str, "group_id": str, "customer_type": str}
+    post |= {"custom_name": NoneType, "persona_name": str}
+    check(by_s1[None], post | {"reply_to_agent_post_id": NoneType, "source_group_id": NoneType})
+    check(by_s1[1], post | {"reply_to_agent_post_id": int, "source_group_id": str, "replying_to_your_post": str})
+
+
 def test_the_dashboards_text():
     sim = still_game({"service.latency_ms": [180, 0], "service.error_rate": [0.003, 0]})
     sim.analytics.set_targeted_dev_spend({"S1": 5000})

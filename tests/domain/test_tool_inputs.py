@@ -38,6 +38,7 @@ GOOD = {
         "by_customer": {2: 1},
     },
     "post_social_media": {"content": "Hello"},
+    "get_social_posts": {"days": 1, "limit": 1},
     "research_group": {"group_id": "S1", "target_level": 2},
     "get_group_insights": {"group_id": "S1"},
     "start_research_project": {"tier": 1},
