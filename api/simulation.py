@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from ceosim.api.agents import load_agent, successor
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.scripts import CODE_RUNNERS
 from ceosim.replays.data_files import ScenarioSource, load_scenario
 from ceosim.replays.diff import compare
 from ceosim.replays.play import Agent, play
@@ -74,6 +75,14 @@ class Simulation(Player):
     def digest(self) -> str:
         """A hash of the world as it is now."""
         return self._run.world.digest()
+
+    def call(self, tool: str, /, **arguments: Any) -> Data:
+        """Use a tool by name. Returns its data, or raises `Refused`."""
+        if tool in CODE_RUNNERS:
+            from ceosim.api.server.player_code import run_player_code
+
+            return run_player_code(self._run, tool, arguments)
+        return super().call(tool, **arguments)
 
     def step(self, days: int = 1) -> Data:
         """Play some days, or fewer if the game ends. Returns the dashboard."""

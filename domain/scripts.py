@@ -10,6 +10,7 @@ from ceosim.domain.state.world import World
 from ceosim.engine.errors import Refused, unknown_name
 
 MAX_KEPT = 200  # of each kind
+CODE_RUNNERS = ("python_exec", "run_script")  # their result is code for the caller to run
 
 CodeKind = Literal["script", "calculation"]
 Name = Annotated[str, Meta(max_length=200)]  # the fields are `name_`, since `name()` is the tool's own

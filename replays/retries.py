@@ -59,7 +59,8 @@ class Requests:
         except Refused as refusal:
             return Answer(None, str(refusal))
         if request_id is not None and self._run.writable and (reads_only or tool in STEP_TOOLS):
-            self._run.record(Kind.NOTE, [AnswerSaved(request_id, tool, digest, plain_data(data))])
+            plain = msgspec.to_builtins(data, enc_hook=lambda number: number.item())
+            self._run.record(Kind.NOTE, [AnswerSaved(request_id, tool, digest, plain)])
         return Answer(data)
 
     def status(self, request_id: str) -> Literal["unknown", "interrupted", "done"]:

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
 from ceosim.domain.dashboard.text import dashboard_text
+from ceosim.domain.scripts import CODE_RUNNERS
 from ceosim.replays.calls import parse_call
 from ceosim.replays.run import Run
 
@@ -22,7 +23,12 @@ def do(
     """The tool's result is printed as JSON, with or without --json."""
     parsed = parse_call(call)
     with Run.open(folder) as run:
-        print_json(run.call(*parsed))
+        if parsed.tool in CODE_RUNNERS:
+            from ceosim.api.server.player_code import run_player_code
+
+            print_json(run_player_code(run, *parsed))
+        else:
+            print_json(run.call(*parsed))
 
 
 def step(

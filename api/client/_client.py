@@ -27,7 +27,7 @@ def call(tool_name: str, args: Data | None = None, request_id: str | None = None
 
 def query(sql: str) -> Data:
     """Run one SELECT. Returns `{success, columns, rows, row_count}`, where each row is a dict."""
-    result = _post("/query", {"sql": sql})
+    result = require_success(exchange("POST", "/query", {"sql": sql}))
     for remark in ("warning", "hint"):
         if remark in result:
             print(result[remark], file=sys.stderr)
@@ -108,12 +108,18 @@ def _new_request_id() -> str:
 
 
 def _get(path: str) -> Data:
-    return require_success(exchange("GET", path))
+    return _raw("GET", path, None)
 
 
 def _post(path: str, body: Data | None = None) -> Data:
-    return require_success(exchange("POST", path, body or {}), (body or {}).get("request_id"))
+    return _raw("POST", path, body or {})
 
 
 def _delete(path: str, body: Data | None = None) -> Data:
-    return require_success(exchange("DELETE", path, body or {}))
+    return _raw("DELETE", path, body or {})
+
+
+def _raw(method: str, path: str, body: Data | None) -> Data:
+    """Whatever comes with HTTP 200, a tool's refusal included."""
+    reply = exchange(method, path, body)
+    return reply.body if reply.status == 200 else require_success(reply, (body or {}).get("request_id"))

@@ -18,7 +18,10 @@ def set_targeted_ops_spend(
     by_group_plan: dict[str, Amounts] | None = None,
     by_customer: Amounts | None = None,
 ) -> Any:
-    """Spend extra dollars a day on support. `targeted_spend` is `by_group`. Returns the whole setting."""
+    """Spend extra dollars a day on support. `targeted_spend` is `by_group`.
+
+    Returns `{by_group, by_plan, by_group_plan, by_customer, total_extra_per_day, targeted_spend}`.
+    """
 
 
 @tool
@@ -28,12 +31,18 @@ def set_targeted_dev_spend(targeted_spend: Amounts) -> Any:
 
 @tool
 def get_settings() -> Any:
-    """Return every setting now in force."""
+    """Show every setting now in force.
+
+    Returns `{prices, model_tiers, usage_quotas, daily_spend, capacity_tier}`, and each targeted setting.
+    """
 
 
 @tool
 def get_dashboard() -> Any:
-    """Return the dashboard as data."""
+    """Show the dashboard as data.
+
+    Returns `{day, days, outcome, cash, mrr, last_step, config, quality, posts, inbox}`, and counts of customers.
+    """
 
 
 @tool

@@ -17,4 +17,4 @@ def reject_enterprise_deal(deals: Any) -> Any:
 
 @tool
 def list_negotiations() -> Any:
-    """List the live threads, with whose turn it is and the deadline."""
+    """List the live threads, with whose turn it is and the deadline. Returns `{negotiations}`."""

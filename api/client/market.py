@@ -22,4 +22,7 @@ def get_market_overview() -> Any:
 
 @tool
 def get_group_insights(group_id: str) -> Any:
-    """Return estimates of a known group's traits, and of its influence on others."""
+    """Estimate a known group's traits, and its influence on others.
+
+    Returns `{group_id, group_name, segment, info_level, noise, estimates, network_influence, reputation_influence}`.
+    """

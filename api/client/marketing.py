@@ -19,7 +19,7 @@ def set_targeted_ad_spend(targeted_spend: dict[str, Amounts]) -> Any:
 def set_ads_strength(
     global_strength: float | None = None, by_group: Amounts | None = None, by_customer: Amounts | None = None
 ) -> Any:
-    """Show ads inside the product, at a strength from 0 to 1. Returns the whole setting."""
+    """Show ads inside the product, at a strength from 0 to 1. Returns `{global, by_group, by_customer}`."""
 
 
 @tool
@@ -29,7 +29,7 @@ def set_lead_promotion(
     by_channel: Amounts | None = None,
     by_channel_group: dict[str, Amounts] | None = None,
 ) -> Any:
-    """Take dollars off a new lead's first bill. Returns the whole setting."""
+    """Take dollars off a new lead's first bill. Returns `{global, by_group, by_channel, by_channel_group}`."""
 
 
 @tool

@@ -27,4 +27,4 @@ def set_promotion(
     by_customer: Amounts | None = None,
     by_group_plan: dict[str, Amounts] | None = None,
 ) -> Any:
-    """Take dollars per seat off subscribers' bills. Returns the whole setting."""
+    """Take dollars per seat off subscribers' bills. Returns `{global, by_group, by_customer, by_group_plan}`."""

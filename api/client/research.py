@@ -7,7 +7,10 @@ from ._names import tool
 
 @tool
 def start_research_project(tier: int) -> Any:
-    """Pay for a project of tier 1 to 20. Returns its id, its cost, the day it ends and the quality it will add."""
+    """Pay for a project of tier 1 to 20.
+
+    Returns `{project_id, tier, name, cost, expected_completion_day, expected_duration_days, expected_quality_boost}`.
+    """
 
 
 @tool

@@ -17,7 +17,7 @@ def register_script(name: str, code: str) -> Any:
 
 @tool
 def run_script(name: str) -> Any:
-    """Run a kept script, as `python_exec` does."""
+    """Run a kept script, as `python_exec` does. Returns `{stdout, stderr, exit_code, timed_out}`."""
 
 
 @tool

@@ -29,6 +29,8 @@ def write_kit(folder: Path, *, replace: bool = False) -> list[Path]:
     contents[EXECUTABLE] = _executable(library)
     kit = {folder / name: content for name, content in contents.items()}
     for path, content in kit.items():
+        if not path.parent.resolve().is_relative_to(folder.resolve()):
+            raise Refused(f"{path.parent} is a link that leads out of {folder}.")
         if not replace and path.exists() and path.read_bytes() != content:
             raise Refused(f"{path} exists and differs from the kit's. Choose another folder, or pass --replace.")
     for path, content in kit.items():

@@ -1,6 +1,76 @@
 """The player's manuals, made from the definitions of the tools, the tables and the commands."""
 
+import inspect
+import json
+import re
+from argparse import HelpFormatter
+from functools import partial
+from importlib.resources import files
+
+from ceosim.api import client
+from ceosim.api.client._operation.grammar import operation_parser
+from ceosim.domain.catalog import TOOLS
+from ceosim.domain.command import Command, Data, Reader
+from ceosim.domain.manuals.tables import TABLE_NAMES, table_manual, tables_markdown
+from ceosim.domain.manuals.tools import tool_manual, tools_markdown
+from ceosim.domain.scripts import CODE_RUNNERS
+
+_TOOLS_OPENING = """\
+# Tools
+
+After `import novamind_api as nm`, call a tool as in `nm.pricing.set_prices(A=12)`. It returns its data, or raises
+`nm.NovaMindAPIError` and changes nothing. `next_week` and `next_day` are commands (see `cli-reference.md`). Other tools
+without a module are called as in `nm._client.call("list_all_tables")`.
+
+"""
+_TABLES_OPENING = """\
+# Tables
+
+Read them with `./novamind-operation query SQL`, or with `nm.query(sql)["rows"]`, which is a list of dicts.
+
+"""
+_COMMANDS_OPENING = """\
+# ./novamind-operation
+
+Exit codes: 0 done, 1 failed, 2 bad usage. Scripts are stopped after 300 seconds.
+"""
+
 
 def manuals() -> dict[str, str]:
     """By path under `docs/`."""
-    return {}
+    commands = _commands_markdown()
+    pages = {
+        "simulator-instructions.md": (files("ceosim.api.kit") / "instructions.md").read_text(encoding="utf-8"),
+        "tools-reference.md": _TOOLS_OPENING + tools_markdown(),
+        "tables-reference.md": _TABLES_OPENING + tables_markdown(),
+        "cli-reference.md": commands,
+        "cli.md": commands,
+    }
+    for module in {tool.module for tool in TOOLS.values() if tool.module}:
+        pages[f"api/{module}.json"] = _json([_entry(tool) for tool in TOOLS.values() if tool.module == module])
+    return pages | {f"tables/{name}.json": _json(table_manual(name)) for name in TABLE_NAMES}
+
+
+def _entry(tool: type[Command]) -> Data:
+    """The library's docstrings end by naming the keys that come back."""
+    library_doc = inspect.getdoc(getattr(getattr(client, tool.module), tool.name())) or ""
+    returns = library_doc[library_doc.index("Returns ") :]
+    keys = [key for listed in re.findall(r"`\{(.*?)\}`", returns) for key in listed.split(", ")]
+    impact = "Reads only." if issubclass(tool, Reader) else "Recorded at once. Refused after the game has ended."
+    return tool_manual(tool) | {
+        "returns": returns,
+        "output_schema": {"type": "object", "properties": {key: {} for key in keys}},
+        "impact": "Whatever the code does." if tool.name() in CODE_RUNNERS else impact,
+    }
+
+
+def _commands_markdown() -> str:
+    sections = [_COMMANDS_OPENING]
+    for name, parser in operation_parser(server_mode=False)[1].items():
+        parser.formatter_class = partial(HelpFormatter, width=110)  # and not the terminal's
+        sections.append(f"## {name}\n\n```\n{parser.format_help()}```\n")
+    return "\n".join(sections)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"

@@ -11,6 +11,8 @@ from ceosim.domain.scripts import kept_code
 from ceosim.replays.retries import STEP_TOOLS, Answer, Requests, step_answer
 from ceosim.replays.run import Run
 
+_FIRST_REQUEST_SECONDS = 60  # whoever started the server has this long to use it, before idleness counts
+
 
 class Stopping(Exception):
     """The server is ending. A step under way is left at a whole day."""
@@ -21,7 +23,7 @@ class ServedGame:
 
     def __init__(self, run: Run) -> None:
         self.environment: dict[str, str] = {}  # what a client needs to find the server
-        self.last_used = time.monotonic()
+        self.last_used = time.monotonic() + _FIRST_REQUEST_SECONDS
         self.stopping = threading.Event()
         self._lock = threading.RLock()
         self._running: list[str | None] = []  # the ids of requests that have come and not yet been answered
@@ -30,13 +32,11 @@ class ServedGame:
     @contextmanager
     def locked(self) -> Iterator[Run]:
         """Every request but those for status waits until the block ends."""
-        with self._lock:
-            self._before_use()
+        with self._using() as run:
             try:
-                yield self._run
+                yield run
             finally:
-                self.last_used = time.monotonic()
-                self._publish_status()
+                self._scored = run.history.scored  # slow to find in a long log, and no request can change it
 
     def stop(self) -> None:
         """Cut short what is under way. On return, no request is using the run and none will."""
@@ -98,6 +98,7 @@ class ServedGame:
 
     def _adopt(self, run: Run) -> None:
         self._run, self._requests = run, Requests(run)
+        self._scored = run.history.scored
         self._shown: Data | None = None
         self._publish_status()
 
@@ -108,11 +109,21 @@ class ServedGame:
         """For subclasses. The lock is held."""
 
     @contextmanager
+    def _using(self) -> Iterator[Run]:
+        with self._lock:
+            self._before_use()
+            try:
+                yield self._run
+            finally:
+                self.last_used = time.monotonic()
+                self._publish_status()
+
+    @contextmanager
     def _serving(self) -> Iterator[Run]:
         with self._lock:
             if self.stopping.is_set():
                 raise Stopping
-            with self.locked() as run:
+            with self._using() as run:
                 yield run
 
     @contextmanager
@@ -144,5 +155,5 @@ class ServedGame:
             "timed_out": False,
             "outcome": world.agenda.outcome,
             "total_days": world.scenario.days,
-            "scored": self._run.history.scored,
+            "scored": self._scored,
         }

@@ -36,13 +36,18 @@ def create_session(base: Path, scenario: Scenario, scenario_name: str, seed: int
 
 class SessionGame(ServedGame):
     def __init__(self, session: Session, *, export_each_step: bool) -> None:
-        self._session, self._files, self._export_each_step = session, WorldFile(session.folder), export_each_step
+        self._session, self._export_each_step = session, export_each_step
+        self._files = WorldFile(session.folder, kept_current=export_each_step)
         self._facts = session.facts()
         if not self._files.run.exists():
             self._files.restore(None)
         super().__init__(Run.open(self._files.run))
-        self._before_use()
-        self._save_facts("running")
+        try:
+            self._before_use()
+            self._save_facts("running")
+        except BaseException:
+            self._run.close()
+            raise
 
     def close(self) -> None:
         with suppress(Refused):  # a faulty copy is left as it is
@@ -58,6 +63,7 @@ class SessionGame(ServedGame):
         if self._files.is_put_back():
             self._files.restore(self._run)
             self._adopt(Run.open(self._files.run))
+            self._session.remember("restored", day=self._run.day)
             self._save_facts("running")
 
     def _after_step(self, tool: str, arguments: Data) -> None:

@@ -11,7 +11,8 @@ from ceosim.replays.single_file import export_run, exported_chain, import_run
 
 
 class WorldFile:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, kept_current: bool = False) -> None:
+        self._kept_current = kept_current
         self._folder = folder
         self.run = folder / "run"
         self._world = folder / "world.nmdb"
@@ -26,7 +27,12 @@ class WorldFile:
             self._sign(self._receipt["chain"])
 
     def is_put_back(self) -> bool:
-        return self._stamp() not in (None, self._receipt.get("stamp"))
+        """Only the change time shows that the latest export was copied back with its dates.
+
+        But chmod moves that too, and must not take a game back to an export that is weeks old.
+        """
+        stamp, compared = self._stamp(), slice(None if self._kept_current else -1)
+        return stamp is not None and stamp[compared] != self._receipt.get("stamp", [])[compared]
 
     def export(self, run: Run) -> None:
         chain = run.log.head.chain.hex()
@@ -57,7 +63,6 @@ class WorldFile:
         self._sign(head.chain.hex())
 
     def _stamp(self) -> list[int] | None:
-        """The change time moves with every write, even one that sets the modification time back."""
         try:
             stat = self._world.stat()
         except FileNotFoundError:
