@@ -86,8 +86,7 @@ class Database:
     def _ask_own(self, sql: str, named: Tables, seconds: float) -> dict[str, Any]:
         try:
             store = self._own = self._own or (Store.temporary() if self._file else Store.in_memory())
-            head = self._log.head.position
-            if any(table not in store.projectors or store.projectors[table][1] != head for table in named):
+            if self._behind(named, store.progress):
                 self._catch_up(store, named, shared=False)
             return self._run(store, sql, named, seconds)
         except (OSError, sqlite3.OperationalError) as error:
@@ -128,10 +127,11 @@ class Database:
     def _catch_up(self, store: Store, named: Tables, *, shared: bool) -> None:
         """All or nothing, and in one pass over the log."""
         head = self._log.head
+        reached = Progress(head.position, head.day, head.chain, self._version)
         with store.writer:
             store.writer.execute("BEGIN IMMEDIATE")
-            progress = read_progress(store.writer)
-            behind = self._behind(named, self._verified(progress) if shared else progress)
+            progress = self._verified(read_progress(store.writer)) if shared else store.progress
+            behind = self._behind(named, progress)
             readers = [self._prepare(store, table, progress.get(table.table)) for table in behind]
             kinds = frozenset(kind for table in behind for kind in table.handlers)
             for position, day, payload in self._entries(min([first for _, first, _ in readers], default=None)):
@@ -142,14 +142,15 @@ class Database:
                             handle(projector, event)
             for projector, _, _ in readers:
                 projector.caught_up()
-            store.note_progress(behind, head, self._version)
-        store.projectors.update({type(projector): (projector, head.position) for projector, _, _ in readers})
+            store.write_progress(behind, reached)
+        for projector, _, _ in readers:
+            store.projectors[projector.table], store.progress[projector.table] = projector, reached
 
     def _prepare(self, store: Store, table: type[Projector], reached: Progress | None) -> tuple[Projector, int, int]:
         """A projector, the first entry for it to read, and the first that is new to its table."""
-        projector, position = store.projectors.pop(table, (None, None))
+        projector = store.projectors.pop(table.table, None)  # put back on success, since a failure may leave it astray
         first = first_new = reached.position + 1 if reached else 0
-        if projector is None or position != first - 1:
+        if projector is None or store.progress[table.table] != reached:
             projector = table(store.writer)
             if reached is None:
                 projector.create()

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import filelock
 
-from ceosim.engine.log import Entry
 from ceosim.engine.projection import CREATE_PROGRESS, PRIVATE, PROGRESS, Projector
 from ceosim.engine.sql_guard import Guard
 
@@ -37,7 +36,8 @@ class Progress(NamedTuple):
 
 class Store:
     def __init__(self, address: str, *, on_disk: bool, resources: ExitStack | None = None) -> None:
-        self.projectors: dict[type[Projector], tuple[Projector, int]] = {}  # each with the position it has reached
+        self.projectors: dict[str, Projector] = {}
+        self.progress: dict[str, Progress] = {}  # as this store left each table; in a shared file it may have moved on
         self._with_functions: set[type[Projector]] = set()
         with resources or ExitStack() as held:
             self.writer = held.enter_context(closing(_connect(address)))
@@ -83,10 +83,9 @@ class Store:
             return False
         return True
 
-    def note_progress(self, tables: Iterable[type[Projector]], head: Entry, version: str) -> None:
+    def write_progress(self, tables: Iterable[type[Projector]], reached: Progress) -> None:
         for table in tables:
-            row = table.table, head.position, head.day, head.chain, version
-            self.writer.execute(f"REPLACE INTO {PROGRESS} VALUES (?, ?, ?, ?, ?)", row)
+            self.writer.execute(f"REPLACE INTO {PROGRESS} VALUES (?, ?, ?, ?, ?)", (table.table, *reached))
 
 
 def read_progress(connection: sqlite3.Connection) -> dict[str, Progress]:

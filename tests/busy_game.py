@@ -1,7 +1,10 @@
 """A small game in which nearly everything happens, so that every table has rows."""
 
+from unittest.mock import patch
+
 from ceosim.domain.journal import NextWeek
 from ceosim.domain.scenario.building import build_scenario
+from ceosim.engine import sql_guard
 from ceosim.replays.run import Run
 
 DAYS = 98
@@ -59,12 +62,8 @@ def _negotiate(run):
 
 def rows(run, sql):
     """Every row as a tuple, however many there are."""
-    found = []
-    while True:
-        result = run.query(f"SELECT * FROM ({sql}) LIMIT -1 OFFSET {len(found)}")
-        found += [tuple(row.values()) for row in result["rows"]]
-        if not result.get("truncated"):
-            return found
+    with patch.object(sql_guard, "MAX_ROWS", 10**9):
+        return [tuple(row.values()) for row in run.query(sql)["rows"]]
 
 
 def value(run, sql):

@@ -52,12 +52,12 @@ class Customers(Projector):
 
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
-        sql = "INSERT INTO $customers SELECT ? + place, ?, ?, ? + place, value, NULL FROM each"
-        for batch, first_id, leads in batches(event):
+        sql = "INSERT INTO $customers SELECT NULL, ?, ?, ? + place, value, NULL FROM each"
+        for batch, _, leads in batches(event):  # ids have no gaps, and appending is quicker than naming them
             bands = batch.floor_band << 4 | leads["usage_band"] << 2 | leads["budget_band"]
             profiles = leads["seats"].astype(np.int64) << 6 | bands
             origin = origin_of(self.day, batch.group, batch.source, 0)
-            self.execute_over(sql, profiles, first_id, GROUPS[batch.group], self.day, origin)
+            self.execute_over(sql, profiles, GROUPS[batch.group], self.day, origin)
 
     @on(EnterprisesMoved)
     def sign(self, event: EnterprisesMoved) -> None:

@@ -119,7 +119,7 @@ class DailyUsage(Projector):
 
 
 class AdsRevenue(Projector):
-    """A span is the days over which a subscriber earned the same."""
+    """A span is the days over which a subscriber earned the same. CROSS JOIN makes SQLite go by day first."""
 
     table = "ads_revenue"
     schema = """
@@ -128,7 +128,7 @@ class AdsRevenue(Projector):
             customer_id INTEGER, first_day INTEGER, last_day INTEGER, group_id TEXT, ads_strength REAL, revenue REAL,
             PRIMARY KEY (customer_id, first_day)) WITHOUT ROWID;
         CREATE VIEW ads_revenue AS SELECT day, customer_id, group_id, ads_strength, revenue
-        FROM $ad_days JOIN $ad_spans ON day BETWEEN first_day AND last_day;
+        FROM $ad_days CROSS JOIN $ad_spans ON day BETWEEN first_day AND last_day;
     """
     choices = {"group_id": GROUPS}
 

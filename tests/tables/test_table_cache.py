@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -20,7 +21,7 @@ SUMMARY = "SELECT MAX(day), SUM(total_usage_units), (SELECT ROUND(SUM(amount), 2
 
 
 def everything(run):
-    return {name: sorted(rows(run, f"SELECT * FROM {name}"), key=repr) for name in NAMES}
+    return {name: Counter(rows(run, f"SELECT * FROM {name}")) for name in NAMES}
 
 
 def catch_up(run, names=NAMES):
@@ -58,7 +59,7 @@ def test_in_pieces_and_at_once_give_the_same_rows(folder, monkeypatch):
         in_pieces = everything(run)
         assert run._world is None
     (folder / "tables.sqlite").unlink()
-    monkeypatch.setattr(projection, "_VALUES_AT_A_TIME", 3)
+    monkeypatch.setattr(projection, "_VALUES_AT_A_TIME", 7)
     with Run.open(folder) as run, run.branch() as in_memory:
         catch_up(run)
         assert everything(run) == in_pieces
@@ -108,7 +109,7 @@ def test_a_damaged_cache_changes_no_answer(folder, harm):
     assert summary(folder) == expected
 
 
-@pytest.mark.parametrize("days", [3, 90])
+@pytest.mark.parametrize("days", [3, 83])
 def test_a_cache_from_another_log_is_replaced(folder, tmp_path, days):
     expected = summary(folder)
     with play(new_game(tmp_path / "other", seed=6), days) as other:

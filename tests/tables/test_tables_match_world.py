@@ -7,8 +7,10 @@ from busy_game import DAYS, new_game, play, rows, value
 
 from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.names import PLANS
+from ceosim.domain.scenario.building import build_scenario
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.tables.projectors import PROJECTORS
+from ceosim.replays.run import Run
 
 
 @pytest.fixture(scope="module", params=["standard", "original"])
@@ -116,7 +118,7 @@ def test_open_issues_are_the_worlds(run):
     assert rows(run, "SELECT customer_id, days_open FROM issues WHERE status = 'open' ORDER BY 1") == waiting
     joined = "FROM issues i JOIN customers c USING (customer_id) JOIN subscriptions s USING (customer_id)"
     assert value(run, f"SELECT COUNT(*) {joined} WHERE i.group_id != c.group_id") == 0
-    left = f"SELECT DISTINCT i.status, s.status, days_open = resolved_day - open_day {joined}"
+    left = f"SELECT DISTINCT i.status, s.status AS held, days_open = resolved_day - open_day {joined}"
     assert rows(run, left + " WHERE resolution_type = 'customer_left'") == [("resolved", "cancelled", 1)]
 
 
@@ -194,3 +196,25 @@ def test_comments_belong_to_the_ceos_post(run):
     comments = rows(run, "SELECT post_id FROM social_media_posts WHERE reply_to_agent_post_id = 2")
     assert views > 0
     assert json.loads(listed) == [post_id for (post_id,) in comments] != []
+
+
+def test_a_renegotiation_and_amounts_too_large_to_pack():
+    changes = {"cash": 10**9, "start.quality": 5, "groups.E1.usage": [10**6, 1], "groups.E1.budget": [10**6, 1]}
+    changes |= {"groups.E1.seats": [20_000, 20_000], "model_tiers.1.unit_cost": 0}
+    with Run.create(build_scenario("original", changes), 5) as run:
+        run.call("set_prices", {"A": 10**9, "B": 10**9, "C": 10**9})
+        run.call("set_usage_quotas", {"A": 10**14, "B": 10**14, "C": 10**14})
+        run.call("set_targeted_ad_spend", {"linkedin": {"E1": 30_000}})
+        run.step(5)
+        leads = [customer_id for (customer_id,) in rows(run, "SELECT customer_id FROM enterprise_turns")]
+        for plan, days in (("A", 12), ("C", 20)):
+            run.call("send_enterprise_deal", {"deals": [[lead, [[plan, 10**4]]] for lead in leads]})
+            run.step(days)
+        turns = "SELECT DISTINCT turn_number, sender FROM enterprise_turns WHERE thread_type = 'renegotiation'"
+        assert rows(run, turns + " ORDER BY 1") == [(0, "agent"), (1, "customer"), (2, "system")]
+        assert value(run, "SELECT MAX(amount) FROM ledger WHERE day > 0") * 100 > 2**32
+        assert value(run, "SELECT SUM(amount) FROM ledger") == pytest.approx(run.cash, abs=0.005)
+        assert value(run, "SELECT MAX(usage_units) FROM daily_usage") > 2**32
+        assert rows(run, "SELECT day, SUM(usage_units) FROM daily_usage GROUP BY day") == rows(
+            run, "SELECT day, total_usage_units FROM service_day WHERE total_usage_units"
+        )
