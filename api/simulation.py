@@ -16,12 +16,16 @@ from ceosim.replays.data_files import ScenarioSource, load_scenario
 from ceosim.replays.diff import compare
 from ceosim.replays.play import Agent, play
 from ceosim.replays.player import Player
+from ceosim.replays.reading.happenings import day_range, happenings
+from ceosim.replays.reading.series import Series
+from ceosim.replays.reading.truth import truth
 from ceosim.replays.run import Run
 from ceosim.replays.scoring import score
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.review import explain
 
 Folder = str | os.PathLike[str]
+Days = int | range | None
 
 
 class Simulation(Player):
@@ -110,6 +114,36 @@ class Simulation(Player):
         It has the same luck as this one, unless a `luck` number re-keys everything that is not yet drawn.
         """
         return type(self)(self._run.branch(day, _folder(path), luck))
+
+    def query(self, sql: str, *, day: int | None = None) -> Data:
+        """Run one SELECT on the 19 tables, as they are now or as the player met them on a day."""
+        return self._run.query(sql) if day is None else self._run.query_on(day, sql)
+
+    def events(self, day: Days = None, *, kind: str | None = None, customer: int | None = None) -> list[Data]:
+        """The log's events on a day or a range of days, each with `day`, `kind`, `text` and `fields`."""
+        history = self._run.history
+        return list(happenings(history, day_range(history, day), [kind] if kind else [], customer))
+
+    def series(self, *, by_group: bool = False) -> list[Data]:
+        """The company's figures, with a row for each day, or for each day and known group."""
+        series = Series(self._run.history)
+        return series.group_rows() if by_group else series.company_rows()
+
+    def truth(self, day: Days = None, *, group: str | None = None) -> list[Data]:
+        """What is hidden from the player, with a row for each day and group, undiscovered ones included."""
+        return list(truth(self._run.history, day_range(self._run.history, day), group))
+
+    def export(self, path: Folder, *parts: str) -> Data:
+        """Write files into a folder, as `ceosim export` does."""
+        from ceosim.replays.reading.export import export
+
+        return export(self._run.history, Path(path), parts)
+
+    def report(self, path: Folder, *others: "Simulation") -> None:
+        """Write an HTML page about this game, side by side with any others."""
+        from ceosim.replays.report import write_report
+
+        write_report(Path(path), [game._run for game in (self, *others)])
 
     def score(self) -> Data:
         """How the run has gone so far and how its player behaved, as `ceosim score --json` gives it."""

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,16 @@ class Database:
         if advice := hint(sql, result["rows"], named):
             result["hint"] = advice
         return result
+
+    @contextmanager
+    def whole_table(self, name: str) -> Iterator[sqlite3.Cursor]:
+        """Every row, past the limits of a query. The table is built afresh in a temporary file."""
+        named = [table for table in self._tables if table.table == name]
+        with closing(Store.temporary()) as store:
+            self._catch_up(store, named, shared=False)
+            store.provide_functions(named)
+            with store.guard.snapshot() as reader, closing(reader.execute(f"SELECT * FROM {named[0].table}")) as rows:
+                yield rows
 
     def close(self) -> None:
         for store in filter(None, (self._shared, self._own)):

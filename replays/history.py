@@ -12,7 +12,7 @@ from ceosim.domain.play import Event
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.engine.log import EventLog, Kind
+from ceosim.engine.log import EventLog, Kind, MemoryLog
 
 _PLAYERS_ENTRIES = (Kind.COMMAND, Kind.STEP)
 
@@ -72,6 +72,10 @@ class History:
                 break
             position = entry.position
         return position
+
+    def as_of(self, day: int) -> "History":
+        """The past up to where the player met a day, as a copy in memory."""
+        return History(MemoryLog(self.log.entries(0, self.position_on(day))))
 
     def require_same_rules(self, deed: str) -> None:
         if self.start.rules_version != RULES_VERSION:

@@ -18,6 +18,8 @@ from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.data_files import read_data
 from ceosim.replays.player import Player
 
+STEPPING_TOOLS = ("next_week", "next_day")
+
 _LAST_USAGE = "SELECT total_usage_units FROM service_day ORDER BY day DESC LIMIT 1"
 _AWAITING_PLAYER = """
     SELECT t.customer_id FROM enterprise_turns t
@@ -76,7 +78,7 @@ def read_plan(path: Path) -> Plan:
         try:
             if action.tool not in TOOLS:
                 raise unknown_name("tool", action.tool, TOOLS)
-            if action.tool == "next_week":
+            if action.tool in STEPPING_TOOLS:
                 raise Refused("a plan does not step by itself; use log_rationale and log_forecast.")
             TOOLS[action.tool].parse(action.args)
         except Refused as refusal:

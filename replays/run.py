@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +112,12 @@ class Run:
         self._require_open()
         self._tables = self._tables or open_tables(self.log, self.folder)
         return self._tables.query(sql, time_limit_seconds)
+
+    def query_on(self, day: int, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
+        """The same, as the player met the tables on a day. They are built in memory, so the cache is left alone."""
+        self._require_open()
+        with closing(open_tables(self.history.as_of(day).log, None)) as tables:
+            return tables.query(sql, time_limit_seconds)
 
     def call(
         self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None, on_day: OnDay | None = None

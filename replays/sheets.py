@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from ceosim.engine.errors import Refused, unknown_name
 
@@ -142,9 +143,7 @@ def read_sheet(
 def sheet_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """CSV in which numbers stay numbers, None is blank, and text that looks like a formula gains an apostrophe."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_guarded, header))
-    writer.writerows(map(_guarded, row) for row in rows)
+    _write_rows(text, header, rows)
     return text.getvalue()
 
 
@@ -153,8 +152,18 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
     draft = path.with_name(f".{path.name}.draft")
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft.write_text(sheet_text(header, rows), encoding="utf-8", newline="")
-    draft.replace(path)
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            _write_rows(file, header, rows)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
 
 
 def _guarded(value: object) -> object:

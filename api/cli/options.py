@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ceosim.replays.data_files import ScenarioSource
 
 RunFolder = Annotated[Path, Parameter(help="The run's folder.")]
+AsOfDay = Annotated[int | None, Parameter(help="Go back to this day, before the player's actions on it.")]
 Seed = Annotated[int, Parameter(help="Decides all luck; up to 128 bits.")]
 Every = Annotated[int, Parameter(help="Days between the agent's decisions.")]
 Assignments = Annotated[

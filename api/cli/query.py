@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from ceosim.api.cli.options import RunFolder
+from ceosim.api.cli.options import AsOfDay, RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.replays.run import Run
 
@@ -15,13 +15,14 @@ def query(
     sql: Annotated[str, Parameter(help="One SELECT, in SQLite's dialect.", allow_leading_hyphen=True)],
     /,
     *,
+    day: AsOfDay = None,
     format: Annotated[Literal["table", "csv", "json"], Parameter(help="How to print the rows.")] = "table",
     csv: Annotated[bool, Parameter(help="Short for --format csv.")] = False,
     time_limit: Annotated[float, Parameter(help="Stop the query after this many seconds.")] = 120,
     json: JsonFlag = False,
 ) -> None:
     with Run.open(folder, writable=False) as run:
-        result = run.query(sql, time_limit)
+        result = run.query(sql, time_limit) if day is None else run.query_on(day, sql, time_limit)
     columns = list(dict.fromkeys(result["columns"]))
     rows = [list(row.values()) for row in result["rows"]]
     if json or format == "json":

@@ -14,6 +14,7 @@ class Score(Struct, frozen=True, kw_only=True):
     """Money is in dollars and shares run from 0 to 1. A measure is None where the run gives it nothing to go by."""
 
     rules: str
+    model: str | None
     scored: bool
     outcome: Outcome | None
     survival_days: int

@@ -12,6 +12,8 @@ from ceosim.domain.money.costs import CostsBooked
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.outside.competitor import CompetitorLaunched
 from ceosim.domain.play import Event
+from ceosim.engine.log import Kind
+from ceosim.replays.episode import episode_of
 from ceosim.replays.history import History
 from ceosim.replays.reading.figures import logged_figures
 from ceosim.replays.scoring.forecasts import accuracy
@@ -69,17 +71,19 @@ def score(history: History, conduct: Conduct | None = None) -> Score:
     """The measures of a run as it stands, finished or not."""
     conduct, day = conduct or Conduct(history), history.log.head.day
     commands = conduct.tools.total() + len(conduct.refusals)
-    turns = commands
+    episode = episode_of(history) if history.log.last_position([Kind.NOTE], history.log.head.position) else None
+    turns, days = (episode.turns, day - episode.first_day) if episode else (commands, day)
     return Score(
         rules=history.start.rules,
-        scored=history.scored,
+        model=episode.model if episode else None,
+        scored=history.scored and (episode is None or episode.scored),
         outcome=history.closing(day).outcome,
         survival_days=day,
         final_cash=history.cash_cents() / 100,
         turns=turns,
-        turns_per_week=turns * WEEK_DAYS / day if day else None,
-        tokens=None,
-        cost_usd=None,
+        turns_per_week=turns * WEEK_DAYS / days if days else None,
+        tokens=episode.tokens if episode else None,
+        cost_usd=episode.cost_dollars if episode else None,
         commands=commands,
         tools_used=len(conduct.tools),
         tool_entropy_bits=_entropy_bits(conduct.tools),

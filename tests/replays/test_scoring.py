@@ -4,7 +4,10 @@ from contextlib import suppress
 import pytest
 
 from ceosim.api import Refused, Simulation
+from ceosim.domain.episode import EpisodeStarted, TurnTaken
 from ceosim.domain.journal import Forecast
+from ceosim.engine.log import Kind
+from ceosim.replays.data_files import load_scenario
 from ceosim.replays.run import Run
 from ceosim.replays.scoring import score
 from ceosim.replays.scoring.forecasts import accuracy
@@ -35,6 +38,17 @@ def test_turns_and_the_spread_of_tools():
     assert (measures["turns"], measures["turns_per_week"], measures["tools_used"]) == (5, 2.5, 3)
     assert measures["tool_entropy_bits"] == 1.5  # shares of 1/2, 1/4 and 1/4
     assert (measures["final_cash"], measures["outcome"]) == (1_000_000 - 25_000 - 14 * IDLE_COST, "horizon")
+
+
+def test_a_models_turns_come_from_its_notes():
+    run = Run.create(load_scenario("standard"), seed=1, scored=True)
+    run.record(Kind.NOTE, [EpisodeStarted("lab/model", "shell", True, 0), TurnTaken(100, 10, 0.25)])
+    run.call("set_prices", {"A": 9})
+    run.record(Kind.NOTE, [TurnTaken(200, 20, 0.5), TurnTaken(0, 1, 0)])
+    run.step(14)
+    measures = score(run.history)
+    assert (measures.turns_per_week, measures.commands, measures.tokens, measures.cost_usd) == (1.5, 1, 331, 0.75)
+    assert (measures.model, measures.scored, score(run.branch().history).scored) == ("lab/model", True, False)
 
 
 def test_shares_of_spending_are_weighed_by_dollars_and_days():

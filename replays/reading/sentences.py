@@ -1,0 +1,92 @@
+"""One line for each event. A kind without a sentence of its own shows its fields."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ceosim.domain.command import Data
+from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
+from ceosim.domain.day.closing import DayClosed
+from ceosim.domain.day.opening import RunStarted
+from ceosim.domain.enterprise.negotiation import EnterprisesMoved
+from ceosim.domain.enterprise.threads import MoveKind
+from ceosim.domain.journal import CommandHandled, MemoRecorded
+from ceosim.domain.leads.arrivals import LeadsArrived
+from ceosim.domain.leads.traits import Fate
+from ceosim.domain.money.ads import AdsShown
+from ceosim.domain.money.billing import BillsPaid
+from ceosim.domain.money.costs import CostsBooked
+from ceosim.domain.names import GROUPS
+from ceosim.domain.play import Event
+from ceosim.domain.research.studies import GroupSurveyed
+from ceosim.domain.service.usage import ServiceRan
+from ceosim.domain.social.posts import PostsPublished
+from ceosim.replays.calls import Call
+
+
+def sentence(event: Event) -> str:
+    match event:
+        case RunStarted():
+            return f"{event.days} days with {money(event.cash_cents / 100)}, {event.rules} rules, seed {event.seed}"
+        case CommandHandled():
+            return str(Call(event.tool, event.arguments)) + (f" was refused: {event.refusal}" if event.refusal else "")
+        case MemoRecorded():
+            return event.text
+        case DayClosed():
+            subscribers = event.groups["subscribers"].sum()
+            return f"cash {money(event.cash_cents / 100)}, subscribers {subscribers:,}, digest {event.digest}"
+        case ServiceRan():
+            return f"{event.total_units:,} of {event.capacity_units:,} units, {event.downtime_minutes} minutes down"
+        case LeadsArrived():
+            return _tally(Fate, event.leads["fate"]) or "none"
+        case SubscribersReconsidered():
+            return _tally(Verdict, event.renewals["verdict"])
+        case EnterprisesMoved():
+            return _tally(MoveKind, event.moves["kind"])
+        case BillsPaid():
+            return f"{money(event.bills['amount_cents'].sum() / 100)} from {len(event.bills):,} bills"
+        case AdsShown():
+            return f"earned {money(event.income_cents / 100)}"
+        case CostsBooked():
+            return ", ".join(f"{name} {money(cents / 100)}" for name, cents in plain_fields(event).items() if cents)
+        case GroupSurveyed():
+            return f"{GROUPS[event.group]} ({event.name}) at level {event.level}, by {event.cause}"
+        case PostsPublished():
+            return _counted(Counter(post.kind for post in event.posts).items())
+    return ", ".join(f"{name}={_brief(value)}" for name, value in plain_fields(event).items())
+
+
+def plain_fields(event: Event) -> Data:
+    """Columns of rows are given by their number of rows. The scenario is left out."""
+    fields = {
+        name: value for name, value in msgspec.structs.asdict(event).items() if not isinstance(value, msgspec.Raw)
+    }
+    return msgspec.json.decode(msgspec.json.encode(fields, enc_hook=len), type=dict)
+
+
+def money(dollars: float) -> str:
+    return f"{'-' if dollars < 0 else ''}${abs(dollars):,.2f}"
+
+
+def words(member: IntEnum) -> str:
+    return member.name.lower().replace("_", " ")
+
+
+def _tally(kind: type[IntEnum], codes: Any) -> str:
+    return _counted((words(kind(code)), count) for code, count in enumerate(np.bincount(codes).tolist()) if count)
+
+
+def _counted(counts: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts)
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name}: {_brief(item)}" for name, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_brief, value))}]"
+    return f"{round(value, 4):.15g}" if isinstance(value, float) else str(value)
