@@ -35,6 +35,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "kit": ("drop_in:kit", "Write novamind-operation and the player's manuals into a folder."),
     "serve": ("drop_in:serve", "Serve a game over HTTP, scored if you wish."),
     "sweep": ("sweep:sweep", "Play agents × seeds × scenarios on every core, or on a cluster."),
+    "leaderboard": ("leaderboard:leaderboard", "Rank agents, and say which of them can be told apart."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

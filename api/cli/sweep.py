@@ -1,9 +1,11 @@
 """`ceosim sweep`."""
 
+import shlex
 import sys
 from collections import Counter
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import product, starmap
 from pathlib import Path
 from typing import Annotated
 
@@ -13,97 +15,107 @@ from ceosim.api.cli.options import Assignments, Every
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
 from ceosim.api.jobs import open_pool
 from ceosim.api.jobs.pool import checked_limit
+from ceosim.api.sweeps.ablations import Ablation, ablations_of
 from ceosim.api.sweeps.entrant import Entrant
 from ceosim.api.sweeps.game import Arena
 from ceosim.api.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
+from ceosim.engine.errors import Refused
 from ceosim.replays.data_files import load_scenario, parse_assignments
-from ceosim.replays.results.result import FINISHED
-from ceosim.replays.results.writing import open_results
+from ceosim.replays.pages import write_page
+from ceosim.replays.results.result import FINISHED, Result
+from ceosim.replays.results.writing import ResultsFile, Row, open_results
 
-_Names = Annotated[Sequence[str], Parameter(show_default=False, json_list=False, consume_multiple=True)]
+_Names = Annotated[Sequence[str], Parameter(json_list=False, consume_multiple=True)]
 _Numbers = Annotated[Sequence[int], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _FAILURES_SHOWN = 5
 
 
 def sweep(
     *,
-    agent: _Names = ("baseline",),
-    seeds: str | None = None,
-    seed: _Numbers = (),
-    scenario: _Names = ("default",),
-    rules: _Names = ("standard",),
-    days: _Numbers = (),
-    cash: float | None = None,
+    agent: Annotated[_Names, Parameter(help="Built-in agents, plan files or file.py:name.")] = ("baseline",),
+    seeds: Annotated[
+        str | None,
+        Parameter(help="A count (10 by default), a range or a list: 1-5,42."),
+    ] = None,
+    seed: Annotated[_Numbers, Parameter(help="Single seeds.")] = (),
+    scenario: Annotated[_Names, Parameter(help="One or more presets (see `ceosim scenario`) or TOML files.")] = (),
+    ablations: Annotated[
+        bool,
+        Parameter(help="Vary the competitor and the horizon, and chart them."),
+    ] = False,
+    rules: Annotated[_Names, Parameter(help="standard, original, or both.")] = ("standard",),
+    days: Annotated[_Numbers, Parameter(help="Horizons; 500 unless a scenario says otherwise.")] = (),
+    cash: Annotated[float | None, Parameter(help="Opening cash in dollars; likewise 1,000,000.")] = None,
     assignments: Assignments = (),
     every: Every = WEEK_DAYS,
-    out: Path = Path("sweep.csv"),
-    time_limit: float = 1800,
-    retry_failed: bool = False,
-    workers: int | None = None,
-    cluster: str | None = None,
+    out: Annotated[Path, Parameter(help="The results file.")] = Path("sweep.csv"),
+    html: Annotated[Path | None, Parameter(help="Write the leaderboard, or the ablations' charts, here.")] = None,
+    time_limit: Annotated[float, Parameter(help="Seconds that one game may take.")] = 1800,
+    retry_failed: Annotated[bool, Parameter(help="Play crashed and timed-out games again.")] = False,
+    workers: Annotated[int | None, Parameter(help="Processes; by default one for each core.")] = None,
+    cluster: Annotated[str | None, Parameter(help="A Dask scheduler's address, to play there.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Play agents × seeds × scenarios into one CSV file. The same command again plays only what is missing.
-
-    Parameters
-    ----------
-    agent
-        One or more of: a built-in agent, a plan file, file.py:name. NAME=AGENT renames one. By default baseline.
-    seeds
-        A count (20 is the seeds 1 to 20), a range (101-120) or a list (7,42). By default 10.
-    seed
-        Single seeds.
-    scenario
-        One or more presets (see `ceosim scenario`) or TOML files.
-    rules
-        standard, original, or both.
-    days
-        One or more horizons; 500 unless a scenario says otherwise.
-    cash
-        Opening cash in dollars; likewise 1,000,000.
-    out
-        The results file.
-    time_limit
-        Seconds that one game may take.
-    retry_failed
-        Play the games that crashed or ran out of time again, in place of their rows.
-    workers
-        Processes to play in; by default one for each core.
-    cluster
-        The address of a Dask scheduler, to play on its workers.
-    """
-    changes, arenas = parse_assignments(assignments), []
-    for source, rule_set, horizon in product(scenario, rules, days or (None,)):
-        figures = load_scenario(rule_set.lower(), source, changes, days=horizon, cash=cash)
-        remarks = [*assignments, *([] if cash is None else [f"cash={cash:.0f}"])]
-        arenas.append(Arena.of(" ".join([Path(source).stem, *remarks]), figures))
+    """Play agents × seeds × scenarios into one CSV file. The same command again plays only what is missing."""
+    if ablations and (scenario or len(rules) > 1 or len(days) > 1):
+        raise Refused("--ablations brings its own scenarios, under one rule set and one full horizon.")
+    arena = partial(_arena, assignments, cash)
+    studies = ablations_of(partial(arena, rules[0]), days[0] if days else None) if ablations else []
+    arenas = [each for study in studies for each in study.arenas.values()] or list(
+        starmap(arena, product(rules, scenario or ("default",), days or (None,)))
+    )
     entrants = [Entrant.parse(argument, whole_number("every", every, 1)) for argument in agent]
     listed = [] if seed and seeds is None else parse_seeds("10" if seeds is None else seeds)
     wanted = Sweep(entrants, arenas, checked_seeds([*listed, *seed]))
     checked_limit(time_limit)
 
     with open_pool(workers, cluster) as pool, open_results(out) as file:
-        games, total = wanted.unplayed(file, retry_failed=retry_failed), len(wanted.games())
-        failures: list[str] = []
-        with progress("Playing", total) as show:
-            show(total - len(games))
-            try:
-                for done, row in enumerate(play_games(games, pool, time_limit), start=total - len(games) + 1):
-                    file.add(row)
-                    show(done)
-                    if row["status"] not in FINISHED:
-                        failures.append("{agent}, {scenario}, seed {seed}: {cause}: {detail}".format_map(row))
-            except KeyboardInterrupt:
-                print(f"Finished games are in {out}. The same command plays the rest.", file=sys.stderr)
-                raise
+        games = wanted.unplayed(file, retry_failed=retry_failed)
+        failures = _record(play_games(games, pool, time_limit), file, len(games))
         results = wanted.results_in(file)
+    if html := html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None):
+        write_page(html, _page(results, studies, out.name))
     statuses = Counter(result.status for result in results)
     if json:
-        print_json({"results": out, "games": total, "played": len(games), "statuses": statuses})
+        print_json({"results": out, "page": html, "games": len(results), "played": len(games), "statuses": statuses})
         return
     endings = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
-    print_text(f"Played {len(games):,} of {total:,} games into {out}: {endings}.")
+    print_text(f"Played {len(games):,} of {len(results):,} games into {out}: {endings}.")
     for failure in failures[:_FAILURES_SHOWN]:
         print_text(f"! {failure}")
+    print_text(f"Wrote {html}" if html else f"To rank them: ceosim leaderboard {shlex.quote(str(out))}")
+
+
+def _arena(assignments: Sequence[str], cash: float | None, rules: str, source: str, days: int | None) -> Arena:
+    figures = load_scenario(rules.lower(), source, parse_assignments(assignments), days=days, cash=cash)
+    return Arena.of(
+        " ".join([Path(source).stem, *assignments, *([] if cash is None else [f"cash={cash:.0f}"])]), figures
+    )
+
+
+def _record(rows: Iterable[Row], file: ResultsFile, total: int) -> list[str]:
+    """Returns a line on each game that failed."""
+    failures = []
+    with progress("Playing", total) as show:
+        try:
+            for done, row in enumerate(rows, start=1):
+                file.add(row)
+                show(done)
+                if row["status"] not in FINISHED:
+                    failures.append("{agent}, {scenario}, seed {seed}: {cause}: {detail}".format_map(row))
+        except BaseException:
+            if file.path.exists():
+                print(f"Finished games are in {file.path}. The same command plays the rest.", file=sys.stderr)
+            raise
+    return failures
+
+
+def _page(results: Sequence[Result], studies: Sequence[Ablation], source: str) -> str:
+    from ceosim.api.sweeps.ablations_page import ablations_page  # SciPy is slow to import
+    from ceosim.replays.leaderboard.board import leaderboard
+    from ceosim.replays.leaderboard.page import leaderboard_page
+
+    found = leaderboard(results)
+    return ablations_page(studies, found, source) if studies else leaderboard_page(found, source)

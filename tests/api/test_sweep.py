@@ -1,6 +1,12 @@
-import contextlib
 import importlib
+import json
+import os
 import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pandas
 import pytest
@@ -8,6 +14,7 @@ import pytest
 from ceosim.api import Simulation
 from ceosim.api.cli import main
 from ceosim.api.jobs import open_pool
+from ceosim.api.sweeps.entrant import Entrant
 from ceosim.api.sweeps.sweep import parse_seeds
 from ceosim.replays.audit.reading import read_log
 from ceosim.replays.results.writing import open_results
@@ -20,7 +27,9 @@ def one_warm_worker():
     """Starting a worker takes longer than all of these games."""
     with open_pool(1) as pool, pytest.MonkeyPatch.context() as patch:
         command = importlib.import_module("ceosim.api.cli.sweep")
-        patch.setattr(command, "open_pool", lambda *_: contextlib.nullcontext(pool))
+        patch.setattr(
+            command, "open_pool", lambda _, cluster: open_pool(None, cluster) if cluster else nullcontext(pool)
+        )
         yield
 
 
@@ -120,3 +129,89 @@ def test_only_a_sweeps_own_file_is_added_to(cli, finished, tmp_path):
 def test_seeds():
     assert parse_seeds("3") == [1, 2, 3]
     assert parse_seeds("7, 10-12,11") == [7, 10, 11, 12]
+
+
+def test_the_ablations_share_the_default_game_and_are_charted(cli, tmp_path):
+    done = cli("sweep", "--ablations", "--agent", "idle", "--seeds", 1, "--days", 20, "--out", tmp_path / "a.csv")
+    rows = pandas.read_csv(tmp_path / "a.csv")
+    assert sorted(rows[rows.scenario == "default"].days) == [2, 5, 10, 20]
+    assert len(rows) == rows.scenario_id.nunique() == 9
+    assert "a-ablations.html" in done.out
+    assert (tmp_path / "a-ablations.html").read_text().count("<svg") == 2
+
+
+def test_an_agent_whose_file_is_gone_is_played_from_its_copy(tmp_path):
+    (tmp_path / "mine.py").write_text("def act(player): return 3")
+    entrant = Entrant.parse(f"{tmp_path}/mine.py:act", 7)
+    (tmp_path / "mine.py").unlink()
+    with entrant.loaded(1) as agent:
+        assert agent(None) == 3
+
+
+def written(path):
+    deadline = time.monotonic() + 300
+    while not (path.exists() and path.read_text().endswith("}")):
+        assert time.monotonic() < deadline, f"{path} never appeared"
+        time.sleep(0.02)
+    return json.loads(path.read_text())
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and its two workers by process id."""
+    started = {}
+
+    def start(program, *arguments):
+        loopback = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+        command = sys.executable, "-m", f"distributed.cli.{program}", *loopback, *arguments
+        process = subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"ON_CLUSTER": "1"})
+        started[process.pid] = process
+
+    try:
+        start("dask_scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        address = written(tmp_path / "scheduler.json")["address"]
+        for _ in range(2):
+            start("dask_worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", ".")
+        yield address, started
+    finally:
+        for process in started.values():
+            process.kill()
+            process.wait()
+
+
+STALLS_ONCE = """
+import json, os, time
+from pathlib import Path
+from ceosim.api.agents import baseline
+
+def act(player):
+    if "ON_CLUSTER" in os.environ and player.day == 21:
+        try:
+            with Path(__file__).with_name("stalled.json").open("x") as file:
+                json.dump({"worker": os.getppid()}, file)
+        except FileExistsError:
+            pass
+        else:
+            time.sleep(600)
+    baseline(player)
+"""
+
+
+def test_a_cluster_that_loses_a_worker_in_mid_game_gives_the_local_digests(cli, cluster, finished, tmp_path):
+    address, processes = cluster
+    (tmp_path / "stalls.py").write_text(STALLS_ONCE)
+    grid = [f"baseline={tmp_path}/stalls.py:act" if word == "baseline" else word for word in GRID]
+    with ThreadPoolExecutor() as background:
+        killing = background.submit(lambda: processes[written(tmp_path / "stalled.json")["worker"]].kill())
+        done = cli("sweep", *grid, "--cluster", address, "--out", tmp_path / "r.csv", "--json")
+        assert done.json["statuses"] == {"horizon": 8}
+        killing.result()
+    assert [process.poll() for process in processes.values()].count(None) == 2
+    assert digests(tmp_path / "r.csv") == digests(finished)
+
+
+def test_a_game_that_hangs_gets_its_row(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("def act(player):\n    while True: pass")
+    cli("sweep", "--agent", f"{tmp_path}/mine.py:act", "--seeds", 1, "--time-limit", 0.5, "--out", tmp_path / "r")
+    row = pandas.read_csv(tmp_path / "r").iloc[0]
+    assert (row.status, row.score, row.cause) == ("timed_out", 0, "time limit")

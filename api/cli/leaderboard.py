@@ -1,0 +1,51 @@
+"""`ceosim leaderboard`."""
+
+from pathlib import Path
+
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
+from ceosim.replays.audit.outline import names
+from ceosim.replays.leaderboard import board, tables
+from ceosim.replays.leaderboard.page import leaderboard_page
+from ceosim.replays.pages import write_page
+from ceosim.replays.results.gathering import gather
+
+
+def leaderboard(
+    *results: str,
+    rank_by: board.Measure = "iqm",
+    csv: Path | None = None,
+    html: Path | None = None,
+    json: JsonFlag = False,
+) -> None:
+    """Rank agents by final cash, on one board for each scenario and rule set.
+
+    Parameters
+    ----------
+    results
+        Sweeps' results files, runs, or folders of runs. NAME=PATH credits what is there to one agent.
+    rank_by
+        iqm is the interquartile mean; the paper goes by best.
+    csv
+        Also write the boards to this file, one agent to a row.
+    html
+        Also write them to this file, as a page with charts.
+    """
+    found = board.leaderboard(gather(results), rank_by)
+    if csv:
+        tables.write_csv(csv, found)
+    if html:
+        write_page(html, leaderboard_page(found, names([Path(source).resolve().name for source in results])))
+    if json:
+        print_json(found)
+        return
+    for each in found.boards:
+        print_text(f"{each.title}\n{'=' * len(each.title)}")
+        for table in (tables.cash_table(each), tables.runs_table(each), tables.pairs_in_view(each)):
+            if table.rows:
+                print_table(table.header, table.rows)
+                print()
+        if each.warnings:
+            print_text("".join(f"! {warning}\n" for warning in each.warnings))
+    print(tables.method(found))
+    for path in filter(None, (csv, html)):
+        print_text(f"Wrote {path}")
