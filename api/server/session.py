@@ -11,6 +11,7 @@ from ceosim.api.server.world_file import WorldFile
 from ceosim.domain.command import Data
 from ceosim.domain.scenario import Scenario
 from ceosim.engine.errors import Refused
+from ceosim.replays.retries import STEP_TOOLS
 from ceosim.replays.run import Run
 
 _FORMAT_VERSION = 1
@@ -70,7 +71,7 @@ class SessionGame(ServedGame):
         if self._export_each_step:
             self._files.export(self._run)
         self._save_facts("running")
-        if arguments:
+        if tool in STEP_TOOLS:
             self._session.remember(tool, day=self._run.day, **arguments)
 
     def _save_facts(self, status: str) -> None:

@@ -19,7 +19,7 @@ from ceosim.api.server.session import SessionGame, create_session
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.engine.errors import Refused
 from ceosim.replays.run import Run
-from novamind_api._operation import main
+from novamind_api._operation import daily_scripts_main, main
 from novamind_api._operation.sessions import Session
 
 
@@ -134,14 +134,32 @@ def test_a_session_follows_its_world_file_while_the_server_is_down(tmp_path):
     assert price_in(session) == 0
 
 
-def test_ceosim_serve_keeps_a_scored_game_from_its_player(kit, tmp_path):
-    launch = "import sys; from ceosim.api.cli import main; sys.exit(main())"
-    with foreground("-c", launch, "serve", tmp_path / "run", "--scored", "--json") as (server, first_line):
-        status = operate(kit, "status", **first_line["environment"]).json
-        assert status["scored"] and not {"seed", "cash"} & set(status)
-    assert server.returncode == 0
+def test_ceosim_serve_keeps_a_scored_game_from_its_player(kit, cli, tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        "ceosim.api.server.listening.wait_for_end",
+        lambda game, signals: seen.append(operate(kit, "status", **game.environment).json),
+    )
+    assert cli("serve", tmp_path / "run", "--scored", "--days", 30).out.startswith("NOVAMIND_API_PORT=")
+    assert cli("serve", tmp_path / "run", "--scored", "--json").json["scored"]
+    assert [(status["scored"], status["total_days"], "seed" in status) for status in seen] == [(True, 30, False)] * 2
     with Run.open(tmp_path / "run") as run:
         assert run.history.scored and run.world.seed.bit_length() > 90
+    assert "holds a game already" in cli("serve", tmp_path / "run", "--seed", 1).err
+    new_run(tmp_path / "plain").close()
+    assert "cannot become a scored one" in cli("serve", tmp_path / "plain", "--scored").err
+
+
+def test_the_novamind_command_keeps_daily_scripts(tmp_path, capsys):
+    (tmp_path / "cash.py").write_text("print(1)")
+    with serving(new_run()):
+        for arguments, shown in (
+            (["register-daily-script", str(tmp_path / "cash.py")], {"registered": "cash.py"}),
+            (["list-daily-scripts"], {"scripts": [{"name": "cash.py", "size": 8}]}),
+            (["remove-daily-script", "cash.py"], {"removed": "cash.py"}),
+        ):
+            assert daily_scripts_main(arguments) == 0
+            assert json.loads(capsys.readouterr().out).items() >= shown.items()
 
 
 @pytest.fixture
