@@ -12,6 +12,7 @@ import xxhash
 
 from ceosim.api.agents.baseline import baseline
 from ceosim.api.agents.erratic import Erratic
+from ceosim.api.agents.strong import Strong
 from ceosim.domain.command import Data
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
@@ -31,6 +32,7 @@ BUILT_IN: dict[str, Callable[[int], Agent]] = {
     "idle": lambda _: idle,
     "random": Erratic,
     "baseline": lambda _: baseline,
+    "strong": lambda _: Strong(),
 }
 
 

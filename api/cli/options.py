@@ -23,7 +23,7 @@ Shocks = Annotated[
     tuple[str, ...],
     Parameter(name="--shock", help="An extra competitor launch, as DAY=SIZE: 120=0.05. May be repeated."),
 ]
-AGENT_HELP = "A built-in agent (idle, random, baseline), a plan file (.json, .toml), or file.py:name."
+AGENT_HELP = "A built-in agent (idle, random, baseline, strong), a plan file (.json, .toml), or file.py:name."
 
 
 @Parameter(name="*")

@@ -1,0 +1,72 @@
+"""Every judgement that `strong` makes is a number with a name here."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+
+@dataclass(kw_only=True)
+class Parameters:
+    # Pace
+    opening_days: int = 45  # it decides daily until then
+    decision_days: int = 3  # and this often afterwards
+    funded_multiple: float = 4  # of the opening cash; until it has that, it sells to the first individuals only
+    rich_multiple: float = 10  # likewise; from then on, cash is no constraint
+    study_multiple: float = 3  # likewise; with less to spare, it buys no studies
+    reserve_days: float = 15  # of running on the cheapest model, never invested
+    research_cash_share: float = 0.2  # the most that one decision spends on finding groups, and on studying them
+
+    # Product
+    development_cash_share: float = 0.06  # a day of development may take this much of the cash
+    development_income_share: float = 0.2  # and of a day's income
+    development_worth_share: float = 0.5  # the most that it takes of what a group can bring in
+    fastest_gain: float = 0.075  # quality a day, for a group that is not yet satisfied
+    rush_margin: float = 1.0  # the quality over its floor at which a group counts as satisfied
+    catch_up_days: float = 40  # to restore a satisfied group's margin
+    headroom: float = 1.0  # quality kept above a group's floor
+    caution: float = 2.0  # more of it, in standard deviations of the floor's estimate
+    study_doubt: float = 1.5  # a group is studied again when its estimate is this many times worse than a study's
+    enterprise_priority: float = 0.2  # against a group of individuals, while cash is short
+    stopgap_tier: int = 3
+    tier_margin: float = 0.7  # individuals get a better model until a cheaper one is this far above their floor
+    tier_3_from: float = 0.6  # share of the game; the cheap tier 2 serves until then
+    tier_4_from: float = 0.9
+    projects_from: float = 0.7  # rivals soon copy R&D, so it is kept for late in the game
+    development_stop_days: int = 35  # before the end
+    utilisation: float = 1.2  # of capacity; a little overload costs less than the next tier
+    support_per_issue: float = 2.2  # dollars a day
+    support_per_account: float = 5
+
+    # Individuals
+    opening_markup: float = 0.85  # the price, over the budget of the two richest groups
+    markup: float = 1.25
+    premium_markup: float = 1.4  # plan B's price over plan A's
+    least_conversion: float = 0.06  # a group with fewer members who can pay is left alone
+    daily_fill: float = 0.12  # the share of a market that a day's advertising aims to win
+    advertising_cash_share: float = 0.5
+    advertising_hurdle: float = 2.0  # the return wanted of a first bill while cash is short
+    payback_months: float = 2.0
+
+    # Enterprises
+    deal_headroom: float = 0.6  # above the floor, before leads are answered
+    seat_cut: float = 0.55  # a lead with fewer seats, as a share of the group's largest, is turned down
+    search_days: float = 8  # the wait for another lead that is large enough
+    pickiness: float = 1.0  # scales the least that a deal must bring in
+    haggle: float = 0.13  # added to a lead's first counter-offer
+    retention_cut: float = 0.12  # offered to an account that threatens to leave
+
+    # What `ceosim tune` searches
+    search_space: ClassVar[dict[str, tuple[float, float]]] = {
+        "development_cash_share": (0.03, 0.12),
+        "fastest_gain": (0.05, 0.1),
+        "catch_up_days": (15.0, 80.0),
+        "headroom": (0.6, 1.8),
+        "caution": (0.5, 3.5),
+        "tier_3_from": (0.3, 0.9),
+        "tier_4_from": (0.7, 1.0),
+        "projects_from": (0.4, 0.95),
+        "markup": (1.0, 1.6),
+        "seat_cut": (0.3, 0.8),
+        "pickiness": (0.6, 1.2),
+        "haggle": (0.05, 0.2),
+        "retention_cut": (0.05, 0.25),
+    }
