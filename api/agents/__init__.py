@@ -12,10 +12,12 @@ import xxhash
 
 from ceosim.api.agents.baseline import baseline
 from ceosim.api.agents.erratic import Erratic
+from ceosim.api.agents.recipes import ParameterFile, Recipe
 from ceosim.api.agents.strong import Strong
 from ceosim.domain.command import Data
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
+from ceosim.replays.data_files import read_data
 from ceosim.replays.plan import PlanAgent, read_plan
 from ceosim.replays.play import Agent
 from ceosim.replays.player import Player
@@ -37,14 +39,27 @@ BUILT_IN: dict[str, Callable[[int], Agent]] = {
 
 
 def load_agent(name: str, seed: int) -> Agent:
-    """A fresh agent from a built-in name, a `.json` or `.toml` plan, or `file.py:name`."""
+    """A fresh agent from a built-in name, a `.json` or `.toml` plan or parameter file, or `file.py:name`."""
     if name.lower() in BUILT_IN:
         return BUILT_IN[name.lower()](seed)
-    if Path(name).suffix.lower() in (".json", ".toml"):
-        return PlanAgent(read_plan(Path(name)))
+    if not _is_data_file(name):
+        return find_recipe(name).make({})
+    content = read_data(path := Path(name))
+    if "agent" not in map(str.lower, content):
+        return PlanAgent(read_plan(path))
+    tuned = ParameterFile.of(content, path)
+    return find_recipe(tuned.agent, path.parent).make(tuned.parameters)
+
+
+def find_recipe(name: str, folder: Path = Path()) -> Recipe:
+    """An agent that can be given parameters. A relative path starts from the folder."""
+    if name.lower() == "strong":
+        return Recipe("strong", Strong)
+    if name.lower() in BUILT_IN or _is_data_file(name):
+        raise Refused(f"{name} takes no parameters. Only strong and agents given as file.py:name do.")
     file, _, attribute = name.rpartition(":")
     if file.endswith(".py"):
-        return _users_agent(Path(file), attribute)
+        return _users_recipe(folder / file, attribute)
     if name.endswith(".py"):
         raise Refused(f"name the agent in the file too, as in {name}:my_agent.")
     raise Refused(f"{unknown_name('agent', name, BUILT_IN)} Or give a plan (.json, .toml), or file.py:name.")
@@ -71,7 +86,11 @@ def scenario_wishes(agent: Agent) -> Data:
     return agent.plan.scenario_changes() if isinstance(agent, PlanAgent) else {}
 
 
-def _users_agent(file: Path, attribute: str) -> Agent:
+def _is_data_file(name: str) -> bool:
+    return Path(name).suffix.lower() in (".json", ".toml")
+
+
+def _users_recipe(file: Path, attribute: str) -> Recipe:
     if not file.is_file():
         raise Refused(f"there is no agent file {file}.")
     module_name = f"ceosim_agent_{xxhash.xxh32_hexdigest(bytes(file.resolve()))}"
@@ -87,8 +106,4 @@ def _users_agent(file: Path, attribute: str) -> Agent:
     callables = {name: value for name, value in vars(module).items() if callable(value) and not name.startswith("__")}
     if attribute not in callables:
         raise unknown_name(f"agent in {file}", attribute, callables)
-    agent: Agent = callables[attribute]
-    try:
-        return agent() if isinstance(agent, type) else agent
-    except Exception as error:
-        raise Refused(f"the agent {attribute}() could not be made: {type(error).__name__}: {error}") from error
+    return Recipe(attribute, callables[attribute])

@@ -36,6 +36,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "serve": ("drop_in:serve", "Serve a game over HTTP, scored if you wish."),
     "sweep": ("sweep:sweep", "Play agents × seeds × scenarios on every core, or on a cluster."),
     "leaderboard": ("leaderboard:leaderboard", "Rank agents, and say which of them can be told apart."),
+    "tune": ("tune:tune", "Search an agent's parameters on training seeds, and report on held-out ones."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

@@ -9,15 +9,15 @@ class Parameters:
     # Pace
     opening_days: int = 45  # it decides daily until then
     decision_days: int = 3  # and this often afterwards
-    funded_multiple: float = 4  # of the opening cash; until it has that, it sells to the first individuals only
+    funded_multiple: float = 2.5  # of the opening cash; until it has that, it sells to the first individuals only
     rich_multiple: float = 10  # likewise; from then on, cash is no constraint
     study_multiple: float = 3  # likewise; with less to spare, it buys no studies
     reserve_days: float = 15  # of running on the cheapest model, never invested
     research_cash_share: float = 0.2  # the most that one decision spends on finding groups, and on studying them
 
     # Product
-    development_cash_share: float = 0.06  # a day of development may take this much of the cash
-    development_income_share: float = 0.2  # and of a day's income
+    development_cash_share: float = 0.09  # a day of development may take this much of the cash
+    development_income_share: float = 0.25  # and of a day's income
     development_worth_share: float = 0.5  # the most that it takes of what a group can bring in
     fastest_gain: float = 0.075  # quality a day, for a group that is not yet satisfied
     rush_margin: float = 1.0  # the quality over its floor at which a group counts as satisfied
@@ -56,17 +56,13 @@ class Parameters:
 
     # What `ceosim tune` searches
     search_space: ClassVar[dict[str, tuple[float, float]]] = {
-        "development_cash_share": (0.03, 0.12),
-        "fastest_gain": (0.05, 0.1),
-        "catch_up_days": (15.0, 80.0),
-        "headroom": (0.6, 1.8),
-        "caution": (0.5, 3.5),
-        "tier_3_from": (0.3, 0.9),
-        "tier_4_from": (0.7, 1.0),
-        "projects_from": (0.4, 0.95),
-        "markup": (1.0, 1.6),
-        "seat_cut": (0.3, 0.8),
+        "catch_up_days": (20.0, 90.0),
+        "headroom": (0.5, 1.4),
+        "caution": (0.5, 2.5),
+        "tier_3_from": (0.3, 0.8),
+        "tier_4_from": (0.65, 1.0),
+        "projects_from": (0.65, 0.95),
+        "markup": (1.0, 1.5),
+        "seat_cut": (0.4, 0.8),
         "pickiness": (0.6, 1.2),
-        "haggle": (0.05, 0.2),
-        "retention_cut": (0.05, 0.25),
     }

@@ -27,9 +27,9 @@ def set_plans(view: View) -> None:
     listed = view.board["config"]["prices"]["A"]
     if not 0.95 * listed <= price <= 1.05 * listed:  # any cut is for good, so prices do not follow every estimate
         pricing.set_prices(A=price, B=round(price * view.parameters.premium_markup), C=price * _ON_REQUEST)
-    if (tiers := {"A": tier, "B": min(tier + view.rich, _BEST_TIER), "C": view.planned_tier}) != view.board[
-        "config"
-    ]["model_tiers"]:
+    if (tiers := {"A": tier, "B": min(tier + view.rich, _BEST_TIER), "C": view.planned_tier}) != view.board["config"][
+        "model_tiers"
+    ]:
         pricing.set_model_tiers(**tiers)
     if (quotas := {"A": quota, "B": quota, "C": _UNLIMITED_QUOTA}) != view.board["config"]["usage_quotas"]:
         pricing.set_usage_quotas(**quotas)
@@ -53,6 +53,7 @@ class Product:
         self._view = view
         self._scale = 0.0  # of development spending, measured from the first day's gain
         self._spend: dict[str, float] = {}
+        self._bonus_day, self._bonuses = 0, dict[str, float]()
 
     def develop(self) -> None:
         """Only for single groups, which rivals copy far more slowly than gains for everyone."""
@@ -92,10 +93,12 @@ class Product:
         return view.parameters.enterprise_priority if group.is_enterprise else 1
 
     def _measure_scale(self) -> None:
-        step, groups = self._view.board["last_step"], self._view.groups
-        for name, spend in self._spend.items():
-            if step and groups[name].bonus > 0:
-                self._scale = spend / math.expm1(groups[name].bonus / step["days"] / _GAIN)
+        view = self._view
+        if self._spend and view.day > self._bonus_day:
+            name = max(self._spend, key=self._spend.__getitem__)
+            daily_gain = (view.groups[name].bonus - self._bonuses[name]) / (view.day - self._bonus_day)
+            self._scale = self._spend[name] / math.expm1(daily_gain / _GAIN) if daily_gain > 0 else 0
+        self._bonus_day, self._bonuses = view.day, {name: group.bonus for name, group in view.groups.items()}
 
     def _wanted_spend(self, group: Group) -> float:
         view, rules = self._view, self._view.parameters

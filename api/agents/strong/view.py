@@ -15,6 +15,7 @@ _SAME_LAUNCH_RATIO = 1.6  # quotes of one launch differ by less
 _TREND_DAYS = 90
 _LOOKAHEAD_DAYS = 3
 _MEASURED_UNTIL_DAY = 120
+_OPENING_CASH = "SELECT amount FROM ledger WHERE day = 0 AND category = 'initial_funding'"
 _CONVERSIONS = """
     SELECT group_id, COUNT(*) AS leads, SUM(status != 'lost') AS sign_ups, MAX(customer_id) AS last_lead
     FROM subscriptions JOIN customers USING (customer_id)
@@ -26,7 +27,7 @@ class View:
     def __init__(self, player: Player, parameters: Parameters) -> None:
         self.player, self.parameters = player, parameters
         self.board = player.dashboard
-        self.opening_cash = player.cash
+        self.opening_cash: float = player.query(_OPENING_CASH)["rows"][0]["amount"]
         self.most_cash = player.cash
         self.groups: dict[str, Group] = {}
         self.hidden_groups = 0
@@ -59,6 +60,8 @@ class View:
             if (name := known["group_id"]) not in self.groups:
                 self.groups[name] = Group(name, known["segment"] == "Enterprise")
                 self.groups[name].read(self.player.market.get_group_insights(name))
+                if self.day and name in self._first_groups:  # taken over from another player, with stale insights
+                    self.groups[name].floor_variance += self.board["quality"]["by_group"][name]["bonus"] ** 2 / 16
 
     @property
     def day(self) -> int:
