@@ -26,7 +26,9 @@ _GROUPS_DRAWN = 6
 _INK = "#1b2330"
 
 
-def by_day(caption: str, days: range, draw: "Callable[[Axes], object]", unit: str | None = "") -> Markup:
+def by_day(
+    caption: str, days: range, draw: "Callable[[Axes], object]", unit: str | None = "", columns: int = 3
+) -> Markup:
     """With a `unit` of None, values are written as they are."""
 
     def framed(axes: "Axes") -> None:
@@ -36,7 +38,7 @@ def by_day(caption: str, days: range, draw: "Callable[[Axes], object]", unit: st
         axes.locator_params(axis="y", nbins=6)
         if unit is not None:
             _label_briefly(axes, unit)
-        pages.legend(axes)
+        pages.legend(axes, columns)
 
     return pages.chart(caption, framed, height_inches=3.5)
 
@@ -72,14 +74,14 @@ def costs(caption: str, run: Subject) -> Markup:
 
 def groups(caption: str, run: Subject, figure: str, unit: str = "") -> Markup:
     def draw(axes: "Axes") -> None:
-        values, leading = run.series.by_group(figure), run.served_groups()
-        layers = {GROUPS[group]: values[:, group] for group in leading[:_GROUPS_DRAWN]}
-        if rest := leading[_GROUPS_DRAWN:]:
+        values, drawn = run.series.by_group(figure), _group_colours(run)
+        layers = {GROUPS[group]: values[:, group] for group in drawn}
+        if rest := run.served_groups()[_GROUPS_DRAWN:]:
             layers[f"{len(rest)} more"] = values[:, rest].sum(axis=1)
-        colours = (*PALETTE[:_GROUPS_DRAWN], MUTED)
+        colours = (*drawn.values(), MUTED)
         axes.stackplot(range(len(values)), *layers.values(), labels=layers, colors=colours, alpha=0.85, linewidth=0)
 
-    return by_day(caption, range(run.series.days), draw, unit)
+    return by_day(caption, range(run.series.days), draw, unit, columns=4)
 
 
 def funnel(caption: str, run: Subject) -> Markup:
@@ -96,11 +98,11 @@ def satisfaction(caption: str, run: Subject) -> Markup:
     def draw(axes: "Axes") -> None:
         has_a_view = run.series.by_group("subscribers") > run.series.by_group("sign_ups")  # not all joined that day
         values = np.where(has_a_view, run.series.by_group("satisfaction"), np.nan)
-        for group, colour in zip(run.served_groups()[:_GROUPS_DRAWN], PALETTE, strict=False):
+        for group, colour in _group_colours(run).items():
             axes.plot(values[:, group], color=colour, linewidth=1.4, label=GROUPS[group])
         axes.axhline(0, color=MUTED, linewidth=1)
 
-    return by_day(caption, range(run.series.days), draw, None)
+    return by_day(caption, range(run.series.days), draw, None, columns=4)
 
 
 def quality(caption: str, run: Subject, group: int) -> Markup:
@@ -141,6 +143,14 @@ def forecasts(caption: str, run: Subject, horizon_days: int) -> Markup:
         axes.set_ylim(max(low, min(cash) - reach), min(high, max(cash) + reach))
 
     return by_day(caption, range(run.series.days), draw, "$")
+
+
+def _group_colours(run: Subject) -> dict[int, str]:
+    """The six groups known from the start have the same colour in every run. Others take what is left."""
+    drawn = sorted(run.served_groups()[:_GROUPS_DRAWN])
+    own = {group: PALETTE[group] for group in drawn if not GROUPS[group].startswith("D_")}
+    spare = (colour for colour in reversed(PALETTE) if colour not in own.values())
+    return {group: own.get(group) or next(spare) for group in drawn}
 
 
 def _mark_events(axes: "Axes", run: Subject) -> None:

@@ -19,6 +19,7 @@ STYLE = """
 .diary .news { color: #0f6e5d; }
 h3 { margin: 1.25rem 0 0.25rem; font-size: 1rem; }
 @media (max-width: 40rem) {
+  th { white-space: normal; }
   .diary > li { display: block; }
   .diary .note { display: inline; margin-left: 0.5rem; }
 }

@@ -15,7 +15,6 @@ from ceosim.replays.whatif.result import FORMAT_VERSION, PERCENTILES, WhatIf
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BINS = 15
 _NOTE = "Lines are medians. The dark bands hold the middle half of the futures, and the light ones 90% of them."
 
 
@@ -74,7 +73,7 @@ def _gains(result: WhatIf) -> Markup:
     gains = [changed - unchanged for changed, unchanged in pairs]
 
     def draw(axes: "Axes") -> None:
-        axes.hist(gains, bins=_BINS, color=ORANGE, alpha=0.85, rwidth=0.9)
+        axes.hist(gains, bins="sturges", color=ORANGE, alpha=0.85, rwidth=0.9)
         axes.axvline(0, color="#1b2330", linewidth=1)
         axes.xaxis.set_major_formatter(lambda value, _: short_number(value, "$"))
         axes.locator_params(axis="x", nbins=6)

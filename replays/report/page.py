@@ -97,6 +97,7 @@ def _sections_of_several(runs: Sequence[Subject]) -> list[Section]:
     costs = [charts.costs(f"{run.name}: running costs and income, a day", run) for run in played]
     customers = [
         charts.lines("Subscribers", runs, lambda run: run.series.total("subscribers")),
+        charts.lines("Leads so far", runs, lambda run: run.series.total("leads").cumsum()),
         *(charts.groups(f"{run.name}: by group", run, "subscribers") for run in played if run.served_groups()),
     ]
     quality = [_quality(run, (run.leading_groups() or [0])[0], f"{run.name}: ") for run in played]

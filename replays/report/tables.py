@@ -100,4 +100,4 @@ def _names(runs: Sequence[Subject], alone: str) -> list[str]:
 def _peak(values: Column, unit: str = "") -> str:
     if values[-1] == values.max():
         return "at the end" if values[-1] else "none at any time"
-    return f"on day {values.argmax()}; {short_number(values[-1], unit)} at the end"
+    return f"day {values.argmax()}; now {short_number(values[-1], unit)}"
