@@ -218,7 +218,7 @@ def _explained(folder: Path) -> Iterator[None]:
         yield
     except sqlite3.ProgrammingError:
         raise
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's complaint may quote the damage
         if getattr(error, "sqlite_errorname", "").startswith(_STORAGE_FAULTS):
             raise Refused(f"the run in {folder} cannot be read or saved: {error}.") from error
         raise DamagedLog(f"the log in {folder} is damaged: {error}.") from error

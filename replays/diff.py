@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import xxhash
 from msgspec import Struct
 
 from ceosim.domain.controls.targeting import TargetingChanged
 from ceosim.domain.day.closing import DayClosed
-from ceosim.domain.day.opening import LuckChanged, RunStarted
+from ceosim.domain.day.opening import RULES_VERSION, LuckChanged, RunStarted
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
@@ -23,7 +22,8 @@ from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.settings import Scoped, Settings, Target
 from ceosim.domain.validation import whole_number
 from ceosim.replays.run import Run
-from ceosim.replays.whatif.recording import Deed, Intervention, read_recording
+from ceosim.replays.whatif.change import Change, figures_changed
+from ceosim.replays.whatif.recording import Deed, read_recording
 
 _MONEY_EVENTS: frozenset[type[Event]] = frozenset(
     (
@@ -101,18 +101,22 @@ def _parting(a: Run, b: Run, last_day: int) -> Parting | None:
 
 def _done_by_day(run: Run) -> dict[int, Counter[str]]:
     done: dict[int, Counter[str]] = defaultdict(Counter)
+    start = run.history.start
+    scenario = start.new_world().scenario if start.rules_version == RULES_VERSION else None
     for step in read_recording(run.log, 0, Settings()).steps:
-        if isinstance(step, Intervention) or step.is_decision:
-            done[step.day][str(step.call) if isinstance(step, Deed) else _in_words(step)] += 1
+        if isinstance(step, Deed):
+            words = [str(step.call)] if step.is_decision else []
+        elif isinstance(event := step.event, LuckChanged):
+            words = [f"luck {event.luck}"]
+        elif isinstance(event, ShockScheduled):
+            words = Change(shocks={event.launch.day: event.launch.size}).in_words()
+        elif scenario:
+            before, scenario = scenario, event.decoded()
+            words = Change(figures=figures_changed(before, scenario)).in_words()
+        else:
+            words = ["a change of scenario"]
+        done[step.day].update(words)
     return done
-
-
-def _in_words(change: Intervention) -> str:
-    if isinstance(change.event, LuckChanged):
-        return f"luck {change.event.luck}"
-    if isinstance(change.event, ShockScheduled):
-        return f"a competitor's launch of {change.event.launch.size} on day {change.event.launch.day}"
-    return f"a change of scenario ({xxhash.xxh32_hexdigest(bytes(change.event.scenario))})"
 
 
 Books = Counter[tuple[str, str | None]]  # cents, by the ledger's category and by group

@@ -29,7 +29,7 @@ class Successor(Struct, frozen=True):
 
 def play_arm(arm: Run, change: Change, successor: Successor, until: int, *, own_luck: bool) -> Course:
     """`arm` is a fresh branch. Added actions come before the agent's first turn."""
-    day, course, held = arm.day, Course([arm.world.market.cash_cents]), []
+    day, course, held = arm.day, Course.starting_from(arm.world), []
     if events := change.world_events(arm.world):
         arm.record(Kind.CHANGE, events)
     for call in change.calls:
@@ -49,7 +49,7 @@ def play_arm(arm: Run, change: Change, successor: Successor, until: int, *, own_
         cause = error if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
         raise Refused(f"the agent {successor.name} stopped on day {arm.day}: {cause}") from error
     last_day = min(arm.day, until)  # an agent that steps by itself may overshoot
-    course.cash_cents += [arm.history.closing(later).cash_cents for later in range(day + 1, last_day + 1)]
+    course.cash_cents.extend(arm.history.closing(later).cash_cents for later in range(day + 1, last_day + 1))
     course.bankrupt = arm.history.closing(last_day).outcome == "bankrupt"
     return course
 

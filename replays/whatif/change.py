@@ -34,6 +34,14 @@ class Change(Struct, frozen=True):
     shocks: Mapping[int, float] = {}  # by day
     hold: bool = True
 
+    def in_words(self) -> list[str]:
+        """All but what is dropped."""
+        return [
+            *map(str, self.calls),
+            *(f"{key} = {value}" for key, value in self.figures.items()),
+            *(f"a competitor's launch of {size} on day {day}" for day, size in self.shocks.items()),
+        ]
+
     def world_events(self, world: World) -> list[Event]:
         events: list[Event] = []
         if self.figures:
@@ -63,7 +71,7 @@ def read_calls(given: Iterable[str | Call]) -> list[Call]:
         tool, arguments = parse_call(item) if isinstance(item, str) else item
         if tool not in TOOLS:
             raise unknown_name("tool", tool, TOOLS)
-        if issubclass(TOOLS[tool], Reader) or tool == "next_week":
+        if issubclass(TOOLS[tool], Reader) or tool in ("next_week", "next_day"):
             raise Refused(f"{tool} is not an action that a what-if can add.")
         calls.append(Call(tool, plain_data(arguments)))
         TOOLS[tool].parse(calls[-1].arguments)

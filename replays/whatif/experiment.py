@@ -58,7 +58,7 @@ def what_if(
     recording = Recording([]) if successor else read_recording(run.log, position, fork.settings)
     dropped = frozenset(deed.position for text in drop for deed in find_dropped(text, recording.deeds, day))
     change = Change(calls, dropped, plain_data(figures or {}), dict(shocks or {}), hold)
-    if not (changes := _in_words(change, drop)):
+    if not (changes := change.in_words() + [f"without {text}" for text in drop]):
         raise Refused("a what-if needs a change: an action to do or drop, a scenario figure, or a shock.")
 
     play: Callable[[Change, int, int | None], Course]
@@ -117,15 +117,6 @@ def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: 
             else:
                 arm.record(Kind.CHANGE, [deed])
         arm.step(until - arm.day)
-
-
-def _in_words(change: Change, drop: Sequence[str]) -> list[str]:
-    return [
-        *map(str, change.calls),
-        *(f"without {text}" for text in drop),
-        *(f"{key} = {value}" for key, value in change.figures.items()),
-        *(f"a competitor's launch of {size} on day {day}" for day, size in change.shocks.items()),
-    ]
 
 
 def _effect(unchanged: Sequence[Course], changed: Sequence[Course]) -> Effect:

@@ -1,6 +1,6 @@
 """What was done in a run from some day on, in a form that can be done again in a world that has turned out otherwise.
 
-Only what took effect is kept: refused calls, readers, memos and forecasts changed nothing.
+Only what took effect is kept: refused calls, readers, memos, forecasts and kept code changed nothing.
 """
 
 from collections.abc import Iterator
@@ -17,12 +17,15 @@ from ceosim.domain.journal import CommandHandled, ForecastsMade, MemoRecorded
 from ceosim.domain.names import PLANS
 from ceosim.domain.outside.competitor import ShockScheduled
 from ceosim.domain.play import Event
+from ceosim.domain.scripts import CodeKept
 from ceosim.domain.social.ceo_posts import CeoPosted
 from ceosim.domain.state.settings import Settings
 from ceosim.engine.log import EventLog, Kind
 from ceosim.replays.calls import Call
 from ceosim.replays.whatif.origins import ORIGIN_EVENTS, CustomerOrigin, Origins, PostOrigin
 from ceosim.replays.whatif.settings import Key, figures_of, scopes_named
+
+_NO_PART_OF_THE_WORLD = (MemoRecorded, ForecastsMade, CodeKept)
 
 
 class Deed(Struct, frozen=True):
@@ -106,7 +109,7 @@ def _steps(log: EventLog, position: int, settings: Settings) -> Iterator[Deed | 
                     yield Intervention(entry.day, entry.position, event)
         elif entry.kind == Kind.COMMAND:
             asked, *events = read_events(entry.payload)
-            if isinstance(asked, CommandHandled) and events and not isinstance(events[0], MemoRecorded | ForecastsMade):
+            if isinstance(asked, CommandHandled) and events and not isinstance(events[0], _NO_PART_OF_THE_WORLD):
                 yield _deed(entry.day, entry.position, Call(asked.tool, asked.arguments), events[0], settings)
 
 

@@ -1,7 +1,8 @@
 """One arm of a what-if under the recorded actions. It plays on the bare world and keeps no log."""
 
 import time
-from collections.abc import Sequence
+from array import array
+from collections.abc import MutableSequence, Sequence
 from itertools import groupby
 
 from msgspec import Struct
@@ -26,11 +27,15 @@ from ceosim.replays.whatif.settings import Figures, Key, as_arguments, current_a
 class Course(Struct):
     """How one arm went in one future."""
 
-    cash_cents: list[int]  # from the fork's day to the last one played
+    cash_cents: MutableSequence[int]  # from the fork's day to the last one played
     bankrupt: bool = False
     skipped: int = 0  # actions, or customers and groups in them, that no longer applied
     overridden: int = 0  # later changes to a setting that was held
     done: list[tuple[int, Call | Event]] = []  # with their days: enough to play the arm again
+
+    @classmethod
+    def starting_from(cls, world: World) -> "Course":
+        return cls(array("q", [world.market.cash_cents]))  # packed, since thousands of courses are kept
 
 
 class OutOfTime(Exception):
@@ -42,7 +47,7 @@ class Rehearsal:
 
     def __init__(self, world: World, recording: Recording, change: Change, luck: int | None = None) -> None:
         self._world, self._recording, self._change, self._luck = world, recording, change, luck
-        self._course = Course([world.market.cash_cents])
+        self._course = Course.starting_from(world)
         self._origins = Origins() if recording.customers or recording.posts else None
         self._customers_at_fork, self._posts_at_fork = world.market.last_customer_id, world.agenda.last_post_id
         self._recorded_scenario = world.scenario

@@ -189,6 +189,11 @@ def test_changes_to_the_world_are_part_of_a_branchs_recording(game, cli, tmp_pat
     with Simulation.open(tmp_path / "child") as child:
         child.play(steady)
         assert [(day, launch.size) for day, launch in events(child._run, CompetitorLaunched)] == [(20, 0.2)]
+        assert game.diff(child)["parting"]["only_b"] == [
+            "luck 9",
+            "leads.cost = 2.0",
+            "a competitor's launch of 0.2 on day 20",
+        ]
         assert child.what_if(7, do=NOTHING)["unchanged"]["final_cash"] == child.cash != game.cash
         assert len(set(child.what_if(7, do=NOTHING, futures=3)["changed"]["final_cash_by_future"])) == 3
         for hold, cost in ((True, 1), (False, 2)):
@@ -260,9 +265,10 @@ def test_explain_takes_a_days_calls_together_and_stops_at_the_runs_last_day():
     sim.market.research_market(), sim.market.research_market()
     sim.research.start_research_project(1), sim.research.start_research_project(2)
     sim.infrastructure.set_capacity_tier(3), sim.infrastructure.set_capacity_tier(0)
-    sim.step(3)
+    sim.call("register_script", name="cash", code="print(1)")
+    sim.call("next_day", days=3, rationale="Buy it all.")
     review = sim.explain()
-    assert review["until"] == 3
+    assert (review["until"], review["decisions"][0]["memo"]) == (3, "Buy it all.")
     assert [decision["effect"] for decision in review["decisions"]] == [-333_333, -166_667, -50_000]
 
 
