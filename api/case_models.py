@@ -1,10 +1,10 @@
 """Puts cases to a model through Inspect, for its answers or for its ratings."""
 
 import asyncio
-import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ceosim.api.models import load_model, one_line
 from ceosim.engine.errors import Refused
 from ceosim.replays.cases.judge import Prompt
 
@@ -41,7 +41,7 @@ def ask_all(
             on_progress(len(causes))
 
     async def work_together() -> None:
-        async with _model(name, base_url, connections) as model:
+        async with load_model(name, base_url, max_connections=connections, max_retries=_RETRIES_ON_THE_WIRE) as model:
             await asyncio.gather(*(work(model) for _ in range(min(connections, len(requests)))))
 
     asyncio.run(work_together())
@@ -58,7 +58,7 @@ async def _ask(model: "Model", request: Request) -> str | None:
         try:
             output = await model.generate(messages)
         except Exception as error:  # every provider has errors of its own
-            return f"the model failed: {_one_line(error)}"
+            return f"the model failed: {one_line(error)}"
         if output.error or not output.completion.strip():
             return f"the model gave no text. {output.error or ''}".strip()
         if output.stop_reason in ("max_tokens", "model_length"):
@@ -71,21 +71,3 @@ async def _ask(model: "Model", request: Request) -> str | None:
         else:
             return None
     return cause
-
-
-def _model(name: str, base_url: str | None, connections: int) -> "Model":
-    try:
-        from inspect_ai.model import GenerateConfig, get_model
-    except ImportError:
-        raise Refused("models need the extra `llm`. In ceosim's folder, run: pip install '.[llm]'") from None
-    config = GenerateConfig(max_connections=connections, max_retries=_RETRIES_ON_THE_WIRE)
-    try:
-        return get_model(name, config=config, base_url=base_url, memoize=False)
-    except Exception as error:  # an unknown provider, a missing key or a missing client library
-        raise Refused(f"cannot use the model {name!r}: {_one_line(error)}") from None
-
-
-def _one_line(error: Exception) -> str:
-    """Inspect's messages carry terminal markup, and a provider's may quote the whole request."""
-    text = " ".join(re.sub(r"ERROR: |\[/?(?:bold|blue|red)[^\]]*\]", "", str(error)).split()) or type(error).__name__
-    return text if len(text) <= 400 else f"{text[:100]} … {text[-300:]}"

@@ -2,9 +2,19 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from ceosim.domain.play import Event
 
 Ending = Literal["horizon", "bankrupt", "incomplete"]
+
+
+class Prices(Struct, frozen=True):
+    """In dollars per million tokens."""
+
+    input: float
+    output: float
+    cached: float
 
 
 class EpisodeStarted(Event):
@@ -17,6 +27,7 @@ class EpisodeStarted(Event):
     reasoning_effort: str | None = None
     turns_per_week: int | None = None
     token_limit: int | None = None
+    prices: Prices | None = None
 
 
 class TurnTaken(Event, omit_defaults=True):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from ceosim.domain.catalog import read_events
 from ceosim.domain.day.opening import Branched
 from ceosim.domain.episode import Ending, EpisodeEnded, EpisodeStarted, MemorySaved, TurnTaken
+from ceosim.domain.journal import CommandHandled
 from ceosim.domain.play import Event
 from ceosim.engine.log import Kind
 from ceosim.replays.history import History
@@ -50,7 +51,7 @@ def episode_of(history: History) -> Episode | None:
     return Episode(
         model=starts[0].model,
         harness=starts[0].harness,
-        scored=all(start.scored for start in starts),
+        scored=history.scored and all(start.scored for start in starts) and _only_the_model_played(history),
         ending=outcome or "incomplete",
         cause=None if outcome else cause,
         first_day=notes[0][0],
@@ -71,6 +72,22 @@ def latest_start(history: History) -> EpisodeStarted | None:
 def memories(history: History) -> list[tuple[int, str]]:
     """Each version of the model's memory, oldest first, with the day on which it was saved."""
     return [(day, event.text) for day, event in _notes(history, MemorySaved)]
+
+
+def _only_the_model_played(history: History) -> bool:
+    seated = False
+    for entry in history.log.entries():
+        if entry.kind == Kind.NOTE:
+            for event in read_events(entry.payload, frozenset({EpisodeStarted, EpisodeEnded})):
+                seated = isinstance(event, EpisodeStarted)
+        elif not seated and entry.kind in (Kind.COMMAND, Kind.STEP) and _is_a_move(read_events(entry.payload)):
+            return False
+    return True
+
+
+def _is_a_move(events: list[Event]) -> bool:
+    """A call that only read, or was refused, leaves nothing but its record."""
+    return not all(isinstance(event, CommandHandled) for event in events)
 
 
 def _notes(history: History, *kinds: type[Event]) -> Iterator[tuple[int, Any]]:

@@ -37,6 +37,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "sweep": ("sweep:sweep", "Play agents × seeds × scenarios on every core, or on a cluster."),
     "leaderboard": ("leaderboard:leaderboard", "Rank agents, and say which of them can be told apart."),
     "tune": ("tune:tune", "Search an agent's parameters on training seeds, and report on held-out ones."),
+    "episode": ("episode:episode", "Let a language model play a scored game."),
+    "mcp": ("mcp:mcp", "Let an MCP client play, over stdin and stdout."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

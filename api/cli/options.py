@@ -24,6 +24,7 @@ Shocks = Annotated[
     Parameter(name="--shock", help="An extra competitor launch, as DAY=SIZE: 120=0.05. May be repeated."),
 ]
 AGENT_HELP = "A built-in agent (idle, random, baseline, strong), a plan file (.json, .toml), or file.py:name."
+NoSandboxFlag = Annotated[bool, Parameter(help="Run the model's code with your own rights. Play is then unscored.")]
 
 
 @Parameter(name="*")

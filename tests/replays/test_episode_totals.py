@@ -50,3 +50,11 @@ def test_a_branch_has_the_memory_of_its_day_and_totals_of_its_own(run):
     branch.record(Kind.NOTE, [EpisodeStarted("lab/other", "tools", scored=False, at=0), TurnTaken(5, 1)])
     episode = episode_of(branch.history)
     assert (episode.model, episode.scored, episode.first_day, episode.tokens) == ("lab/other", False, 7, 6)
+
+
+def test_a_move_by_anyone_else_during_a_break_makes_the_episode_unscored(run):
+    run.record(Kind.NOTE, [START, EpisodeEnded("incomplete", 0, "the provider failed")])
+    run.call("get_settings", {})
+    assert episode_of(run.history).scored
+    run.call("set_prices", {"A": 9})
+    assert not episode_of(run.history).scored

@@ -1,0 +1,83 @@
+"""The game's tools for a model to call directly, as MCP and the `tools` harness offer them."""
+
+import inspect
+import json
+from typing import NamedTuple
+
+from ceosim.api.sandbox import Sandbox
+from ceosim.api.server.game import ServedGame
+from ceosim.domain.catalog import TOOLS
+from ceosim.domain.command import Command, Data, Reader, require_among
+from ceosim.domain.manuals.tools import input_schema
+from ceosim.engine.errors import Refused
+from ceosim.engine.sql_guard import MAX_SECONDS
+from ceosim.replays.retries import STEP_TOOLS
+
+_CODE_RUNNERS = ("python_exec", "run_script")
+_CLIENT_CALL = """
+import json, sys
+sys.path.insert(0, "docs")
+from novamind_api import _running
+function, arguments = json.load(sys.stdin)
+result = getattr(_running, function)(*arguments)
+print(result if isinstance(result, str) else json.dumps(result, ensure_ascii=False), end="")
+"""
+
+
+class ToolSpec(NamedTuple):
+    name: str
+    description: str
+    schema: Data
+    reads_only: bool = False
+
+
+def object_schema(required: dict[str, str], optional: dict[str, str] | None = None) -> Data:
+    """Each argument is given with its JSON type."""
+    properties = {name: {"type": kind} for name, kind in (required | (optional or {})).items()}
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
+
+
+_QUERY = ToolSpec(
+    "query",
+    "Run one SQLite SELECT on the company's tables (see `describe_tables`). Free. It returns at most 5,000 rows.",
+    object_schema({"sql": "string"}),
+    reads_only=True,
+)
+
+
+class DirectTools:
+    """The tools that keep or run code are offered only if there is a shell to run it in."""
+
+    def __init__(self, game: ServedGame, shell: Sandbox | None = None) -> None:
+        self._game, self._shell = game, shell
+        self.specs = [*(_spec(tool) for tool in TOOLS.values() if shell or tool.module != "scripts"), _QUERY]
+
+    def call(self, name: str, arguments: Data) -> str:
+        """A step gives the dashboard's text, and any other tool its data as JSON. Raises `Refused`."""
+        require_among("tool", [name], [spec.name for spec in self.specs])
+        if name == _QUERY.name:
+            require_among("argument of query", arguments, ["sql"])
+            return _as_text(self._game.query(arguments.get("sql", ""), MAX_SECONDS))
+        data, refusal, _ = self._game.send(name, arguments)
+        if data is None:
+            raise Refused(self._game.without_paths(str(refusal)))
+        if self._shell and name in _CODE_RUNNERS:
+            return _on_players_side(self._shell, "run_code", data["code"])
+        if self._shell and name in STEP_TOOLS and "calculations" in data:
+            return _on_players_side(self._shell, "with_calculations", data["dashboard"], data["calculations"])
+        return str(data["dashboard"]) if name in STEP_TOOLS else _as_text(data)
+
+
+def _spec(tool: type[Command]) -> ToolSpec:
+    description = f"{inspect.getdoc(tool)}" + (f"\n\nExample: {_as_text(tool.example)}" if tool.example else "")
+    reads_only = issubclass(tool, Reader) and tool.name() not in _CODE_RUNNERS
+    return ToolSpec(tool.name(), description, input_schema(tool), reads_only)
+
+
+def _on_players_side(shell: Sandbox, function: str, *arguments: object) -> str:
+    finished = shell.run(["python", "-c", _CLIENT_CALL], json.dumps([function, arguments]).encode())
+    return finished.stdout + finished.stderr
+
+
+def _as_text(data: Data) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))

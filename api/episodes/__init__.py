@@ -1,0 +1,1 @@
+"""A language model playing a whole game, on Inspect."""

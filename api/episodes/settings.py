@@ -1,0 +1,49 @@
+"""How an episode is played."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from ceosim.domain.command import require_among
+from ceosim.domain.episode import Prices
+from ceosim.domain.validation import whole_number
+from ceosim.engine.errors import Refused
+
+HarnessName = Literal["shell", "tools"]
+
+_MAX_PRICE = 1e6
+
+
+class Settings(Struct, frozen=True):
+    harness: str = "shell"
+    turns_per_week: int = 100
+    token_limit: int | None = None  # for the whole episode
+    prices: Prices | None = None
+    sandboxed: bool = True
+
+    def __post_init__(self) -> None:
+        require_among("harness", [self.harness], get_args(HarnessName))
+        whole_number("turns per week", self.turns_per_week, 1, 10**6)
+        if self.token_limit is not None:
+            whole_number("the token limit", self.token_limit, 1, 10**15)
+
+    @property
+    def needs_sandbox(self) -> bool:
+        return self.harness == "shell" and self.sandboxed
+
+    @property
+    def can_be_scored(self) -> bool:
+        return self.harness == "tools" or self.sandboxed
+
+
+def read_prices(given: object) -> Prices | None:
+    """`input,output` or `input,output,cached`, as text or as a list."""
+    if given is None:
+        return None
+    try:
+        numbers = [float(part) for part in (given if isinstance(given, list | tuple) else str(given).split(","))]
+    except (TypeError, ValueError):
+        numbers = []
+    if len(numbers) not in (2, 3) or not all(0 <= number <= _MAX_PRICE for number in numbers):
+        raise Refused(f"prices are dollars per million tokens, as input,output[,cached], not {given!r:.40}.")
+    return Prices(numbers[0], numbers[1], numbers[2] if len(numbers) == 3 else numbers[0])

@@ -1,0 +1,189 @@
+"""A model at play, from a start or a resume until the game ends or something stops it."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from anyio import to_thread
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    Model,
+    ModelOutput,
+    ModelUsage,
+    execute_tools,
+)
+from inspect_ai.tool import ToolDef, ToolError, ToolParams
+from inspect_ai.util import LimitExceededError, span
+
+from ceosim.api.direct_tools import ToolSpec
+from ceosim.api.episodes.harnesses import Harness, open_harness
+from ceosim.api.episodes.memory import RememberingGame
+from ceosim.api.episodes.prompts import system_prompt
+from ceosim.api.episodes.settings import Settings
+from ceosim.api.models import one_line
+from ceosim.domain.episode import EpisodeEnded, EpisodeStarted, Prices, TurnTaken
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.play import Event
+from ceosim.engine.errors import Refused
+from ceosim.engine.log import Kind
+from ceosim.replays.episode import episode_of
+from ceosim.replays.run import OnDay, Run
+
+_MAX_TOOL_OUTPUT_BYTES = 64_000  # the shell keeps within it; a query's rows may not
+_WARN_AT_TURNS_LEFT = 5
+_NO_CALL = "That called no tool, and nobody reads your text. Use a tool, and end the week when you are ready."
+_SKIPPED = "Skipped: only the first tool call of a turn is carried out."
+_BROKEN_OFF = "Your earlier conversation was lost. Whatever you did today still holds, so check before you repeat it."
+
+
+class _Stopped(Exception):
+    """The message says why the episode is incomplete."""
+
+
+class Sitting:
+    def __init__(self, run: Run, folder: Path, model: Model, settings: Settings, on_day: OnDay | None = None) -> None:
+        self.messages: list[ChatMessage] = []  # of the week in hand
+        self._run, self._folder, self._model, self._settings, self._on_day = run, folder, model, settings, on_day
+        self._game = RememberingGame(run)
+        self._scenario = run.world.scenario
+        earlier = episode_of(run.history)
+        self._tokens = earlier.tokens if earlier else 0
+        self._resumed = earlier is not None
+
+    async def play(self) -> None:
+        """However it ends, the log says so."""
+        if self._run.outcome:
+            return
+        settings, cause = self._settings, "it was interrupted"
+        self._record(
+            EpisodeStarted(
+                model=str(self._model),
+                harness=settings.harness,
+                scored=self._run.history.scored and settings.can_be_scored,
+                at=time.time(),
+                reasoning_effort=self._model.config.reasoning_effort,
+                turns_per_week=settings.turns_per_week,
+                token_limit=settings.token_limit,
+                prices=settings.prices,
+            )
+        )
+        try:
+            with open_harness(self._game, self._folder, settings) as harness:
+                await self._play_weeks([_tool(spec, harness) for spec in harness.specs])
+        except _Stopped as stop:
+            cause = str(stop)
+        except Exception as error:
+            cause = one_line(error)
+            raise
+        finally:
+            self._game.stop()
+            outcome = self._run.outcome
+            self._record(EpisodeEnded(outcome or "incomplete", time.time(), None if outcome else cause))
+
+    async def _play_weeks(self, tools: list[ToolDef]) -> None:
+        opening = _BROKEN_OFF if self._resumed else ""
+        while True:
+            await self._catch_up()
+            if self._on_day:
+                self._on_day(self._game.status["day"])
+            if self._game.status["outcome"]:
+                return
+            async with span(f"week {self._week + 1}"):
+                opening = await self._play_week(tools, opening)
+
+    async def _play_week(self, tools: list[ToolDef], opening: str) -> str:
+        """Returns the output of the call that ended the week."""
+        week, limit = self._week, self._settings.turns_per_week
+        self._clear_context(opening)
+        for turns_left in range(limit, 0, -1):
+            if turns_left == _WARN_AT_TURNS_LEFT < limit:
+                self.messages.append(ChatMessageUser(content=f"You have {turns_left} turns left to end this week."))
+            output = await self._generate(tools)
+            if output.stop_reason == "model_length":
+                if not any(message.role == "assistant" for message in self.messages):
+                    raise _Stopped("the instructions alone overflow the model's context")
+                self._clear_context(_BROKEN_OFF)
+                continue
+            result = await self._answer(output.message, tools)
+            await self._catch_up()
+            if self._week != week or self._game.status["outcome"]:
+                return result
+        raise _Stopped(f"the model did not end week {week + 1} within {limit} turns")
+
+    @property
+    def _week(self) -> int:
+        return int(self._game.status["day"]) // WEEK_DAYS
+
+    async def _catch_up(self) -> None:
+        """Waits for a step that a command left running, or finishes one that a crash cut short."""
+
+        def catch_up() -> None:
+            with self._game.locked() as run:
+                run.resume()
+            self._game.reread_memory()
+
+        await to_thread.run_sync(catch_up)
+
+    def _clear_context(self, opening: str) -> None:
+        dashboard = self._game.dashboard()["dashboard"]
+        if dashboard.partition("\n")[0] not in opening:
+            opening = f"{opening}\n\n{dashboard}".lstrip()
+        system = system_prompt(self._scenario, self._settings, self._game.memory)
+        self.messages = [ChatMessageSystem(content=system), ChatMessageUser(content=opening)]
+
+    async def _generate(self, tools: list[ToolDef]) -> ModelOutput:
+        limit = self._settings.token_limit
+        if limit is not None and self._tokens >= limit:
+            raise _Stopped(f"the limit of {limit:,} tokens was reached")
+        try:
+            output = await self._model.generate(self.messages, tools)
+        except LimitExceededError:
+            raise
+        except Exception as error:  # every provider has errors of its own
+            raise _Stopped(f"the provider failed: {one_line(error)}") from error
+        turn = _turn(output.usage or ModelUsage(), self._settings.prices)
+        self._tokens += turn.input_tokens + turn.output_tokens
+        self._record(turn)
+        return output
+
+    async def _answer(self, reply: ChatMessageAssistant, tools: list[ToolDef]) -> str:
+        self.messages.append(reply)
+        if not reply.tool_calls:
+            self.messages.append(ChatMessageUser(content=_NO_CALL))
+            return ""
+        first, *others = reply.tool_calls
+        only_first = reply.model_copy(update={"tool_calls": [first]})
+        results, _ = await execute_tools([*self.messages[:-1], only_first], tools, _MAX_TOOL_OUTPUT_BYTES)
+        skipped = [ChatMessageTool(content=_SKIPPED, tool_call_id=call.id, function=call.function) for call in others]
+        self.messages += [*results, *skipped]
+        return results[0].text
+
+    def _record(self, event: Event) -> None:
+        with self._game.locked() as run:
+            run.record(Kind.NOTE, [event])
+
+
+def _tool(spec: ToolSpec, harness: Harness) -> ToolDef:
+    async def execute(**kwargs: Any) -> str:  # Inspect passes arguments through untouched only under this name
+        try:
+            return await to_thread.run_sync(harness.call, spec.name, kwargs, abandon_on_cancel=True)
+        except Refused as refusal:
+            raise ToolError(str(refusal)) from None
+
+    return ToolDef(execute, spec.name, spec.description, ToolParams.model_validate(spec.schema))
+
+
+def _turn(usage: ModelUsage, prices: Prices | None) -> TurnTaken:
+    cached = usage.input_tokens_cache_read or 0
+    fresh = usage.input_tokens + (usage.input_tokens_cache_write or 0)
+    # Some providers count reasoning in the total alone.
+    output = max(usage.output_tokens, usage.total_tokens - fresh - cached)
+    if prices is None:
+        return TurnTaken(fresh + cached, output, usage.total_cost)
+    return TurnTaken(
+        fresh + cached, output, (fresh * prices.input + cached * prices.cached + output * prices.output) / 1e6
+    )

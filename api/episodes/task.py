@@ -1,0 +1,112 @@
+"""The Inspect task: `inspect eval ceosim/episode`. Inspect imports this at every start, so the engine waits."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import get_model
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+if TYPE_CHECKING:
+    from ceosim.api.episodes.settings import Settings
+    from ceosim.replays.run import OnDay, Run
+
+_INPUT = "Run the company to the end of the game."
+
+
+@task
+def episode(
+    harness: str = "shell",
+    seeds: int | list[int] | None = None,
+    days: int | None = None,
+    cash: float | None = None,
+    rules: str = "standard",
+    scenario: str | None = None,
+    turns_per_week: int = 100,
+    token_limit: int | None = None,
+    prices: str | list[float] | None = None,
+    no_sandbox: bool = False,
+    out: str = "runs",
+) -> Task:
+    """One sample for each public seed, or else one with a secret seed that is new in every epoch."""
+    from ceosim.api.episodes.settings import Settings, read_prices
+    from ceosim.api.player_shell import require_shell
+    from ceosim.api.server import create_scored_run
+    from ceosim.domain.validation import whole_number
+    from ceosim.engine.dice import MAX_SEED
+    from ceosim.replays.data_files import load_scenario
+
+    settings = Settings(harness, turns_per_week, token_limit, read_prices(prices), not no_sandbox)
+    figures, parent = load_scenario(rules, scenario, days=days, cash=cash), Path(out).absolute()
+    require_shell(settings.needs_sandbox)
+    # Inspect's command line leaves the items of a list as text.
+    given = [] if seeds is None else seeds if isinstance(seeds, list) else [seeds]
+    public = [whole_number("a seed", int(seed) if str(seed).isdecimal() else seed, 0, MAX_SEED) for seed in given]
+    by_id = {f"seed-{seed}": seed for seed in public}
+
+    def create(state: TaskState) -> "Run":
+        return create_scored_run(figures, new_folder(parent, str(state.model)), by_id.get(str(state.sample_id)))
+
+    return episode_task([*by_id] or ["secret-seed"], create, settings)
+
+
+def episode_task(
+    ids: list[str], open_run: Callable[[TaskState], "Run"], settings: "Settings", on_day: "OnDay | None" = None
+) -> Task:
+    @solver
+    def play() -> Solver:
+        async def solve(state: TaskState, generate: Generate) -> TaskState:
+            from ceosim.api.episodes.sitting import Sitting
+
+            with open_run(state) as run:
+                state.metadata["run"] = str(run.folder)
+                sitting = Sitting(run, Path(state.metadata["run"]), get_model(), settings, on_day)
+                try:
+                    await sitting.play()
+                finally:
+                    state.messages = sitting.messages or state.messages
+            return state
+
+        return solve
+
+    samples = [Sample(_INPUT, id=name) for name in ids]
+    return Task(samples, solver=play(), scorer=final_cash(), fail_on_error=False, score_on_error=True)
+
+
+@scorer(metrics={"cash": [mean(), stderr()], "bankrupt": [mean()], "incomplete": [mean()]})
+def final_cash() -> Scorer:
+    """Only a game that reached its horizon earns its cash. Otherwise never ending a week would keep $1,000,000."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        result = result_of(Path(state.metadata["run"])) if "run" in state.metadata else {"ending": "incomplete"}
+        ending = result["ending"]
+        value = {
+            "cash": result["cash"] if ending == "horizon" else 0,
+            "bankrupt": int(ending == "bankrupt"),
+            "incomplete": int(ending == "incomplete"),
+        }
+        return Score(value=value, answer=ending, explanation=result.get("cause"), metadata=result)
+
+    return score
+
+
+def result_of(folder: Path) -> dict[str, Any]:
+    from msgspec.structs import asdict
+
+    from ceosim.replays.episode import episode_of
+    from ceosim.replays.run import Run
+
+    with Run.open(folder, writable=False) as run:
+        totals = episode_of(run.history)
+        played = asdict(totals) if totals else {"ending": "incomplete", "cause": "no model has played this run"}
+        return {"run": str(folder), "day": run.day, "cash": run.cash, **played}
+
+
+def new_folder(parent: Path, model: str) -> Path:
+    """The model can read this name among its sandbox's mounts, so it holds no seed."""
+    name = "".join(letter if letter.isalnum() or letter in "._" else "-" for letter in model.rpartition("/")[2])
+    return parent / f"{name[:80]}-{secrets.token_hex(4)}"

@@ -1,0 +1,80 @@
+"""A local server that answers as OpenAI's chat completions do, from a script."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 400, 50
+
+
+def call(tool, **arguments):
+    return [(tool, json.dumps(arguments))]
+
+
+class StubProvider(ThreadingHTTPServer):
+    """A reply is an HTTP status, `(status, error code)`, text, a list of `(tool, arguments)`, or a function for one."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.replies, self.requests = [], []
+
+    def said(self, request, message=-1):
+        return self.requests[request]["messages"][message]["content"]
+
+
+@contextmanager
+def stub_provider():
+    with StubProvider() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        reply = self.server.replies.pop(0) if self.server.replies else (400, "script_ran_out")
+        reply = reply() if callable(reply) else reply
+        if isinstance(reply, int | tuple):
+            status, code = reply if isinstance(reply, tuple) else (reply, "trouble")
+            self._send(status, {"error": {"message": f"stub: {code}", "code": code}})
+        else:
+            self._send(200, _completion(reply, len(self.server.requests)))
+
+    def _send(self, status, body):
+        content = json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Retry-After-Ms", "1")
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+def _completion(reply, number):
+    if isinstance(reply, str):
+        message, reason = {"content": reply}, "stop"
+    else:
+        calls = [
+            {"id": f"call-{number}-{index}", "type": "function", "function": {"name": tool, "arguments": arguments}}
+            for index, (tool, arguments) in enumerate(reply)
+        ]
+        message, reason = {"content": None, "tool_calls": calls}, "tool_calls"
+    return {
+        "id": f"reply-{number}",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "scripted",
+        "choices": [{"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}],
+        "usage": {
+            "prompt_tokens": INPUT_TOKENS,
+            "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
+            "completion_tokens": OUTPUT_TOKENS,
+            "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+        },
+    }
