@@ -39,7 +39,7 @@ def measure(yardstick: Yardstick, seeds: Iterable[int]) -> dict[tuple[str, int],
                     break
                 for metric, sql in SQL["metrics"].items():
                     samples[metric, day] += game.query(sql)["rows"][0].values()
-            game.play(agent)
+            game.play(agent, until=yardstick.last_day)
             samples["bankrupt_day", 0].append(_last_day(game.day if game.outcome == "bankrupt" else None, yardstick))
     return samples
 
@@ -60,7 +60,7 @@ def compare(yardstick: Yardstick, seeds: Iterable[int]) -> Iterator[Comparison]:
 
 def _last_day(bankrupt_day: int | None, yardstick: Yardstick) -> int:
     """A company that survives ranks after all that do not."""
-    return bankrupt_day or (yardstick.plan.days or 0) + 1
+    return bankrupt_day or yardstick.last_day + 1
 
 
 def main() -> int:

@@ -16,11 +16,13 @@ SQL: dict[str, Any] = json.loads((FOLDER / "metrics.json").read_text())
 class Yardstick:
     plan: Plan
     original: dict[str, Any]
+    last_day: int
 
     @classmethod
     def load(cls, name: str, folder: Path = FOLDER) -> "Yardstick":
         results = json.loads((folder / "results" / f"{name}.json").read_text())
-        return cls(read_plan(folder / "plans" / f"{name}.json"), results)
+        plan = read_plan(folder / "plans" / f"{name}.json")
+        return cls(plan, results, plan.days or 500)
 
     def start(self, seed: int, path: Path | None = None) -> tuple[Simulation, PlanAgent]:
         game = Simulation.create(path, seed=seed, days=self.plan.days, cash=self.plan.cash, rules="original")

@@ -50,7 +50,7 @@ def decode(payload: bytes, kind: type[T]) -> T:
 def _decode(decoder: msgspec.msgpack.Decoder[Any], payload: bytes) -> Any:
     try:
         return decoder.decode(payload)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, SyntaxError) as error:
         raise DamagedLog(f"the log holds something that this version of ceosim cannot read: {error}") from error
 
 
