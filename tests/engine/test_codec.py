@@ -44,7 +44,9 @@ def test_a_reader_can_pass_over_kinds():
     assert reader.read(payload, frozenset({Named})) == [Named("x")]
 
 
-@pytest.mark.parametrize("stored", [["[('number','O')]", b"12345678"], ["open('x')", b""], ["[('number','<i4')]", b"1"], 5])
+@pytest.mark.parametrize(
+    "stored", [["[('number','O')]", b"12345678"], ["open('x')", b""], ["[('number','<i4')]", b"1"], 5]
+)
 def test_rows_that_are_not_plain_numbers_are_refused(stored):
     with pytest.raises(DamagedLog):
         decode(encode(stored), Rows[New])

@@ -55,7 +55,12 @@ commands = st.one_of(
     call("set_capacity_tier", {"tier": st.integers(0, 3)}),
     call("set_targeted_ad_spend", {"targeted_spend": st.dictionaries(st.sampled_from(CHANNELS), amounts(groups, 200))}),
     call("set_targeted_dev_spend", {"targeted_spend": amounts(groups, 5000)}),
-    call("set_targeted_ops_spend", by_group=amounts(groups, 50), by_plan=amounts(plans, 50), by_customer=amounts(customers, 9)),
+    call(
+        "set_targeted_ops_spend",
+        by_group=amounts(groups, 50),
+        by_plan=amounts(plans, 50),
+        by_customer=amounts(customers, 9),
+    ),
     call("set_ads_strength", global_strength=st.floats(0, 1), by_customer=amounts(customers, 1)),
     call("set_lead_promotion", global_promotion=st.floats(0, 15), by_group=amounts(groups, 15)),
     call("set_promotion", global_promotion=st.floats(0, 15), by_customer=amounts(customers, 15)),
