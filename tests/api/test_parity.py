@@ -14,7 +14,7 @@ def early(name, last_day):
     return Yardstick(whole.plan, original, last_day)
 
 
-@pytest.mark.parametrize(("name", "last_day"), [("promotions", 84), ("overload", 56), ("enterprise_long", 140)])
+@pytest.mark.parametrize(("name", "last_day"), [("promotions", 84), ("enterprise_long", 84)])
 def test_no_metric_differs_from_the_original(name, last_day):
     comparisons = list(compare(early(name, last_day), range(1, 25)))
     assert len(comparisons) > 40

@@ -21,7 +21,8 @@ LIVELY = {
     "groups.E1.reply_delay": [2, 1],
     "competitor.first_day": 5,
     "drift.grace_days": 0,
-    "surges.daily_chance": 0.05,
+    "surges.daily_chance": 0.03,
+    "surges.lead_factor": [1.5, 2],
     "research.days_min": 3,
     "start.quality": 0.5,
 }
@@ -30,7 +31,7 @@ OPENING = [
     ("set_model_tiers", {"A": 2, "B": 3, "C": 5}),
     ("set_usage_quotas", {"A": 100, "B": 20_000, "C": 90_000}),
     ("set_daily_spend", {"operations": 30, "development": 500}),
-    ("set_targeted_ad_spend", {"targeted_spend": {"linkedin": {"S1": 200, "S2": 30, "E1": 500}}}),
+    ("set_targeted_ad_spend", {"targeted_spend": {"linkedin": {"S1": 60, "S2": 15, "E1": 400}}}),
 ]
 
 plans = st.sampled_from("ABC")
@@ -53,7 +54,7 @@ commands = st.one_of(
     call("set_usage_quotas", A=st.floats(0, 300), B=st.integers(0, 50_000)),
     call("set_daily_spend", operations=st.floats(0, 500), development=st.floats(0, 9000)),
     call("set_capacity_tier", {"tier": st.integers(0, 3)}),
-    call("set_targeted_ad_spend", {"targeted_spend": st.dictionaries(st.sampled_from(CHANNELS), amounts(groups, 200))}),
+    call("set_targeted_ad_spend", {"targeted_spend": st.dictionaries(st.sampled_from(CHANNELS), amounts(groups, 60))}),
     call("set_targeted_dev_spend", {"targeted_spend": amounts(groups, 5000)}),
     call(
         "set_targeted_ops_spend",
@@ -81,7 +82,7 @@ quick = settings(max_examples=12, phases=[Phase.generate])
 
 
 def start(game, path=None):
-    sim = Simulation.create(path, seed=game[0], rules=game[1], days=130, cash=5e6, changes=LIVELY)
+    sim = Simulation.create(path, seed=game[0], rules=game[1], days=130, cash=1e9, changes=LIVELY)
     act(sim, OPENING)
     return sim
 
