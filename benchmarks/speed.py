@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -175,8 +176,9 @@ def rebuild() -> None:
     warm_up()
     for yardstick in (Yardstick.load("long_haul"), SCALE):
         with TemporaryDirectory() as name:
-            playing = cpu_seconds(lambda yardstick=yardstick, name=name: play_whole(yardstick, 2, Path(name)))
-            print(f"{yardstick.plan.name}: played in {playing:.3f} s, folded in {cpu_seconds(lambda name=name: _fold(name)):.3f} s")
+            playing = cpu_seconds(partial(play_whole, yardstick, 2, Path(name)))
+            folding = cpu_seconds(partial(_fold, name))
+        print(f"{yardstick.plan.name}: played in {playing:.3f} s, folded in {folding:.3f} s")
 
 
 def start_up() -> None:

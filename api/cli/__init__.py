@@ -39,6 +39,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "tune": ("tune:tune", "Search an agent's parameters on training seeds, and report on held-out ones."),
     "episode": ("episode:episode", "Let a language model play a scored game."),
     "mcp": ("mcp:mcp", "Let an MCP client play, over stdin and stdout."),
+    "contest": ("contest:app", "Run a contest, with public and hidden seeds."),
     "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
     "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
 }

@@ -1,0 +1,203 @@
+"""`ceosim contest`."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from ceosim.api.cli.options import DEFAULT_GAME, GameOptions
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
+from ceosim.api.contest import rounds
+from ceosim.api.jobs import Pool, open_pool
+from ceosim.api.sweeps.sweep import checked_seeds, parse_seeds
+from ceosim.domain.command import Data, require_among
+from ceosim.domain.validation import plain_data, whole_number
+from ceosim.engine.errors import Refused
+from ceosim.replays.contest import boards
+from ceosim.replays.contest.folder import ContestFolder
+from ceosim.replays.contest.rules import DEFAULT_PLAN, RULES_FILE, Faults, Weights, read_contest
+from ceosim.replays.contest.submission import Stage
+from ceosim.replays.data_files import parse_assignments, scenario_changes
+from ceosim.replays.plan import read_plan
+from ceosim.replays.sheets import write_sheet
+
+Folder = Annotated[Path, Parameter(help="The contest's folder.")]
+File = Annotated[Path, Parameter(help="A plan (.json, .toml) for planning, or a program (.py) for execution.")]
+Workers = Annotated[int | None, Parameter(help="Processes to play in; by default one for each core.")]
+Cluster = Annotated[str | None, Parameter(help="The address of a Dask scheduler, to play on its workers.")]
+Pairs = Annotated[tuple[str, ...], Parameter(json_list=False, show_default=False)]
+
+app = App(name="contest")
+
+
+@app.command(sort_key=0)
+def create(
+    folder: Folder,
+    /,
+    *,
+    public_seeds: str = "5",
+    hidden_seeds: int = 20,
+    game: GameOptions = DEFAULT_GAME,
+    plan: Path | None = None,
+    time_limit: float = 600,
+    memory_limit: int = 2048,
+    full_score_cash: float = 2.2e9,
+    weight: Pairs = (),
+    fault: Pairs = (),
+    json: JsonFlag = False,
+) -> None:
+    """Make a contest, with public seeds and secret hidden ones.
+
+    Parameters
+    ----------
+    public_seeds
+        A count (5 is the seeds 1 to 5), a range (101-105) or a list (7,42).
+    hidden_seeds
+        How many secret seeds to draw.
+    plan
+        The plan that the execution track carries out; by default a built-in one.
+    time_limit
+        Seconds for one game.
+    memory_limit
+        MiB for each process of an entrant's program.
+    full_score_cash
+        The final cash that scores 100 in the planning track.
+    weight
+        NAME=NUMBER, for public, hidden, worst, planning or execution. May be repeated.
+    fault
+        NAME=NUMBER, for the chances fail, time_out and late, or for late_seconds. May be repeated.
+    """
+    weights, faults = parse_assignments(weight), parse_assignments(fault)
+    require_among("weight", weights, Weights.__struct_fields__)
+    require_among("fault", faults, Faults.__struct_fields__)
+    figures = game.build()
+    changes = scenario_changes(game.scenario), parse_assignments(game.assignments)
+    created = ContestFolder.create(
+        folder,
+        whole_number("--hidden-seeds", hidden_seeds, 1, 10_000),
+        name=folder.resolve().name,
+        rules=game.rules.lower(),
+        scenario=plain_data([*filter(None, changes), {"days": figures.days, "cash": figures.cash}]),
+        public_seeds=list(map(str, checked_seeds(parse_seeds(public_seeds)))),
+        limit_seconds=time_limit,
+        limit_memory_mb=memory_limit,
+        full_score_cash=full_score_cash,
+        weights=weights,
+        faults=faults,
+        plan=read_plan(plan or DEFAULT_PLAN),
+    )
+    if json:
+        print_json(created.contest)
+    else:
+        print_text(f"Made the contest. Give entrants {folder / RULES_FILE}, and keep {folder / 'private'} to yourself.")
+
+
+@app.command(sort_key=1)
+def check(
+    contest: Annotated[Path, Parameter(help="The contest's contest.json, or its folder.")],
+    file: File,
+    /,
+    *,
+    workers: Workers = None,
+    json: JsonFlag = False,
+) -> None:
+    """Check and play a submission on the public seeds, as the organiser will."""
+    rules = read_contest(contest)
+    with open_pool(workers) as pool:
+        results = rounds.check(rules, file, pool)
+    games = list(zip(rules.public_seeds, results, strict=True))
+    public_score = fmean(result.score for result in results)
+    if json:
+        print_json({"public_score": public_score, "games": dict(games)})
+    else:
+        rows = [(seed, f"{game.score:.2f}", game.cause, game.detail) for seed, game in games]
+        print_table(("Seed", "Score", "Failure", ""), rows, f"Public score {public_score:.2f}")
+    if failed := [result for result in results if result.cause]:
+        raise Refused(f"{len(failed)} of {len(results)} games failed. The first {failed[0].cause}: {failed[0].detail}")
+
+
+@app.command(sort_key=2)
+def submit(
+    folder: Folder, file: File, /, *, team: Annotated[str, Parameter(help="The team's name.")], json: JsonFlag = False
+) -> None:
+    """Log a team's submission. One that fails the checks is logged as failed."""
+    contest = ContestFolder(folder)
+    submission = contest.submit(file, team)
+    boards.write_log(contest)
+    if submission.rejection:
+        raise Refused(f"submission {submission.number} is logged as failed: {submission.rejection}")
+    if json:
+        print_json({"id": submission.number, "team": submission.team, "track": submission.track})
+    else:
+        print_text(f"Logged submission {submission.number} of {submission.team}, in {submission.track}.")
+
+
+@app.command(sort_key=3)
+def play(folder: Folder, /, *, workers: Workers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
+    """Play new submissions on the public seeds, and show the public board."""
+    contest = ContestFolder(folder)
+    with open_pool(workers, cluster) as pool:
+        _play_stage(contest, "public", pool)
+    board(folder, json=json)
+
+
+@app.command(sort_key=4)
+def close(folder: Folder, /, *, workers: Workers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
+    """Take no more submissions, play each team's best on the hidden seeds, and show the final board."""
+    contest = ContestFolder(folder)
+    with open_pool(workers, cluster) as pool:
+        contest.close()
+        _play_stage(contest, "public", pool)
+        _play_stage(contest, "hidden", pool)
+    board(folder, final=True, json=json)
+
+
+@app.command(sort_key=5)
+def board(
+    folder: Folder,
+    /,
+    *,
+    final: Annotated[bool, Parameter(help="The final board, which also gives away the hidden seeds.")] = False,
+    html: Annotated[Path | None, Parameter(help="Also write it as a page.")] = None,
+    csv: Annotated[Path | None, Parameter(help="Also write it as CSV, to a new file.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Show or publish the public board, or the final one."""
+    contest = ContestFolder(folder)
+    rows, seeds = boards.board(contest, final), contest.seeds("hidden") if final else None
+    title = f"{contest.contest.name}: {'final' if final else 'public'} board"
+    header, cells = list(rows[0]) if rows else ["rank", "team", "score"], [list(row.values()) for row in rows]
+    headings = [name.replace("_", " ").capitalize() for name in header]
+    if csv:
+        write_sheet(csv, header, cells)
+    if html:
+        _write_page(html, title, headings, rows, contest.contest.weights, seeds)
+    if json:
+        print_json({"final": final, "board": rows, "hidden_seeds": seeds})
+    else:
+        print_table(headings, map(_shown, rows), title)
+
+
+def _play_stage(contest: ContestFolder, stage: Stage, pool: Pool) -> None:
+    with progress(f"Playing {stage} seeds, %", 100) as show:
+        rounds.play_stage(contest, stage, pool, lambda done, total: show(100 * done // total))
+
+
+def _shown(row: Data) -> list[object]:
+    return [f"{value:.2f}" if isinstance(value, float) else value for value in row.values()]
+
+
+def _write_page(
+    path: Path, title: str, headings: list[str], rows: list[Data], weights: Weights, seeds: list[str] | None
+) -> None:
+    from ceosim.replays.pages import bullets, details, note, page, table, write_page
+
+    method = f"The score is {weights.planning:g} × planning + {weights.execution:g} × execution. "
+    if seeds:
+        method += f"A track is {weights.public:g} × the mean on public seeds + {weights.hidden:g} × the mean on hidden "
+        method += f"seeds + {weights.worst:g} × the worst game."
+    else:
+        method += "A track is the team's best mean on the public seeds, which may not predict the hidden ones."
+    revealed = [details("The hidden seeds", bullets(seeds))] if seeds else []
+    write_page(path, page(title, table(headings, map(_shown, rows)), note(method), *revealed))

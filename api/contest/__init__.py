@@ -1,0 +1,1 @@
+"""Playing the submissions of a contest."""

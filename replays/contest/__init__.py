@@ -1,0 +1,1 @@
+"""A contest: its rules, its log of submissions, its scores and its boards."""
