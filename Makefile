@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --quiet --all-extras
 
-.PHONY: install run test lint format
+.PHONY: install run test test-elsewhere lint format
 
 install: $(UV)
 	$(UV) sync --quiet --all-extras
@@ -13,6 +13,9 @@ run: $(UV)
 
 test: $(UV)
 	$(RUN) pytest -q -n 2
+
+test-elsewhere: $(UV)
+	$(RUN) pytest -q -n 2 -m elsewhere tests/elsewhere
 
 lint: $(UV)
 	$(RUN) ruff check .

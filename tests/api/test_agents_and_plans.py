@@ -71,7 +71,7 @@ def test_an_agent_is_called_weekly_or_when_it_asks_and_sees_no_seed_or_branch():
 def test_every_tool_of_a_module_is_a_method_of_it():
     sim = Simulation.create()
     for name, tool in TOOLS.items():
-        if tool.module:
+        if tool.module not in ("", "scripts"):  # code runs on the player's side, so `call` alone offers it
             assert getattr(getattr(sim, tool.module), name).__doc__ == tool.__doc__
 
 
