@@ -27,14 +27,14 @@ from ceosim.replays.pages import write_page
 from ceosim.replays.results.result import FINISHED, Result
 from ceosim.replays.results.writing import ResultsFile, Row, open_results
 
-_Names = Annotated[Sequence[str], Parameter(json_list=False, consume_multiple=True)]
+_Names = Annotated[Sequence[str], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _Numbers = Annotated[Sequence[int], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _FAILURES_SHOWN = 5
 
 
 def sweep(
     *,
-    agent: Annotated[_Names, Parameter(help="Built-in agents, plan files or file.py:name.")] = ("baseline",),
+    agent: Annotated[_Names, Parameter(help="Built-in agents (baseline), plans or file.py:name.")] = ("baseline",),
     seeds: Annotated[
         str | None,
         Parameter(help="A count (10 by default), a range or a list: 1-5,42."),
@@ -45,7 +45,7 @@ def sweep(
         bool,
         Parameter(help="Vary the competitor and the horizon, and chart them."),
     ] = False,
-    rules: Annotated[_Names, Parameter(help="standard, original, or both.")] = ("standard",),
+    rules: Annotated[_Names, Parameter(help="standard (the default), original, or both.")] = ("standard",),
     days: Annotated[_Numbers, Parameter(help="Horizons; 500 unless a scenario says otherwise.")] = (),
     cash: Annotated[float | None, Parameter(help="Opening cash in dollars; likewise 1,000,000.")] = None,
     assignments: Assignments = (),

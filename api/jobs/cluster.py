@@ -25,6 +25,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
         raise Refused('--cluster needs Dask. In a clone of ceosim, run: pip install ".[cluster]"') from None
     if not address.strip():
         raise Refused("--cluster needs a scheduler's address, such as tcp://127.0.0.1:8786.")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs a lost scheduler as tracebacks
     try:
         client = Client(address, timeout=_CONNECTING_LIMIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

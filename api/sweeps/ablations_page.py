@@ -10,7 +10,7 @@ from ceosim.replays import pages
 from ceosim.replays.leaderboard.board import Leaderboard
 from ceosim.replays.leaderboard.page import STYLE, cash_axis
 from ceosim.replays.leaderboard.standing import Standing
-from ceosim.replays.leaderboard.tables import dollars
+from ceosim.replays.leaderboard.tables import with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,18 +33,21 @@ def _section(ablation: Ablation, found: Leaderboard) -> pages.Section:
         for standing in boards[arena.setting.key].standings:
             series[standing.agent].append(standing)
     series = dict(sorted(series.items()))
-    rows = [
-        (agent, label, each.median.text(dollars), f"{each.bankruptcies} of {each.runs}", each.crashes)
-        for agent, standings in series.items()
-        for label, each in zip(ablation.arenas, standings, strict=True)
-    ]
+    rows = [(label, *map(_cell, column)) for label, *column in zip(ablation.arenas, *series.values(), strict=True)]
     return pages.Section(
         ablation.title,
-        pages.grid(
-            pages.chart("Median final cash", lambda axes: _draw(axes, ablation, series)),
-            pages.table(("Agent", ablation.title, "Median cash", "Bankrupt", "Failed"), rows),
-        ),
+        pages.chart("Median final cash", lambda axes: _draw(axes, ablation, series)),
+        pages.table((ablation.title, *series), rows),
     )
+
+
+def _cell(standing: Standing) -> str:
+    losses = (
+        f"{count} {word}"
+        for count, word in ((standing.bankruptcies, "bankrupt"), (standing.crashes, "failed"))
+        if count
+    )
+    return ", ".join((with_interval(standing.median), *losses))
 
 
 def _draw(axes: "Axes", ablation: Ablation, series: dict[str, list[Standing]]) -> None:

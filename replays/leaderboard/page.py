@@ -17,7 +17,11 @@ _MOST_DOTS = 200  # for one agent
 _MOST_PAIRS = 1000
 _LONGEST_LABEL = 22
 _SPREAD_FOR_LOG_SCALE = 30
-STYLE = "h1, h2, p, li, td.text { overflow-wrap: anywhere; } td.text { min-width: 9rem; }"
+STYLE = """
+h2, p, nav a, td.text { overflow-wrap: anywhere; }
+td.text { min-width: 7.5rem; max-width: none; }
+.pairs td.text { min-width: 16rem; }
+"""
 
 
 def leaderboard_page(found: Leaderboard, source: str) -> str:
@@ -45,27 +49,28 @@ def cash_axis(axes: "Axes", which: Literal["x", "y"], amounts: Sequence[float]) 
 
 def _section(board: Board, ranked_by: Measure) -> pages.Section:
     words, shown = MEASURES[ranked_by][0], board.standings[:_MOST_AGENTS_DRAWN]
-    blocks = [
-        pages.warning(pages.Markup("<br>").join(board.warnings)) if board.warnings else "",
-        _table(tables.cash_table(board)),
-        pages.chart(
-            f"Final cash on each seed, and the {words}",
-            lambda axes: _draw(axes, board, ranked_by),
-            height_inches=0.7 + 0.36 * len(shown),
-        ),
-        _table(tables.runs_table(board)),
-    ]
+    chart = pages.chart(
+        f"Final cash on each seed, and the {words}",
+        lambda axes: _draw(axes, board, ranked_by),
+        height_inches=0.8 + 0.4 * len(shown),
+    )
+    warnings = pages.warning(pages.Markup("<br>").join(board.warnings)) if board.warnings else ""
+    blocks = [warnings, chart, _table(tables.cash_table(board)), _table(tables.runs_table(board))]
     in_view = tables.pairs_in_view(board)
     if in_view.rows:
-        blocks.append(_table(in_view))
+        blocks.append(_pairs(in_view))
     if len(in_view.rows) < len(board.comparisons):
         every = tables.pairs_table("", board.comparisons[:_MOST_PAIRS])
-        blocks.append(pages.details(f"{len(every.rows):,} of {len(board.comparisons):,} pairs", _table(every)))
+        blocks.append(pages.details(f"{len(every.rows):,} of {len(board.comparisons):,} pairs", _pairs(every)))
     return pages.Section(board.title, *blocks)
 
 
 def _table(table: Table) -> pages.Markup:
     return pages.table(table.header, table.rows, table.caption)
+
+
+def _pairs(table: Table) -> pages.Markup:
+    return pages.Markup('<div class="pairs">{}</div>').format(_table(table))
 
 
 def _draw(axes: "Axes", board: Board, ranked_by: Measure) -> None:

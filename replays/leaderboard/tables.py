@@ -12,7 +12,7 @@ from ceosim.replays.leaderboard.standing import Standing
 from ceosim.replays.pages import short_number
 from ceosim.replays.results.result import Setting
 from ceosim.replays.sheets import write_sheet
-from ceosim.replays.statistics import Comparison
+from ceosim.replays.statistics import Comparison, Estimate
 
 _MOST_PAIRS_IN_VIEW = 10
 _COUNTS = ("rank", "agent", "runs", "seeds", "bankruptcies", "crashes", "incomplete", "unscored", "best")
@@ -29,11 +29,15 @@ def dollars(amount: float) -> str:
     return short_number(round(amount, 2), "$")
 
 
+def with_interval(cash: Estimate) -> str:
+    return dollars(cash.value) if cash.low == cash.high else cash.text(dollars)
+
+
 def method(found: Leaderboard) -> str:
     return (
         f"Ranked by the {MEASURES[found.ranked_by][0]} of final cash. A run that went bankrupt, crashed or is "
         "incomplete counts as $0, and runs on one seed count as their mean. Square brackets hold 95% intervals. "
-        "Comparisons are of mean cash on shared seeds, and p is corrected for the number of pairs. "
+        "Comparisons are of mean cash on shared seeds, and p, but not the interval, is corrected for their number. "
         "In play that was not scored, the agent could have seen the seed."
     )
 
@@ -41,8 +45,8 @@ def method(found: Leaderboard) -> str:
 def cash_table(board: Board) -> Table:
     rows = [
         (
-            *(each.rank, each.agent, each.interquartile_mean.text(dollars), each.median.text(dollars)),
-            *(each.mean.text(dollars), dollars(each.best)),
+            *(each.rank, each.agent, with_interval(each.interquartile_mean), with_interval(each.median)),
+            *(with_interval(each.mean), dollars(each.best)),
         )
         for each in board.standings
     ]
@@ -73,7 +77,7 @@ def pairs_in_view(board: Board) -> Table:
 def pairs_table(caption: str, pairs: Sequence[Comparison]) -> Table:
     rows = [
         (
-            *(pair.verdict, pair.shared_seeds, pair.difference.text(dollars)),
+            *(pair.verdict, pair.shared_seeds, with_interval(pair.difference)),
             "<0.001" if pair.corrected_p_value < 0.001 else f"{pair.corrected_p_value:.3f}",
         )
         for pair in pairs
