@@ -2,6 +2,8 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --quiet --all-extras
+# Tests start Python many times, and without bytecode each start compiles NumPy, Numba and Dask again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install run test test-elsewhere lint format
 
