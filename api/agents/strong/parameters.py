@@ -21,16 +21,16 @@ class Parameters:
     development_worth_share: float = 0.5  # the most that it takes of what a group can bring in
     fastest_gain: float = 0.075  # quality a day, for a group that is not yet satisfied
     rush_margin: float = 1.0  # the quality over its floor at which a group counts as satisfied
-    catch_up_days: float = 40  # to restore a satisfied group's margin
-    headroom: float = 1.0  # quality kept above a group's floor
-    caution: float = 2.0  # more of it, in standard deviations of the floor's estimate
+    catch_up_days: float = 75  # to restore a satisfied group's margin
+    headroom: float = 1.2  # quality kept above a group's floor
+    caution: float = 0.63  # more of it, in standard deviations of the floor's estimate
     study_doubt: float = 1.5  # a group is studied again when its estimate is this many times worse than a study's
     enterprise_priority: float = 0.2  # against a group of individuals, while cash is short
     stopgap_tier: int = 3
     tier_margin: float = 0.7  # individuals get a better model until a cheaper one is this far above their floor
-    tier_3_from: float = 0.6  # share of the game; the cheap tier 2 serves until then
-    tier_4_from: float = 0.9
-    projects_from: float = 0.7  # rivals soon copy R&D, so it is kept for late in the game
+    tier_3_from: float = 0.68  # share of the game; the cheap tier 2 serves until then
+    tier_4_from: float = 0.81
+    projects_from: float = 0.84  # rivals soon copy R&D, so it is kept for late in the game
     development_stop_days: int = 35  # before the end
     utilisation: float = 1.2  # of capacity; a little overload costs less than the next tier
     support_per_issue: float = 2.2  # dollars a day
@@ -38,7 +38,7 @@ class Parameters:
 
     # Individuals
     opening_markup: float = 0.85  # the price, over the budget of the two richest groups
-    markup: float = 1.25
+    markup: float = 1.21
     premium_markup: float = 1.4  # plan B's price over plan A's
     least_conversion: float = 0.06  # a group with fewer members who can pay is left alone
     daily_fill: float = 0.12  # the share of a market that a day's advertising aims to win
@@ -48,9 +48,9 @@ class Parameters:
 
     # Enterprises
     deal_headroom: float = 0.6  # above the floor, before leads are answered
-    seat_cut: float = 0.55  # a lead with fewer seats, as a share of the group's largest, is turned down
+    seat_cut: float = 0.71  # a lead with fewer seats, as a share of the group's largest, is turned down
     search_days: float = 8  # the wait for another lead that is large enough
-    pickiness: float = 1.0  # scales the least that a deal must bring in
+    pickiness: float = 1.11  # scales the least that a deal must bring in
     haggle: float = 0.13  # added to a lead's first counter-offer
     retention_cut: float = 0.12  # offered to an account that threatens to leave
 
