@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import anyio
 import pytest
 from stub_provider import call, stub_provider
 
@@ -20,6 +21,7 @@ def provider(monkeypatch, tmp_path):
         monkeypatch.setenv("STUB_BASE_URL", server.url)
         monkeypatch.setenv("STUB_API_KEY", "made-up-key")
         monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "inspect"))
+        monkeypatch.setattr("inspect_ai.model._retry._sleep", lambda seconds: anyio.sleep(0))  # between retries
         yield server
 
 
