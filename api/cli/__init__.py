@@ -1,5 +1,6 @@
 """The `ceosim` command. Each subcommand is imported only when it is called."""
 
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -68,6 +69,8 @@ def _launch(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit codes: 0 done, 1 refused or a failed check, 2 bad usage, 130 interrupted."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for what the locale cannot spell
     try:
         code = app.meta(arguments, exit_on_error=False, print_error=False)
     except CycloptsError as error:
