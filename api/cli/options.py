@@ -16,6 +16,7 @@ RunFolder = Annotated[Path, Parameter(help="The run's folder.")]
 AsOfDay = Annotated[int | None, Parameter(help="Go back to this day, before the player's actions on it.")]
 Seed = Annotated[int, Parameter(help="Decides all luck; up to 128 bits.")]
 Every = Annotated[int, Parameter(help="Days between the agent's decisions.")]
+Workers = Annotated[int | None, Parameter(help="Processes to play in; by default all cores, unless the job is small.")]
 Assignments = Annotated[
     tuple[str, ...], Parameter(name="--set", help="Change one figure, as key=value. May be repeated.", json_list=False)
 ]

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from ceosim.api.agents import successor
-from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Shocks, parse_shocks
+from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Shocks, Workers, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
@@ -17,7 +17,6 @@ from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.result import Arm, WhatIf
 
 Calls = Annotated[tuple[str, ...], Parameter(json_list=False)]
-Workers = Annotated[int | None, Parameter(help="Processes to play in; by default all cores, unless the job is small.")]
 
 _DROP_HELP = "Leave out recorded decisions: a tool, a call or 'all', then @DAY, @FIRST-LAST or @FIRST- if not that day."
 _MEMO_CHARACTERS = 160

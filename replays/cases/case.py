@@ -16,15 +16,27 @@ DOMAINS = ("finance", "marketing", "business", "product")
 FEWEST_CRITERIA, MOST_CRITERIA = 5, 10
 USUAL_WORDS = range(100, 301)
 MOST_WORDS = 2_000
+HORIZON_DAYS = 84  # from a case's day to the day on which cash is compared, unless it says otherwise
 
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
-class Origin(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Origin(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Where in a simulated game the case stands."""
 
     run: str
     day: Annotated[int, msgspec.Meta(ge=0)]
+    until: int | None = None  # the day on which cash is compared
+    digest: str | None = None  # of the world, so that another game in the same folder is noticed
+
+
+class Evidence(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The what-if behind a criterion: its calls, and their effect on cash in dollars with its interval."""
+
+    calls: tuple[str, ...]
+    mean: float
+    low: float
+    high: float
 
 
 class Case(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -34,6 +46,7 @@ class Case(msgspec.Struct, frozen=True, omit_defaults=True):
     checklist: tuple[str, ...]
     reference: str | None = None
     origin: Origin | None = None
+    evidence: tuple[Evidence, ...] = ()
 
 
 def read_cases(path: Path) -> list[Case]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from ceosim.engine.errors import Refused
-from ceosim.replays.cases.answer import Answer
+from ceosim.replays.cases.answer import MOST_CHARACTERS, Answer
 from ceosim.replays.cases.blinding import Blind
 from ceosim.replays.cases.case import Case
 from ceosim.replays.cases.faults import Faults
@@ -39,8 +39,22 @@ class Prompt(NamedTuple):
 
 
 def solver_prompt(case: Case) -> Prompt:
-    """The situation alone: an answerer never sees the checklist or the reference."""
-    return Prompt(_SOLVER, case.situation)
+    """The situation alone: an answerer never sees the checklist or the reference. In a game, it may act too."""
+    if case.origin is None:
+        return Prompt(_SOLVER, case.situation)
+    from ceosim.replays.cases.actions import how_to_act  # loads the simulator
+
+    return Prompt(_SOLVER + how_to_act(), case.situation)
+
+
+def solver_answer(case: Case, author: str, reply: str) -> Answer:
+    if len(reply) > MOST_CHARACTERS:
+        raise Refused(f"the answer is longer than {MOST_CHARACTERS} characters.")
+    if case.origin is None:
+        return Answer(case.id, author, reply)
+    from ceosim.replays.cases.actions import split_reply
+
+    return Answer(case.id, author, *split_reply(reply))
 
 
 class JudgeForm:

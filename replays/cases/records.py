@@ -28,7 +28,7 @@ _OTHER_NAMES = {
     "reference": ("reference_answer",),
     "text": ("answer", "response"),
 }
-_NESTED = ("origin", "tool_calls", "effect")
+_NESTED = ("origin", "evidence", "tool_calls", "effect")
 _NAMES = ("id", "case", "author")
 
 
@@ -61,10 +61,14 @@ def convert(record: Record, kind: type[Kind]) -> Kind:
         raise Refused(str(error).replace("$.", "")) from None
 
 
-def write_records(path: Path, records: Iterable[msgspec.Struct]) -> None:
+def require_writable(path: Path) -> None:
     if path.suffix.casefold() not in (".json", ".jsonl"):
         raise Refused(f"{path} must end in .json or .jsonl.")
     refuse_to_overwrite(path)
+
+
+def write_records(path: Path, records: Iterable[msgspec.Struct]) -> None:
+    require_writable(path)
     stamped = [_stamped(record) for record in records]
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix.casefold() == ".jsonl":

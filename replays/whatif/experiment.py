@@ -65,7 +65,7 @@ def what_if(
     if successor:
         play = partial(_under_agent, run.folder or run.log, day, successor)
     else:
-        play = partial(_under_recording, fork.snapshot(), recording)
+        play = partial(play_under_recording, fork.snapshot(), recording)
     play(change, day, None)  # whatever is wrong with the change shows now, before the long part
     if out:
         _save(run, day, out, change, until, successor or Rehearsal(fork, recording, change))
@@ -84,13 +84,13 @@ def what_if(
         changes=changes,
         agent=successor.name if successor else None,
         futures=futures,
-        effect=_effect(courses[::2], courses[1::2]),
+        effect=effect_between(courses[::2], courses[1::2]),
         unchanged=_arm(courses[::2], until - day + 1),
         changed=_arm(courses[1::2], until - day + 1),
     )
 
 
-def _under_recording(snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None) -> Course:
+def play_under_recording(snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None) -> Course:
     course = Rehearsal(World.from_snapshot(snapshot), recording, change, luck).play(until)
     course.done.clear()
     return course
@@ -119,7 +119,7 @@ def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: 
         arm.step(until - arm.day)
 
 
-def _effect(unchanged: Sequence[Course], changed: Sequence[Course]) -> Effect:
+def effect_between(unchanged: Sequence[Course], changed: Sequence[Course]) -> Effect:
     gaps = np.array([new.cash_cents[-1] - old.cash_cents[-1] for old, new in zip(unchanged, changed, strict=True)])
     mean = float(gaps.mean()) / 100
     if len(gaps) < 2:

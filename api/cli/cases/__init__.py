@@ -4,8 +4,11 @@ from cyclopts import App
 
 # name: (where it lives in this package, what it does), in the order of use
 STEPS = {
+    "cut": ("games:cut", "Cut cases from days of a run, with checklists from what-ifs."),
     "check": ("selection:check", "Check a file of cases, and keep those that pass."),
     "answer": ("models:answer", "Have a model answer the cases."),
+    "memos": ("games:memos", "Answer the cases with what their run's player wrote and did."),
+    "play": ("games:play", "Play the answers' tool calls, and record their effects on cash."),
     "judge": ("models:judge", "Have a model fill in the review form."),
     "gate": ("selection:gate", "Keep the cases on which a solver meets under 60% of the checklist."),
     "review": ("people:review", "Write a blind page and sheet for each reviewer, and the key."),

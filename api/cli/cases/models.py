@@ -11,11 +11,11 @@ from ceosim.api.case_models import Request, ask_all
 from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_notes
 from ceosim.api.cli.output import JsonFlag, print_json, progress
 from ceosim.engine.errors import Refused
-from ceosim.replays.cases.answer import MOST_CHARACTERS, Answer, answers_by_case, read_answers
+from ceosim.replays.cases.answer import Answer, answers_by_case, read_answers
 from ceosim.replays.cases.blinding import Blind
-from ceosim.replays.cases.case import read_cases
+from ceosim.replays.cases.case import Case, read_cases
 from ceosim.replays.cases.faults import some_of
-from ceosim.replays.cases.judge import JudgeForm, solver_prompt
+from ceosim.replays.cases.judge import JudgeForm, solver_answer, solver_prompt
 from ceosim.replays.cases.rating import attribute_names
 from ceosim.replays.cases.ratings_file import MODEL_LABELLED, append_ratings, check_appendable, read_ratings
 from ceosim.replays.cases.records import append_record
@@ -43,13 +43,11 @@ def answer(
     earlier = read_answers([out]) if out.exists() else []
     done = {one.case.casefold() for one in earlier if one.author.casefold() == name.casefold()}
 
-    def store(case: str, reply: str) -> None:
-        if len(reply) > MOST_CHARACTERS:
-            raise Refused(f"the answer is longer than {MOST_CHARACTERS} characters.")
-        append_record(out, Answer(case, name, reply))
+    def store(case: Case, reply: str) -> None:
+        append_record(out, solver_answer(case, name, reply))
 
     wanted = [case for case in read if case.id.casefold() not in done]
-    requests = [Request(case.id, solver_prompt(case), partial(store, case.id)) for case in wanted]
+    requests = [Request(case.id, solver_prompt(case), partial(store, case)) for case in wanted]
     failed = _ask(model, requests, base_url, connections)
     return _report("Answered", len(requests), len(read), failed, out, json)
 
