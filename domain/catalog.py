@@ -12,36 +12,34 @@ from ceosim.domain.manuals.tables import DescribeTables, ListAllTables
 from ceosim.domain.manuals.tools import GetToolDocumentation
 from ceosim.domain.money import ads, billing, costs
 from ceosim.domain.outside import competitor, economy
-from ceosim.domain.play import Event, Play
+from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.research import development, insights, projects, studies
 from ceosim.domain.service import issues, usage
 from ceosim.domain.social import ceo_posts, customer_posts, feed, posts
 from ceosim.domain.state.world import World
 from ceosim.engine.codec import EventReader
 
+ROUTINES = {
+    Phase.MORNING: (morning.start_day, usage.run_service),
+    Phase.PRODUCT: (development.develop, satisfaction.experience_product),
+    Phase.SUPPORT: (issues.work_on_issues, renewal.renew),
+    Phase.LEADS: (reputation.spread_word, arrivals.meet_leads),
+    Phase.NIGHT: (costs.book_costs, closing.end_day),
+}
+
 PROCESSES = (
-    morning.mornings,
     surges.demand_surges,
-    usage.service,
     projects.research_projects,
     studies.group_studies,
     drift.preference_drift,
     channels.channel_noise,
     economy.macro_cycle,
     competitor.competitor,
-    development.development,
-    satisfaction.daily_experience,
-    issues.support,
-    renewal.renewals,
     negotiation.negotiations,
-    reputation.word_of_mouth,
     customer_posts.customer_posts,
     economy.economic_chatter,
-    arrivals.lead_flow,
     billing.billing_cycle,
-    costs.bookkeeping,
     ceo_posts.judging,
-    closing.nights,
 )
 
 EVENTS: tuple[type[Event], ...] = (
@@ -89,8 +87,10 @@ read_events = EventReader(EVENTS).read
 
 
 def begin_play(world: World, *, logged: bool = True) -> Play:
-    """Start every process from the state. Settings and the scenario must not change while the result is in use."""
+    """Start every process from the state. They last until an event that `restarts_processes`."""
     play = Play(world, logged=logged)
+    for phase, steps in ROUTINES.items():
+        play.clock.start(play.routine(phase, steps))
     for process in PROCESSES:
         play.clock.start(process(play))
     return play

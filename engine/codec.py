@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, reduce
 from operator import or_
-from typing import Any, Generic, TypeVar, cast, get_args
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -26,7 +26,7 @@ def _store_rows(rows: Any) -> tuple[str, bytes]:
 
 def _load_rows(rows_type: Any, stored: Any) -> Any:
     layout, data = stored
-    dtype = get_args(rows_type)[0].dtype()
+    dtype = rows_type.__args__[0].dtype()
     if layout == _layout(dtype):
         return np.frombuffer(bytearray(data), dtype)
     from numpy.lib.recfunctions import require_fields

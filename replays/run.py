@@ -14,7 +14,7 @@ from ceosim.domain.dashboard.text import dashboard_text
 from ceosim.domain.day.opening import Branched, LuckChanged, open_game
 from ceosim.domain.journal import CommandHandled, StepRequested
 from ceosim.domain.names import MAX_INPUT_BYTES
-from ceosim.domain.play import Event
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.state.world import World
@@ -41,6 +41,8 @@ OnDay = Callable[[int], None]
 
 class Run:
     """Not for use by two threads at once; give each reader a run of its own, opened read-only."""
+
+    _play: Play | None = None  # kept from one step to the next
 
     def __init__(self, log: EventLog, *, writable: bool = True, world: World | None = None) -> None:
         self.log = log
@@ -71,6 +73,9 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __del__(self) -> None:
+        self._stop_processes()
 
     def close(self) -> None:
         self._closed = True
@@ -130,6 +135,7 @@ class Run:
             raise Refused(f"the arguments of {asked.tool} are past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
         with self._all_or_nothing():
             record, events, result = handle(self.world, self.history, asked)
+            self._notice(events)
             step = events[-1] if isinstance(events[-1], StepRequested) else None
             if self.writable:
                 self.log.append(self.day, Kind.STEP if step else Kind.COMMAND, encode(events), durable=not reads_only)
@@ -162,6 +168,7 @@ class Run:
         with self._all_or_nothing():
             for event in events:
                 event.apply(self.world)
+            self._notice(events)
             self.log.append(self.day, kind, encode(events))
 
     def branch(self, day: int | None = None, folder: Path | None = None, luck: int | None = None) -> "Run":
@@ -188,20 +195,33 @@ class Run:
     def _play_until(self, target_day: int, news: list[Event] | None, on_day: OnDay | None = None) -> None:
         """`news` gathers what the dashboard will need; without it, that is read back from the log."""
         world, self.history.step_in_hand = self.world, None
-        play = begin_play(world)
+        play = self._play = self._play or begin_play(world)
         finished = False
         while not finished:
-            with self._all_or_nothing():
+            try:
                 events = play.run_day()
-                finished = world.day >= target_day or world.agenda.outcome is not None
-                self.log.append(world.day, Kind.DAY, encode(events), durable=finished)
+                day = play.clock.day
+                finished = day >= target_day or world.agenda.outcome is not None
+                self.log.append(day, Kind.DAY, encode(events), durable=finished)
+            except BaseException:
+                self._forget_world()
+                raise
             if news is not None:
                 news += [event for event in events if type(event) in DASHBOARD_EVENTS]
             self._snapshot_if_due(world)
             if on_day:
-                on_day(world.day)
+                on_day(day)
         self.history.step_in_hand = news
         note("stepped", logging.DEBUG, day=world.day, cash=world.cash, outcome=world.agenda.outcome)
+
+    def _notice(self, events: Sequence[Event]) -> None:
+        if any(event.restarts_processes for event in events):
+            self._stop_processes()
+
+    def _stop_processes(self) -> None:
+        if self._play:
+            self._play.clock.stop()
+        self._play = None
 
     def _snapshot_if_due(self, world: World) -> None:
         self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + len(world.roster.subscribers)
@@ -214,14 +234,18 @@ class Run:
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        """A world that got ahead of its log is dropped, and rebuilt when it is next needed."""
         try:
             yield
         except BaseException:
-            self._world = None
-            if isinstance(self.log, DiskLog) and self.writable:
-                self.log.refresh()
+            self._forget_world()
             raise
+
+    def _forget_world(self) -> None:
+        """A world that may have got ahead of its log is dropped, and rebuilt when it is next needed."""
+        self._world = None
+        self._stop_processes()
+        if isinstance(self.log, DiskLog) and self.writable:
+            self.log.refresh()
 
     def _require_open(self) -> None:
         if self._closed:

@@ -21,8 +21,9 @@ class ConfigChanged(Event):
     config: Config
 
     def apply(self, world: World) -> None:
-        world.settings.config = self.config
-        world.use_settings()
+        if self.config != world.settings.config:
+            world.settings.config = self.config
+            world.use_settings()
 
 
 class SetPrices(Action):

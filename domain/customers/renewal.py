@@ -15,13 +15,12 @@ from ceosim.domain.customers.reputation import loss_harm
 from ceosim.domain.customers.subscription import end_subscription
 from ceosim.domain.names import MONTH_DAYS, PLAN_COUNT
 from ceosim.domain.outside.multiplier import economy_multiplier
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer, Personal
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import normal, uniform
 from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
@@ -59,17 +58,15 @@ class SubscribersReconsidered(Event):
         world.roster.settle(world.day % MONTH_DAYS)
 
 
-def renewals(play: Play) -> Process:
+def renew(play: Play) -> None:
     world = play.world
-    while True:
-        yield play.clock.next(Phase.RENEWAL)
-        due = world.roster.cohort(world.day % MONTH_DAYS)
-        if not len(due):
-            continue
-        keys = world.dice.key("attrition rate", world.day // MONTH_DAYS), play.key("renewal")
-        changes = Renewal.rows(len(due))
-        if count := _reconsider(due, world.market, world.terms, world.rules, world.personal, *keys, changes):
-            play.emit(SubscribersReconsidered(changes[:count]))
+    due = world.roster.cohort(world.day % MONTH_DAYS)
+    if not len(due):
+        return
+    keys = world.dice.key("attrition rate", world.day // MONTH_DAYS), play.key("renewal")
+    changes = Renewal.rows(len(due))
+    if count := _reconsider(due, world.market, world.terms, world.rules, world.personal, *keys, changes):
+        play.emit(SubscribersReconsidered(changes[:count]))
 
 
 @rule

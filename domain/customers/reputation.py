@@ -1,11 +1,10 @@
 """Each group's hidden reputation multiplies its leads. Only satisfaction and losses move it."""
 
 from ceosim.domain.names import GROUP_COUNT
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.market import Group, Market
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.maths import LN_2, clip, log
 
@@ -17,10 +16,8 @@ class WordSpread(Event):
         _spread_word(world.market, world.rules)
 
 
-def word_of_mouth(play: Play) -> Process:
-    while True:
-        yield play.clock.next(Phase.REPUTATION)
-        play.emit(WordSpread())
+def spread_word(play: Play) -> None:
+    play.emit(WordSpread())
 
 
 @rule

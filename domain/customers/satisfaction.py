@@ -11,13 +11,12 @@ from ceosim.domain.customers.perception import (
 )
 from ceosim.domain.customers.subscription import review_requirements
 from ceosim.domain.names import MONTH_DAYS
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer, Personal
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.records import Indexes, Rows
 
@@ -32,11 +31,9 @@ class ProductExperienced(Event):
         _update_satisfaction(roster.rows, roster.subscribers, world.market, world.terms, world.rules, world.personal)
 
 
-def daily_experience(play: Play) -> Process:
-    while True:
-        yield play.clock.next(Phase.SATISFACTION)
-        if len(play.world.roster.subscribers):
-            play.emit(ProductExperienced())
+def experience_product(play: Play) -> None:
+    if len(play.world.roster.subscribers):
+        play.emit(ProductExperienced())
 
 
 @rule

@@ -1,12 +1,11 @@
 """Each night tests for the game's end, and records the day's totals and digest."""
 
 from ceosim.domain.names import GROUP_COUNT
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.state.market import Flows, Market
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel
 from ceosim.engine.records import Byte, Float32, Int32, Record, Rows
 
@@ -43,15 +42,13 @@ class DayClosed(Event):
     groups: Rows[GroupDay]
 
 
-def nights(play: Play) -> Process:
-    while True:
-        yield play.clock.next(Phase.NIGHT)
-        if play.world.market.cash_cents < 0:
-            play.emit(GameEnded("bankrupt"))
-        elif play.world.day >= play.world.scenario.days:
-            play.emit(GameEnded("horizon"))
-        if play.logged:
-            close_day(play)
+def end_day(play: Play) -> None:
+    if play.world.market.cash_cents < 0:
+        play.emit(GameEnded("bankrupt"))
+    elif play.clock.day >= play.world.scenario.days:
+        play.emit(GameEnded("horizon"))
+    if play.logged:
+        close_day(play)
 
 
 def close_day(play: Play) -> None:

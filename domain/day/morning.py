@@ -1,13 +1,12 @@
 """Each morning fixes the quality and expectations that customers will go by all day."""
 
 from ceosim.domain.names import GROUP_COUNT, PLAN_COUNT
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.social.ceo_posts import daily_fading
 from ceosim.domain.state.market import HISTORY_DAYS, Flows, Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel
 
 _NO_FLOWS = Flows()
@@ -20,10 +19,8 @@ class DayStarted(Event):
         _start_day(self.day, world.market, world.terms, world.rules, _NO_FLOWS)
 
 
-def mornings(play: Play) -> Process:
-    while True:
-        yield play.clock.next(Phase.MORNING)
-        play.emit(DayStarted(play.clock.day))
+def start_day(play: Play) -> None:
+    play.emit(DayStarted(play.clock.day))
 
 
 @kernel

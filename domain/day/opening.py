@@ -50,6 +50,8 @@ class LuckChanged(Event):
 
 
 class ScenarioChanged(Event):
+    restarts_processes = True
+
     scenario: msgspec.Raw
 
     @classmethod

@@ -15,9 +15,10 @@ from ceosim.domain.names import (
     MONTH_DAYS,
     SOURCE_COUNT,
 )
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
+from ceosim.domain.state.market import Market
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
 from ceosim.engine.errors import Refused
 from ceosim.engine.records import Rows
 
@@ -34,7 +35,8 @@ class LeadsArrived(Event):
     cost_per_lead_cents: int
 
     def apply(self, world: World) -> None:
-        self._count(world)
+        if _count(self.batches, world.market) or len(world.enterprise_id_bounds) % 2:
+            self._note_enterprise_ids(world.enterprise_id_bounds)
         book(world, -self.cost_per_lead_cents * len(self.leads))
         if len(self.subscribers):
             cohort = world.day % MONTH_DAYS
@@ -44,26 +46,18 @@ class LeadsArrived(Event):
         if self.prospects is not None:
             admit_prospects(world, self.prospects)
 
-    def _count(self, world: World) -> None:
-        next_id, bounds = self.first_id, world.enterprise_id_bounds
+    def _note_enterprise_ids(self, bounds: list[int]) -> None:
+        next_id = self.first_id
         for group, _, _, count, _, _ in self.batches.tolist():
-            world.groups[group].today.leads += count
             if count and bool(IS_ENTERPRISE[group]) != len(bounds) % 2:
                 bounds.append(next_id)
             next_id += count
-        world.market.last_customer_id = next_id - 1
 
 
-def lead_flow(play: Play) -> Process:
+def meet_leads(play: Play) -> None:
     world = play.world
-    while True:
-        yield play.clock.next(Phase.LEADS)
-        if world.terms.advertising_total or len(world.roster.subscribers):
-            _meet_leads(play)
-
-
-def _meet_leads(play: Play) -> None:
-    world = play.world
+    if not world.terms.advertising_total and not len(world.roster.subscribers):
+        return
     situation = world.market, world.terms, world.rules
     surge = math.prod([surge.lead_factor for surge in world.agenda.surges if surge.last_day >= world.day], start=1.0)
     surge = min(surge, 1e30)  # a scenario can pile up enough surges to reach infinity
@@ -90,3 +84,14 @@ def _require_within_limits(world: World, leads: int) -> None:
             f"day {world.day} would bring {leads:,} leads, past the limit of {MAX_LEADS_PER_DAY:,} a day or "
             f"{MAX_CUSTOMER_ID:,} a game. Advertise less."
         )
+
+
+@kernel
+def _count(batches: Rows[Batch], market: Market) -> int:
+    """Returns the number of enterprises."""
+    enterprises = 0
+    for batch in batches:
+        market.groups[batch.group].today.leads += batch.count
+        market.last_customer_id += batch.count
+        enterprises += batch.count if IS_ENTERPRISE[batch.group] else 0
+    return enterprises

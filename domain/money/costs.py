@@ -2,9 +2,11 @@
 
 from ceosim.domain.money.ads import show_ads
 from ceosim.domain.money.cash import book, cents
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
+from ceosim.domain.state.market import Market
+from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.compiled import kernel
 
 
 class CostsBooked(Event):
@@ -27,14 +29,21 @@ class CostsBooked(Event):
         book(world, -self.total_cents)
 
 
-def bookkeeping(play: Play) -> Process:
+def book_costs(play: Play) -> None:
     world = play.world
-    config, terms = world.settings.config, world.terms
-    capacity = cents(world.scenario.capacity_tiers[config.capacity_tier].daily_cost)
-    targeted = terms.advertising_total, terms.targeted_operations_total, terms.targeted_development_total
-    spending = [cents(dollars) for dollars in (config.operations, config.development, *targeted)]
-    while True:
-        yield play.clock.next(Phase.COSTS)
-        play.emit(CostsBooked(capacity, cents(world.market.compute_cost), *spending))
-        if terms.shows_ads or world.market.ads_earning:
-            play.emit(show_ads(world))
+    play.emit(CostsBooked(*_in_cents(world.market, world.terms)))
+    if world.terms.shows_ads or world.market.ads_earning:
+        play.emit(show_ads(world))
+
+
+@kernel
+def _in_cents(market: Market, terms: Terms) -> tuple[int, int, int, int, int, int, int]:
+    return (
+        cents(terms.capacity_cost),
+        cents(market.compute_cost),
+        cents(terms.operations),
+        cents(terms.development),
+        cents(terms.advertising_total),
+        cents(terms.targeted_operations_total),
+        cents(terms.targeted_development_total),
+    )

@@ -1,11 +1,10 @@
 """Daily spending raises quality, for everyone or for one group. Gains never decay, but competitors copy them."""
 
 from ceosim.domain.names import GROUP_COUNT
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel
 
 
@@ -18,10 +17,8 @@ class ProductDeveloped(Event):
         _develop(world.market, world.terms, self.noise)
 
 
-def development(play: Play) -> Process:
-    while True:
-        yield play.clock.next(Phase.DEVELOPMENT)
-        play.emit(ProductDeveloped(play.draws("development").normal(0.0, play.world.scenario.development.daily_noise)))
+def develop(play: Play) -> None:
+    play.emit(ProductDeveloped(play.draws("development").normal(0.0, play.world.scenario.development.daily_noise)))
 
 
 @kernel

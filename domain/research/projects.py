@@ -16,6 +16,8 @@ from ceosim.engine.errors import Refused
 
 
 class ProjectStarted(Event):
+    restarts_processes = True
+
     project: Project
     name: str
     cost_cents: int

@@ -29,6 +29,8 @@ class MarketSearched(Event):
 
 
 class StudyStarted(Event):
+    restarts_processes = True
+
     study: Study
     cost_cents: int
 

@@ -4,13 +4,12 @@ import numpy as np
 
 from ceosim.domain.customers.perception import felt_relationship
 from ceosim.domain.names import GROUP_COUNT
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.service.fixing import Issue, Queue, Ticket, list_fixed, serve_groups, serve_plans_and_customers
 from ceosim.domain.state.customer import Customer, whole_seats
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import uniform
 from ceosim.engine.records import Indexes, Rows
@@ -27,19 +26,17 @@ class SupportWorked(Event):
         _record(self.fixed, self.opened, roster.rows, roster.subscribers, roster.row_of, world.market, world.rules)
 
 
-def support(play: Play) -> Process:
+def work_on_issues(play: Play) -> None:
     world = play.world
-    while True:
-        yield play.clock.next(Phase.ISSUES)
-        subscribers = world.roster.subscribers
-        if not (count := len(subscribers)):
-            continue
-        opened, tickets, queues = Issue.scratch(count), Ticket.scratch(count), Queue.rows(GROUP_COUNT)
-        new, waiting = _hear_subscribers(
-            world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), opened, tickets, queues
-        )
-        if new or waiting:
-            play.emit(SupportWorked(_fix(play, tickets[:waiting], queues), opened[:new]))
+    subscribers = world.roster.subscribers
+    if not (count := len(subscribers)):
+        return
+    opened, tickets, queues = Issue.scratch(count), Ticket.scratch(count), Queue.rows(GROUP_COUNT)
+    new, waiting = _hear_subscribers(
+        world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), opened, tickets, queues
+    )
+    if new or waiting:
+        play.emit(SupportWorked(_fix(play, tickets[:waiting], queues), opened[:new]))
 
 
 def _fix(play: Play, tickets: Rows[Ticket], queues: Rows[Queue]) -> Rows[Issue]:

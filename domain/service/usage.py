@@ -4,15 +4,13 @@ from typing import Annotated
 
 from ceosim.domain.customers.perception import demand_on
 from ceosim.domain.names import GROUP_COUNT, PLAN_COUNT, WEEK_DAYS
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel
-from ceosim.engine.maths import exp
 from ceosim.engine.records import Byte, Indexes, Record, Rows
 
 
@@ -43,37 +41,34 @@ class ServiceRan(Event):
         market.compute_cost = self.compute_cost
 
 
-def service(play: Play) -> Process:
+def run_service(play: Play) -> None:
     world = play.world
     figures, config = world.scenario.service, world.settings.config
     capacity = world.scenario.capacity_tiers[config.capacity_tier].units
-    base_risk = max(figures.outage_min, figures.outage_base * exp(-config.operations / figures.outage_operations_scale))
-    while True:
-        yield play.clock.next(Phase.SERVICE)
-        usage = GroupUsage.rows(GROUP_COUNT)
-        groups, units, cost = _meter(
-            world.roster.rows, world.roster.subscribers, world.market, world.terms, world.rules, usage
+    usage = GroupUsage.rows(GROUP_COUNT)
+    groups, units, cost = _meter(
+        world.roster.rows, world.roster.subscribers, world.market, world.terms, world.rules, usage
+    )
+    overload = max(0.0, units / capacity - 1)
+    draws = play.draws("service")
+    latency = draws.normal(figures.latency_ms.mean, figures.latency_ms.sd)
+    errors = draws.normal(figures.error_rate.mean, figures.error_rate.sd)
+    outage = draws.uniform() < world.terms.outage_risk * (1 + figures.outage_per_overload * overload)
+    play.emit(
+        ServiceRan(
+            weekday_factor=world.scenario.calendar.weekday_factor[world.day % WEEK_DAYS],
+            quotas=config.quotas,
+            usage=usage[:groups],
+            total_units=units,
+            compute_cost=cost,
+            capacity_tier=config.capacity_tier,
+            capacity_units=capacity,
+            overload=overload,
+            downtime_minutes=figures.downtime_minutes[draws.weighted(figures.downtime_chances)] if outage else 0,
+            p95_ms=latency + figures.latency_ms_per_overload * overload,
+            error_rate=min(1.0, max(0.0, errors + figures.error_rate_per_overload * overload)),
         )
-        overload = max(0.0, units / capacity - 1)
-        draws = play.draws("service")
-        latency = draws.normal(figures.latency_ms.mean, figures.latency_ms.sd)
-        errors = draws.normal(figures.error_rate.mean, figures.error_rate.sd)
-        outage = draws.uniform() < base_risk * (1 + figures.outage_per_overload * overload)
-        play.emit(
-            ServiceRan(
-                weekday_factor=world.scenario.calendar.weekday_factor[world.day % WEEK_DAYS],
-                quotas=config.quotas,
-                usage=usage[:groups],
-                total_units=units,
-                compute_cost=cost,
-                capacity_tier=config.capacity_tier,
-                capacity_units=capacity,
-                overload=overload,
-                downtime_minutes=figures.downtime_minutes[draws.weighted(figures.downtime_chances)] if outage else 0,
-                p95_ms=latency + figures.latency_ms_per_overload * overload,
-                error_rate=min(1.0, max(0.0, errors + figures.error_rate_per_overload * overload)),
-            )
-        )
+    )
 
 
 @kernel

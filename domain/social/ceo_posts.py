@@ -20,6 +20,8 @@ from ceosim.engine.records import Indexes, Rows
 
 
 class CeoPosted(Event):
+    restarts_processes = True
+
     number: int
     content: str
     reply_to_post_id: int | None

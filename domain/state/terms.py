@@ -16,7 +16,7 @@ from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Personal
 from ceosim.domain.state.settings import Settings
 from ceosim.engine.compiled import rule
-from ceosim.engine.maths import LN_10, log
+from ceosim.engine.maths import LN_10, exp, log
 from ceosim.engine.records import Record, Rows
 
 
@@ -42,7 +42,10 @@ class GroupTerms(Record):
 
 
 class Terms(Record):
+    capacity_cost: float
     operations: float
+    outage_risk: float  # without overload
+    development: float
     development_gain: float
     promotion: float
     lead_promotion: float
@@ -94,8 +97,11 @@ def _add_spending(terms: Terms, settings: Settings, scenario: Scenario) -> None:
     figures = scenario.development
     advertising, development = settings["targeted_ad_spend"], settings["targeted_dev_spend"]
     operations = settings["targeted_ops_spend"]
-    terms.operations = settings.config.operations
-    terms.development_gain = figures.shared_gain * log(1 + settings.config.development / figures.spend_scale)
+    terms.capacity_cost = scenario.capacity_tiers[settings.config.capacity_tier].daily_cost
+    terms.operations, terms.development = settings.config.operations, settings.config.development
+    risk = scenario.service.outage_base * exp(-terms.operations / scenario.service.outage_operations_scale)
+    terms.outage_risk = max(scenario.service.outage_min, risk)
+    terms.development_gain = figures.shared_gain * log(1 + terms.development / figures.spend_scale)
     terms.advertising_total = math.fsum(advertising.amounts())
     terms.targeted_development_total = math.fsum(development.amounts())
     terms.targeted_operations_total = math.fsum(operations.amounts())

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 import xxhash
@@ -74,8 +75,8 @@ class World:
     def digest(self) -> str:
         """Settings, agenda, market, accounts, echoes, and then customers by billing day and id."""
         hasher = xxhash.xxh3_128(self._settings_digest + _encode_sorted(self.agenda))
-        for part in (self.market, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes):
-            hasher.update(part)  # type: ignore[arg-type]
+        parts: Any = self.market, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes
+        any(map(hasher.update, parts))  # each gives None, so this is a loop that stays in C
         return hasher.hexdigest()
 
     def snapshot(self) -> bytes:

@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -113,3 +115,15 @@ def test_a_closed_or_read_only_run_refuses_play(tmp_path):
             reader.step()
     with pytest.raises(Refused, match="closed"):
         writer.pricing.set_prices(A=1)
+
+
+def test_a_dropped_game_gives_its_memory_back_without_the_collector():
+    gc.disable()
+    try:
+        sim = Simulation.create()
+        sim.step(8)
+        world = weakref.ref(sim._run.world)
+        del sim
+        assert world() is None
+    finally:
+        gc.enable()
