@@ -75,8 +75,9 @@ def _dial(
 
 
 def _budget(name: str, now: float, call: Callable[[float], Call]) -> Lever:
-    tried = (rounded(now / 2), rounded(now * 2)) if now else (_FIRST_DAILY_DOLLARS,)
-    return _dial(name, now, tried, daily, call)
+    if not now:
+        return Lever([Move("start", f"{name} at about {daily(_FIRST_DAILY_DOLLARS)}", (call(_FIRST_DAILY_DOLLARS),))])
+    return _dial(name, now, (rounded(now / 2), rounded(now * 2)), daily, call)
 
 
 def _tier(name: str, now: int, tiers: list[str], call: Callable[[int], Call]) -> Lever:
@@ -172,7 +173,7 @@ def _audience(view: View, group: Group) -> Lever:
     amount = _trial_budget(view)
     reached = any(groups.get(group.id) for groups in view.advertising.values())
     verb, how = ("raise", "by") if reached else ("start", "at")
-    rest = f"advertising to {group}, {how} about {daily(amount)}"
+    rest = f"advertising to {group} {how} about {daily(amount)}"
     return Lever([Move(verb, rest, (_advertise_more(view, group, amount),))])
 
 
@@ -182,7 +183,7 @@ def _market_entry(view: View, group: Group) -> Lever:
     development = rounded(max(view.aimed_development.values(), default=0)) or _FIRST_DAILY_DOLLARS
     calls = _advertise_more(view, group, _trial_budget(view)), _develop_for(view, group, development)
     rest = (
-        f"the market of {group}, with about {daily(development)} of development "
+        f"the market of {group} with about {daily(development)} of development "
         f"and {dollars(_trial_budget(view))} of advertising"
     )
     return Lever([Move("enter", rest, calls)])

@@ -10,6 +10,7 @@ from ceosim.replays.cases.cutting.view import RECENT_DAYS, View
 from ceosim.replays.cases.cutting.wording import about, channel_name, counted, daily, dollars, listed
 
 _INCOME = ("subscription_payment", "ad_revenue")
+_DISCOUNTS = ("lead_promotion", "promotion")
 _COST_NAMES = {
     "lead_acquisition_cost": "handling leads",
     "research_project": "R&D projects",
@@ -47,7 +48,10 @@ def _plans(view: View) -> str:
     held = listed(f"{view.subscribers_by_plan.get(plan, 0):,}" for plan in view.prices)
     if len(view.prices) == 1:
         return f"Only plan {plans} has a price: {prices} a month."
-    return f"Plans {plans} cost {prices} a month" + (f" and have {held} customers." if view.board["mrr"] else ".")
+    listing = " before discounts" if any(any(view.settings[name].values()) for name in _DISCOUNTS) else ""
+    return f"Plans {plans} cost {prices} a month{listing}" + (
+        f" and have {held} customers." if view.board["mrr"] else "."
+    )
 
 
 def _recently(view: View) -> str:
@@ -67,7 +71,7 @@ def _funnel(view: View, when: str | None = None) -> str:
     leads = (
         f"{counted(view.leads, 'lead')} brought {counted(view.sign_ups, 'sign-up')}" if view.leads else "no leads came"
     )
-    return f"{when or _recently(view)}, {leads}, and {counted(view.cancellations, 'subscriber')} left."
+    return f"{when or _recently(view)}, {leads}, and {counted(view.cancellations, 'subscriber')} cancelled."
 
 
 def _main_group(view: View) -> str:
@@ -110,10 +114,12 @@ def _channels(view: View) -> str:
 
 
 def _discounts(view: View) -> str:
-    first, every = (view.settings[name]["global"] for name in ("lead_promotion", "promotion"))
+    first, every = (view.settings[name]["global"] for name in _DISCOUNTS)
+    aimed = any(given for name in _DISCOUNTS for scope, given in view.settings[name].items() if scope != "global")
+    besides = " Some customers get targeted discounts." if aimed else ""
     if not first and not every:
-        return "There is no general discount, on first bills or on renewals."
-    return f"The general discount is {dollars(first)} on a first bill and {dollars(every)} on renewals."
+        return f"There is no general discount, on first bills or on renewals.{besides}"
+    return f"The general discount is {dollars(first)} on a first bill and {dollars(every)} on renewals.{besides}"
 
 
 def _product_ads(view: View) -> str:
