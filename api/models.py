@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
+from ceosim.api.extras import needs_extra
 from ceosim.engine.errors import Refused
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ def load_model(name: str, base_url: str | None, **options: Any) -> "Model":
     try:
         from inspect_ai.model import GenerateConfig, get_model
     except ImportError:
-        raise Refused("models need the extra `llm`. In ceosim's folder, run: pip install '.[llm]'") from None
+        raise Refused(needs_extra("a model", "llm")) from None
     try:
         return get_model(name, config=GenerateConfig(**options), base_url=base_url, memoize=False)
     except Exception as error:  # an unknown provider, a missing key or a missing client library

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions, NoSandboxFlag
 from ceosim.api.direct_tools import DirectTools
 from ceosim.api.episodes.prompts import mcp_instructions
+from ceosim.api.extras import needs_extra
 from ceosim.api.player_shell import WORKSPACE_FOLDER, furnish, player_shell, require_shell
 from ceosim.api.server import ServedGame, create_scored_run
 from ceosim.engine.disk_log import LOG_FILE
@@ -30,7 +31,7 @@ def mcp(
     no_sandbox: NoSandboxFlag = False,
 ) -> None:
     if not find_spec("mcp"):
-        raise Refused("this needs the extra `mcp`. In ceosim's folder, run: pip install '.[mcp]'")
+        raise Refused(needs_extra("ceosim mcp", "mcp"))
     from ceosim.api.mcp_server import serve_stdio
 
     require_shell(code_tools and not no_sandbox)

@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
+from ceosim.api.extras import needs_extra
 from ceosim.api.jobs.job import Failure
 from ceosim.api.jobs.pool import Pool
 from ceosim.api.jobs.workers import Workers
@@ -22,7 +23,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise Refused('--cluster needs Dask. In a clone of ceosim, run: pip install ".[cluster]"') from None
+        raise Refused(needs_extra("--cluster", "cluster")) from None
     if not address.strip():
         raise Refused("--cluster needs a scheduler's address, such as tcp://127.0.0.1:8786.")
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs a lost scheduler as tracebacks

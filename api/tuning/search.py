@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from ceosim.api.agents import find_recipe
+from ceosim.api.extras import needs_extra
 from ceosim.api.tuning.space import Space, holds
 from ceosim.domain.command import Data
 from ceosim.domain.scenario import Scenario
@@ -72,7 +73,7 @@ def search(
     try:
         import optuna
     except ImportError:
-        raise Refused("tune needs the extra `tune`. In ceosim's folder, run: pip install '.[tune]'") from None
+        raise Refused(needs_extra("ceosim tune", "tune")) from None
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     sampler = optuna.samplers.TPESampler(seed=search_seed, n_startup_trials=min(10, max(2, count // 3)))
     study = optuna.create_study(direction="maximize", sampler=sampler)
