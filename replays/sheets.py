@@ -147,6 +147,14 @@ def sheet_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
+def has_header(path: Path, columns: Sequence[str]) -> bool:
+    """Whether the file is empty, or is a sheet that was written with exactly these columns."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as existing:
+        return existing.readline(4096).strip() in (b"", ",".join(columns).encode())
+
+
 def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, replace: bool = False) -> None:
     if path.exists() and not replace:
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")

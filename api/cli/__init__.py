@@ -2,58 +2,79 @@
 
 import io
 import logging
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
 from ceosim.engine.diagnostics import LOGGER_NAME
 from ceosim.engine.errors import DamagedLog, Refused
 
-# name: (where it lives under ceosim.api.cli, what it does)
-COMMANDS: dict[str, tuple[str, str]] = {
-    "run": ("games:run", "Play a whole game under an agent, and save it."),
-    "new": ("games:new", "Start a game to play by hand."),
-    "do": ("by_hand:do", "Use a tool, as in 'set_prices(A=12)'."),
-    "step": ("by_hand:step", "Play one or more days, and show the dashboard."),
-    "status": ("by_hand:status", "Show a run's dashboard."),
-    "query": ("query:query", "Run SQL on a run's tables."),
-    "resume": ("games:resume", "Finish a step that was cut short, or let an agent play a run on."),
-    "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
-    "branch": ("branches:branch", "Make a run of its own from any day of another."),
-    "diff": ("branches:diff", "Show where two runs part, and split the cash gap by category and group."),
-    "whatif": ("whatif:whatif", "Measure what a change on some day would have done to final cash."),
-    "explain": ("whatif:explain", "Rank a run's decisions by what final cash would have been without each."),
-    "recover": ("branches:recover", "Copy the intact days of a damaged run into a new one."),
-    "scenario": ("games:scenario", "Show a scenario's figures, and list the presets."),
-    "log": ("reading:log", "List a run's events, or tell one customer's story."),
-    "truth": ("reading:truth", "Show what was hidden from the player, by day and group."),
-    "export": ("export:export", "Write a run's series and tables as CSV, and its commands as a plan."),
-    "report": ("report:report", "Write an HTML page about one run or several."),
-    "score": ("score:score", "Measure how a run went, and how its player behaved."),
-    "kit": ("drop_in:kit", "Write novamind-operation and the player's manuals into a folder."),
-    "serve": ("drop_in:serve", "Serve a game over HTTP, scored if you wish."),
-    "sweep": ("sweep:sweep", "Play agents × seeds × scenarios on every core, or on a cluster."),
-    "leaderboard": ("leaderboard:leaderboard", "Rank agents, and say which of them can be told apart."),
-    "tune": ("tune:tune", "Search an agent's parameters on training seeds, and report on held-out ones."),
-    "episode": ("episode:episode", "Let a language model play a scored game."),
-    "mcp": ("mcp:mcp", "Let an MCP client play, over stdin and stdout."),
-    "contest": ("contest:app", "Run a contest, with public and hidden seeds."),
-    "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
-    "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
+# heading in the help: name: (where it lives under ceosim.api.cli, what it does)
+COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
+    "Play": {
+        "run": ("games:run", "Play a whole game under an agent, and save it."),
+        "new": ("games:new", "Start a game to play by hand."),
+        "do": ("by_hand:do", "Use a tool, as in 'set_prices(A=12)'."),
+        "step": ("by_hand:step", "Play one or more days, and show the dashboard."),
+        "status": ("by_hand:status", "Show a run's dashboard."),
+        "query": ("query:query", "Run SQL on a run's tables."),
+        "resume": ("games:resume", "Finish a step that was cut short, or let an agent play a run on."),
+        "scenario": ("games:scenario", "Show a scenario's figures, and list the presets."),
+    },
+    "Look back": {
+        "report": ("report:report", "Write an HTML page about one run or several."),
+        "log": ("reading:log", "List a run's events, or tell one customer's story."),
+        "truth": ("reading:truth", "Show what was hidden from the player, by day and group."),
+        "score": ("score:score", "Measure how a run went, and how its player behaved."),
+        "export": ("export:export", "Write a run's series and tables as CSV, and its commands as a plan."),
+        "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
+        "recover": ("branches:recover", "Copy the intact days of a damaged run into a new one."),
+    },
+    "Ask what if": {
+        "branch": ("branches:branch", "Make a run of its own from any day of another."),
+        "whatif": ("whatif:whatif", "Measure what a change on some day would have done to final cash."),
+        "explain": ("whatif:explain", "Rank a run's decisions by what final cash would have been without each."),
+        "diff": ("branches:diff", "Show where two runs part, and split the cash gap by category and group."),
+    },
+    "Let others play": {
+        "episode": ("episode:episode", "Let a language model play a scored game."),
+        "mcp": ("mcp:mcp", "Let an MCP client play, over stdin and stdout."),
+        "serve": ("drop_in:serve", "Serve a game over HTTP, scored if you wish."),
+        "kit": ("drop_in:kit", "Write novamind-operation and the player's manuals into a folder."),
+    },
+    "Compare and judge": {
+        "sweep": ("sweep:sweep", "Play agents × seeds × scenarios on every core, or on a cluster."),
+        "leaderboard": ("leaderboard:leaderboard", "Rank agents, and say which of them can be told apart."),
+        "tune": ("tune:tune", "Search an agent's parameters on training seeds, and report on held-out ones."),
+        "contest": ("contest:app", "Run a contest, with public and hidden seeds."),
+        "audit": ("audit:audit", "Check whether a contest's boards can be trusted."),
+        "cases": ("cases:app", "Have written decisions reviewed blind, and hold the ratings against cash."),
+    },
 }
+
+
+def _shown_default(value: object) -> Any:
+    """None keeps a default that says nothing out of the help."""
+    return None if value is None or value is False or value == () else str(value)
+
 
 app = App(
     name="ceosim",
     help="Run, replay and branch CEO-Bench games.",
     version=lambda: version("ceosim"),
-    default_parameter=Parameter(negative=()),
+    default_parameter=Parameter(negative=(), show_default=_shown_default),
     result_action="return_value",
 )
-for _name, (_target, _help) in COMMANDS.items():
-    app.command(f"ceosim.api.cli.{_target}", name=_name, help=_help)
+for _heading, _commands in COMMANDS.items():
+    _group = Group.create_ordered(_heading)
+    for _place, (_name, (_target, _help)) in enumerate(_commands.items()):
+        app.command(f"ceosim.api.cli.{_target}", name=_name, help=_help, group=_group, sort_key=_place)
+for _flag in ("--help", "--version"):
+    app[_flag].group = "Parameters"
 
 
 @app.meta.default
@@ -73,14 +94,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for what the locale cannot spell
     try:
         code = app.meta(arguments, exit_on_error=False, print_error=False)
+    except UnusedCliTokensError as error:
+        return _fail(f"did not expect {shlex.join(error.unused_tokens or ())}. --help lists the options.", 2)
     except CycloptsError as error:
         return _fail(error, 2)
     except BrokenPipeError:
         return 0
     except DamagedLog as error:
         return _fail(f"{error} `ceosim recover RUN --out DIR` saves the days that are intact.", 1)
-    except (Refused, OSError) as error:
+    except Refused as error:
         return _fail(error, 1)
+    except OSError as error:
+        return _fail(f"cannot use {error.filename}: {error.strerror}." if error.filename else error, 1)
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
     return code if isinstance(code, int) else 0

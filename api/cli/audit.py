@@ -17,7 +17,7 @@ _MOST_ROWS = 20
 
 
 def audit(
-    *paths: Path,
+    *paths: Annotated[Path, Parameter(required=True)],
     hidden: Path | None = None,
     column: _Pairs = (),
     status: _Pairs = (),
@@ -25,7 +25,7 @@ def audit(
     track_weight: _Pairs = (),
     lower_is_better: bool = False,
     html: Path | None = None,
-    as_json: JsonFlag = False,
+    json: JsonFlag = False,
 ) -> None:
     """Check whether a contest's boards can be trusted, from its log of submissions.
 
@@ -59,7 +59,7 @@ def audit(
         from ceosim.replays.pages import write_page
 
         write_page(html, audit_page(found, ", ".join(path.resolve().name for path in (*paths, hidden) if path)))
-    if as_json:
+    if json:
         print_json(found)
     else:
         _print(found)

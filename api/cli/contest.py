@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from ceosim.api.cli.options import DEFAULT_GAME, GameOptions
+from ceosim.api.cli.options import DEFAULT_GAME, AllWorkers, Cluster, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.api.contest import rounds
 from ceosim.api.jobs import Pool, open_pool
@@ -16,16 +16,14 @@ from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
 from ceosim.replays.contest import boards
 from ceosim.replays.contest.folder import ContestFolder
-from ceosim.replays.contest.rules import DEFAULT_PLAN, RULES_FILE, Faults, Weights, read_contest
-from ceosim.replays.contest.submission import Stage
+from ceosim.replays.contest.rules import DEFAULT_PLAN, RULES_FILE, TRACKS, Faults, Weights, read_contest
+from ceosim.replays.contest.submission import Stage, failures
 from ceosim.replays.data_files import parse_assignments, scenario_changes
 from ceosim.replays.plan import read_plan
-from ceosim.replays.sheets import write_sheet
+from ceosim.replays.sheets import has_header, write_sheet
 
 Folder = Annotated[Path, Parameter(help="The contest's folder.")]
 File = Annotated[Path, Parameter(help="A plan (.json, .toml) for planning, or a program (.py) for execution.")]
-Workers = Annotated[int | None, Parameter(help="Processes to play in; by default one for each core.")]
-Cluster = Annotated[str | None, Parameter(help="The address of a Dask scheduler, to play on its workers.")]
 Pairs = Annotated[tuple[str, ...], Parameter(json_list=False, show_default=False)]
 
 app = App(name="contest")
@@ -71,7 +69,8 @@ def create(
     weights, faults = parse_assignments(weight), parse_assignments(fault)
     require_among("weight", weights, Weights.__struct_fields__)
     require_among("fault", faults, Faults.__struct_fields__)
-    figures = game.build()
+    carried_out = read_plan(plan or DEFAULT_PLAN)
+    figures = game.build(carried_out.scenario_changes())
     changes = scenario_changes(game.scenario), parse_assignments(game.assignments)
     created = ContestFolder.create(
         folder,
@@ -85,7 +84,7 @@ def create(
         full_score_cash=full_score_cash,
         weights=weights,
         faults=faults,
-        plan=read_plan(plan or DEFAULT_PLAN),
+        plan=carried_out,
     )
     if json:
         print_json(created.contest)
@@ -99,7 +98,7 @@ def check(
     file: File,
     /,
     *,
-    workers: Workers = None,
+    workers: AllWorkers = None,
     json: JsonFlag = False,
 ) -> None:
     """Check and play a submission on the public seeds, as the organiser will."""
@@ -113,8 +112,8 @@ def check(
     else:
         rows = [(seed, f"{game.score:.2f}", game.cause, game.detail) for seed, game in games]
         print_table(("Seed", "Score", "Failure", ""), rows, f"Public score {public_score:.2f}")
-    if failed := [result for result in results if result.cause]:
-        raise Refused(f"{len(failed)} of {len(results)} games failed. The first {failed[0].cause}: {failed[0].detail}")
+    if failed := failures(results):
+        raise Refused(failed)
 
 
 @app.command(sort_key=2)
@@ -134,7 +133,7 @@ def submit(
 
 
 @app.command(sort_key=3)
-def play(folder: Folder, /, *, workers: Workers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
+def play(folder: Folder, /, *, workers: AllWorkers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
     """Play new submissions on the public seeds, and show the public board."""
     contest = ContestFolder(folder)
     with open_pool(workers, cluster) as pool:
@@ -143,9 +142,11 @@ def play(folder: Folder, /, *, workers: Workers = None, cluster: Cluster = None,
 
 
 @app.command(sort_key=4)
-def close(folder: Folder, /, *, workers: Workers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
+def close(folder: Folder, /, *, workers: AllWorkers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
     """Take no more submissions, play each team's best on the hidden seeds, and show the final board."""
     contest = ContestFolder(folder)
+    if not contest.submissions():
+        raise Refused(f"{folder} has no submissions yet, and a closed contest cannot be opened again.")
     with open_pool(workers, cluster) as pool:
         contest.close()
         _play_stage(contest, "public", pool)
@@ -159,24 +160,28 @@ def board(
     /,
     *,
     final: Annotated[bool, Parameter(help="The final board, which also gives away the hidden seeds.")] = False,
+    out: Annotated[Path | None, Parameter(help="Also write it as CSV.")] = None,
     html: Annotated[Path | None, Parameter(help="Also write it as a page.")] = None,
-    csv: Annotated[Path | None, Parameter(help="Also write it as CSV, to a new file.")] = None,
     json: JsonFlag = False,
 ) -> None:
     """Show or publish the public board, or the final one."""
     contest = ContestFolder(folder)
     rows, seeds = boards.board(contest, final), contest.seeds("hidden") if final else None
     title = f"{contest.contest.name}: {'final' if final else 'public'} board"
-    header, cells = list(rows[0]) if rows else ["rank", "team", "score"], [list(row.values()) for row in rows]
+    header, cells = list(rows[0]) if rows else ["rank", "team", "score", *TRACKS], [list(row.values()) for row in rows]
     headings = [name.replace("_", " ").capitalize() for name in header]
-    if csv:
-        write_sheet(csv, header, cells)
+    if out:
+        write_sheet(out, header, cells, replace=has_header(out, header))
     if html:
         _write_page(html, title, headings, rows, contest.contest.weights, seeds)
     if json:
         print_json({"final": final, "board": rows, "hidden_seeds": seeds})
-    else:
-        print_table(headings, map(_shown, rows), title)
+        return
+    print_table(headings, map(_shown, rows), title)
+    for remark in boards.remarks(contest, "hidden" if final else "public"):
+        print_text(f"! {remark}")
+    for path in filter(None, (out, html)):
+        print_text(f"Wrote {path}")
 
 
 def _play_stage(contest: ContestFolder, stage: Stage, pool: Pool) -> None:

@@ -1,6 +1,9 @@
 """`ceosim leaderboard`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.replays.audit.outline import names
@@ -11,9 +14,9 @@ from ceosim.replays.results.gathering import gather
 
 
 def leaderboard(
-    *results: str,
+    *results: Annotated[str, Parameter(required=True)],
     rank_by: board.Measure = "iqm",
-    csv: Path | None = None,
+    out: Path | None = None,
     html: Path | None = None,
     json: JsonFlag = False,
 ) -> None:
@@ -25,14 +28,14 @@ def leaderboard(
         Sweeps' results files, runs, or folders of runs. NAME=PATH credits what is there to one agent.
     rank_by
         iqm is the interquartile mean; the paper goes by best.
-    csv
-        Also write the boards to this file, one agent to a row.
+    out
+        Also write the boards to this CSV file, one agent to a row.
     html
         Also write them to this file, as a page with charts.
     """
     found = board.leaderboard(gather(results), rank_by)
-    if csv:
-        tables.write_csv(csv, found)
+    if out:
+        tables.write_csv(out, found)
     if html:
         write_page(html, leaderboard_page(found, names([Path(source).resolve().name for source in results])))
     if json:
@@ -47,5 +50,5 @@ def leaderboard(
         if each.warnings:
             print_text("".join(f"! {warning}\n" for warning in each.warnings))
     print(tables.method(found))
-    for path in filter(None, (csv, html)):
+    for path in filter(None, (out, html)):
         print_text(f"Wrote {path}")

@@ -17,6 +17,8 @@ AsOfDay = Annotated[int | None, Parameter(help="Go back to this day, before the 
 Seed = Annotated[int, Parameter(help="Decides all luck; up to 128 bits.")]
 Every = Annotated[int, Parameter(help="Days between the agent's decisions.")]
 Workers = Annotated[int | None, Parameter(help="Processes to play in; by default all cores, unless the job is small.")]
+AllWorkers = Annotated[int | None, Parameter(help="Processes to play in; by default one for each core.")]
+Cluster = Annotated[str | None, Parameter(help="The address of a Dask scheduler, to play on its workers.")]
 Assignments = Annotated[
     tuple[str, ...], Parameter(name="--set", help="Change one figure, as key=value. May be repeated.", json_list=False)
 ]
@@ -32,9 +34,9 @@ NoSandboxFlag = Annotated[bool, Parameter(help="Run the model's code with your o
 @dataclass(frozen=True, kw_only=True)
 class GameOptions:
     days: Annotated[int | None, Parameter(help="The horizon; 500 unless a plan or scenario says otherwise.")] = None
-    cash: Annotated[float | None, Parameter(help="Opening cash in dollars; likewise 1,000,000.")] = None
+    cash: Annotated[float | None, Parameter(help="Opening cash in dollars; by default 1,000,000.")] = None
     rules: Annotated[str, Parameter(help="standard or original.")] = "standard"
-    scenario: Annotated[str | None, Parameter(help="A preset (see `ceosim scenario`) or a TOML file.")] = None
+    scenario: Annotated[str | None, Parameter(help="A preset (see `ceosim scenario`) or a file (.toml, .json).")] = None
     assignments: Assignments = ()
 
     def build(self, wishes: "ScenarioSource" = None) -> "Scenario":

@@ -1,7 +1,7 @@
 """SQL on a run's tables."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -16,8 +16,7 @@ def query(
     /,
     *,
     day: AsOfDay = None,
-    format: Annotated[Literal["table", "csv", "json"], Parameter(help="How to print the rows.")] = "table",
-    csv: Annotated[bool, Parameter(help="Short for --format csv.")] = False,
+    csv: Annotated[bool, Parameter(help="Print the rows as CSV.")] = False,
     time_limit: Annotated[float, Parameter(help="Stop the query after this many seconds.")] = 120,
     json: JsonFlag = False,
 ) -> None:
@@ -25,9 +24,9 @@ def query(
         result = run.query(sql, time_limit) if day is None else run.query_on(day, sql, time_limit)
     columns = list(dict.fromkeys(result["columns"]))
     rows = [list(row.values()) for row in result["rows"]]
-    if json or format == "json":
+    if json:
         print_json(result)
-    elif csv or format == "csv":
+    elif csv:
         from ceosim.replays.sheets import sheet_text
 
         sys.stdout.write(sheet_text(columns, rows))

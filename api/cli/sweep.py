@@ -11,7 +11,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ceosim.api.cli.options import Assignments, Every
+from ceosim.api.cli.options import AllWorkers, Assignments, Cluster, Every
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
 from ceosim.api.jobs import open_pool
 from ceosim.api.jobs.pool import checked_limit
@@ -34,28 +34,32 @@ _FAILURES_SHOWN = 5
 
 def sweep(
     *,
-    agent: Annotated[_Names, Parameter(help="Built-in agents (baseline), plans or file.py:name.")] = ("baseline",),
+    agent: Annotated[_Names, Parameter(help="Built-in agents, plans or file.py:name; by default baseline.")] = (
+        "baseline",
+    ),
     seeds: Annotated[
         str | None,
         Parameter(help="A count (10 by default), a range or a list: 1-5,42."),
     ] = None,
     seed: Annotated[_Numbers, Parameter(help="Single seeds.")] = (),
-    scenario: Annotated[_Names, Parameter(help="One or more presets (see `ceosim scenario`) or TOML files.")] = (),
+    scenario: Annotated[_Names, Parameter(help="One or more presets (see `ceosim scenario`) or files.")] = (),
     ablations: Annotated[
         bool,
         Parameter(help="Vary the competitor and the horizon, and chart them."),
     ] = False,
     rules: Annotated[_Names, Parameter(help="standard (the default), original, or both.")] = ("standard",),
     days: Annotated[_Numbers, Parameter(help="Horizons; 500 unless a scenario says otherwise.")] = (),
-    cash: Annotated[float | None, Parameter(help="Opening cash in dollars; likewise 1,000,000.")] = None,
+    cash: Annotated[float | None, Parameter(help="Opening cash in dollars; by default 1,000,000.")] = None,
     assignments: Assignments = (),
     every: Every = WEEK_DAYS,
-    out: Annotated[Path, Parameter(help="The results file.")] = Path("sweep.csv"),
+    out: Annotated[Path, Parameter(help="The results file. Games that it holds are not played again.")] = Path(
+        "sweep.csv"
+    ),
     html: Annotated[Path | None, Parameter(help="Write the leaderboard, or the ablations' charts, here.")] = None,
     time_limit: Annotated[float, Parameter(help="Seconds that one game may take.")] = 1800,
     retry_failed: Annotated[bool, Parameter(help="Play crashed and timed-out games again.")] = False,
-    workers: Annotated[int | None, Parameter(help="Processes; by default one for each core.")] = None,
-    cluster: Annotated[str | None, Parameter(help="A Dask scheduler's address, to play there.")] = None,
+    workers: AllWorkers = None,
+    cluster: Cluster = None,
     json: JsonFlag = False,
 ) -> None:
     """Play agents × seeds × scenarios into one CSV file. The same command again plays only what is missing."""

@@ -12,6 +12,7 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.replays.data_files import parse_assignments
 from ceosim.replays.run import Run
+from ceosim.replays.scoring.wording import dollars
 from ceosim.replays.whatif import review
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.result import Arm, WhatIf
@@ -83,9 +84,9 @@ def _show_what_if(result: WhatIf) -> None:
     print_text(f"Then {result.agent or 'the recorded actions'} until day {result.until}, {luck}.")
     interval = ""
     if effect.low is not None and effect.high is not None:
-        interval = f" (95% interval {_dollars(effect.low, '+')} to {_dollars(effect.high, '+')})"
-    print(f"\nEffect on final cash: {_dollars(effect.mean, '+')}{interval}\n")
-    rows = [("Mean final cash" if result.futures else "Final cash", *(_dollars(arm.final_cash) for arm in arms))]
+        interval = f" (95% interval {_signed(effect.low)} to {_signed(effect.high)})"
+    print(f"\nEffect on final cash: {_signed(effect.mean)}{interval}\n")
+    rows = [("Mean final cash" if result.futures else "Final cash", *(dollars(arm.final_cash) for arm in arms))]
     if result.futures:
         rows.append(("Nine futures in ten", *map(_spread, arms)))
     rows.append(("Risk of bankruptcy", *(f"{arm.bankruptcy_risk:.0%}" for arm in arms)))
@@ -95,13 +96,13 @@ def _show_what_if(result: WhatIf) -> None:
 
 
 def _show_review(result: review.Review, top: int) -> None:
-    print(f"Cash on day {result.until}: {_dollars(result.final_cash)}\n")
+    print(f"Cash on day {result.until}: {dollars(result.final_cash)}\n")
     rows = [
         (
             decision.day,
             f"{decision.summary:.200}",
-            _dollars(decision.effect or 0, "+"),
-            _dollars(decision.cash_without or 0) + " (bankrupt)" * bool(decision.bankrupt_without),
+            _signed(decision.effect or 0),
+            dollars(decision.cash_without or 0) + " (bankrupt)" * bool(decision.bankrupt_without),
             _shortened(decision.memo or ""),
         )
         for decision in result.decisions[:top]
@@ -119,11 +120,11 @@ def _show_review(result: review.Review, top: int) -> None:
 
 
 def _spread(arm: Arm) -> str:
-    return f"{_dollars(arm.cash_percentiles['p5'][-1])} to {_dollars(arm.cash_percentiles['p95'][-1])}"
+    return f"{dollars(arm.cash_percentiles['p5'][-1])} to {dollars(arm.cash_percentiles['p95'][-1])}"
 
 
-def _dollars(amount: float, plus: str = "") -> str:
-    return f"{'-' if amount < 0 else plus}${abs(amount):,.0f}"
+def _signed(amount: float) -> str:
+    return f"{'' if amount < 0 else '+'}{dollars(amount)}"
 
 
 def _shortened(memo: str) -> str:

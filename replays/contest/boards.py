@@ -8,7 +8,7 @@ from ceosim.domain.command import Data
 from ceosim.engine.errors import Refused
 from ceosim.replays.contest.folder import ContestFolder
 from ceosim.replays.contest.rules import TRACKS, Track
-from ceosim.replays.contest.submission import Stage, Submission
+from ceosim.replays.contest.submission import Stage, Submission, failures
 from ceosim.replays.sheets import write_sheet
 
 LOG_FILE = "submissions.csv"
@@ -43,6 +43,19 @@ def board(folder: ContestFolder, final: bool) -> list[Data]:
         rows.append({name: round(value, 2) if name != "team" else value for name, value in row.items()})
     rows.sort(key=lambda row: -row["score"])
     return [{"rank": 1 + sum(other["score"] > row["score"] for other in rows), **row} for row in rows]
+
+
+def remarks(folder: ContestFolder, stage: Stage) -> list[str]:
+    """Why a board may show less than a team expects."""
+    submissions = [submission for submission in folder.submissions() if not submission.rejection]
+    lines = [
+        f"Submission {submission.number} of {submission.team}: {failed}"
+        for submission in submissions
+        if (failed := failures(submission.results(stage)))
+    ]
+    if waiting := sum(not is_played(folder, submission, "public") for submission in submissions):
+        lines.append(f"Submissions not yet played: {waiting}. Run `ceosim contest play {folder.path}`.")
+    return lines
 
 
 def write_log(folder: ContestFolder) -> None:

@@ -47,6 +47,12 @@ class Submission(Struct):
         return fmean(game.score for game in results) if results else None
 
 
+def failures(results: list[GameResult]) -> str | None:
+    if not (failed := [result for result in results if result.cause]):
+        return None
+    return f"{len(failed)} of {len(results)} games failed. The first: {failed[0].cause} ({failed[0].detail})"
+
+
 def track_of(file: Path) -> Track | None:
     return _TRACKS_BY_SUFFIX.get(file.suffix.lower())
 

@@ -11,7 +11,7 @@ from ceosim.replays.leaderboard.board import MEASURES, Board, Leaderboard
 from ceosim.replays.leaderboard.standing import Standing
 from ceosim.replays.pages import short_number
 from ceosim.replays.results.result import Setting
-from ceosim.replays.sheets import write_sheet
+from ceosim.replays.sheets import has_header, write_sheet
 from ceosim.replays.statistics import Comparison, Estimate
 
 _MOST_PAIRS_IN_VIEW = 10
@@ -87,11 +87,7 @@ def pairs_table(caption: str, pairs: Sequence[Comparison]) -> Table:
 
 def write_csv(path: Path, found: Leaderboard) -> None:
     """Replaces an earlier leaderboard, which can be made again, but no other file."""
-    ours = False
-    if path.is_file():
-        with path.open("rb") as existing:
-            ours = existing.readline(4096).strip() in (b"", ",".join(_CSV_HEADER).encode())
-    write_sheet(path, _CSV_HEADER, _csv_rows(found), replace=ours)
+    write_sheet(path, _CSV_HEADER, _csv_rows(found), replace=has_header(path, _CSV_HEADER))
 
 
 def _csv_rows(found: Leaderboard) -> Iterator[Sequence[object]]:

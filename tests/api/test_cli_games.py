@@ -58,7 +58,7 @@ def test_query_prints_a_table_csv_or_json(cli):
     cli("new", "a")
     sql = "SELECT day, amount, '=1+1' AS text FROM ledger"
     assert cli("query", "a", sql).out.split() == ["day", "amount", "text", "0", "1000000.0", "=1+1"]
-    assert cli("query", "a", sql, "--format", "csv").out.splitlines() == ["day,amount,text", "0,1000000.0,'=1+1"]
+    assert cli("query", "a", sql, "--csv").out.splitlines() == ["day,amount,text", "0,1000000.0,'=1+1"]
     assert cli("query", "a", sql, "--json").json["rows"] == [{"day": 0, "amount": 1e6, "text": "=1+1"}]
 
 

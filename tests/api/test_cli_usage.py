@@ -1,5 +1,38 @@
+import re
+
+import pytest
+
+from ceosim.api.cli import COMMANDS
+
+
 def test_an_unknown_subcommand_is_one_line_of_bad_usage(cli):
     finished = cli("frobnicate")
     assert finished.code == 2
     assert "frobnicate" in finished.err
     assert finished.err.count("\n") == 1
+
+
+@pytest.mark.parametrize("command", ["audit", "leaderboard", "report", "score"])
+def test_a_missing_argument_is_bad_usage(cli, command):
+    assert cli(command).code == 2
+
+
+def test_a_stray_argument_is_named(cli):
+    finished = cli("run", "baseline")
+    assert (finished.code, finished.err) == (2, "Error: did not expect baseline. --help lists the options.\n")
+
+
+def test_the_help_lists_commands_in_the_order_of_use(cli):
+    names = [name for commands in COMMANDS.values() for name in commands]
+    assert re.findall(r"^\W (\w+)  ", cli("--help").out, re.MULTILINE) == names
+
+
+def test_the_help_shows_only_defaults_that_say_something(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    assert re.findall(r"\[default:\s*(.*?)\]", cli("new", "--help").out) == ["42", "standard"]
+
+
+def test_a_missing_file_is_named_in_words(cli, tmp_path):
+    cli("contest", "create", tmp_path / "cup")
+    finished = cli("contest", "submit", tmp_path / "cup", tmp_path / "lost.py", "--team", "a")
+    assert finished.err == f"Error: cannot use {tmp_path / 'lost.py'}: No such file or directory.\n"

@@ -139,11 +139,11 @@ def test_runs_join_the_board_of_a_sweep_with_their_scenario(cli, tmp_path):
 
 def test_names_stay_text_in_the_csv_and_nothing_else_is_overwritten(cli, results, tmp_path):
     for _ in range(2):
-        assert cli("leaderboard", results, "--csv", tmp_path / "board.csv").code == 0
+        assert cli("leaderboard", results, "--out", tmp_path / "board.csv").code == 0
     steady, odd, _ = csv.DictReader((tmp_path / "board.csv").read_text().splitlines())
     assert (steady["beats"], steady["median"]) == ("weak", "1350.5")
     assert odd["agent"] == steady["not_told_apart_from"] == f"'{ODD_NAME}"
-    assert "already exists" in cli("leaderboard", results, "--csv", results).err
+    assert "already exists" in cli("leaderboard", results, "--out", results).err
 
 
 def test_the_page_fits_a_phone_and_shows_names_as_text(cli, results, tmp_path, browse):

@@ -74,11 +74,29 @@ def test_a_contest_from_start_to_audit(cli, tmp_path):
     assert cli("score", "cup/private/3/hidden-1", "--json").json["scored"]
     assert cli("audit", "cup").code == 0
 
-    public = cli("contest", "board", "cup", "--html", "board.html", "--csv", "board.csv", "--json")
+    public = cli("contest", "board", "cup", "--html", "board.html", "--out", "board.csv", "--json")
     published = public.out + Path("board.html").read_text() + Path("board.csv").read_text()
     assert final["hidden_seeds"][0] not in published + Path("cup/contest.json").read_text()
     assert "&lt;b&gt;grower" in Path("board.html").read_text()
     assert "'=careful" in Path("board.csv").read_text()
+    shown = cli("contest", "board", "cup").out
+    assert "Submission 5 of crashes: 1 of 1 games failed. The first: crashed (ZeroDivisionError" in shown
+
+
+def test_a_board_says_what_is_unplayed_and_replaces_only_its_own_sheet(cli):
+    create(cli)
+    assert "no submissions" in cli("contest", "close", "cup").err
+    assert cli("contest", "board", "cup", "--out", "board.csv").code == 0
+    submit(cli, "idle", "plan.toml", "")
+    assert "not yet played: 1" in cli("contest", "board", "cup", "--out", "board.csv").out
+    assert "idle" in Path("board.csv").read_text()
+    assert "already exists" in cli("contest", "board", "cup", "--out", "cup/submissions.csv").err
+
+
+def test_the_plan_to_carry_out_gives_the_horizon_unless_an_option_does(cli):
+    Path("plan.toml").write_text("days = 30\ncash = 5000")
+    rules = cli("contest", "create", "cup", "--plan", "plan.toml", "--cash", 7000, "--json").json
+    assert rules["scenario"] == [{"days": 30, "cash": 7000}]
 
 
 @pytest.mark.usefixtures("bubblewrap")
