@@ -1,6 +1,8 @@
 """Reading the scenario and plan files that users bring."""
 
+import re
 import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -28,8 +30,18 @@ def read_data(path: Path) -> dict[str, Any]:
         raise Refused(f"cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise Refused(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+    except msgspec.DecodeError as error:
+        raise Refused(f"{path} is not valid JSON: {_by_line(str(error), content)}.") from None
+    except (ValueError, RecursionError) as error:
         raise Refused(f"{path} is not valid {'JSON' if path.suffix.lower() == '.json' else 'TOML'}: {error}.") from None
+
+
+def _by_line(cause: str, content: bytes) -> str:
+    """msgspec counts bytes, and people count lines."""
+    if not (place := re.search(r"\(byte (\d+)\)", cause)):
+        return cause
+    line = content.removeprefix(BOM_UTF8).count(b"\n", 0, int(place[1])) + 1
+    return cause.replace(place[0], f"(line {line})").removeprefix("JSON is malformed: ")
 
 
 def scenario_changes(source: ScenarioSource) -> Changes:

@@ -94,6 +94,7 @@ def test_a_plan_acts_on_any_day_and_passes_over_what_the_game_refuses(cli, tmp_p
     [
         ('{"actions": [', "not valid JSON"),
         ("[]", "not valid JSON"),
+        ('{\n"days": 30,\n"cash": oops}', "not valid JSON: invalid character .line 3"),
         ('{"action": []}', "unknown field action"),
         ('{"actions": [{"day": -1, "tool": "research_market"}]}', r"actions\[0\].day"),
         ('{"actions": [{"day": 1, "tool": "set_price"}]}', "action 1 .*Did you mean 'set_prices'"),
