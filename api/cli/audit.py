@@ -36,13 +36,13 @@ def audit(
     hidden
         A separate board whose scores are the hidden ones.
     column
-        NAME=HEADER: read an audit column from another header, as in public_score=Points. Repeatable.
+        NAME=HEADER: read an audit column from another header, as in public_score=Points. May be repeated.
     status
-        WORD=MEANING: a status of the contest's own means finished, failed, cancelled or pending. Repeatable.
+        WORD=MEANING: a status of the contest's own means finished, failed, cancelled or pending. May be repeated.
     weight
-        TERM=NUMBER: a weight of the composite score, as in public=0.6. Repeatable.
+        TERM=NUMBER: a weight of the composite score, as in public=0.6. May be repeated.
     track_weight
-        TRACK=NUMBER: a track's weight in the overall score. Repeatable.
+        TRACK=NUMBER: a track's weight in the overall score. May be repeated.
     lower_is_better
         The scores are errors or costs.
     html

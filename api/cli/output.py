@@ -37,7 +37,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     console = Console()
     if not console.is_terminal:
         console.width = _UNLIMITED_WIDTH
-    console.print(table)
+    with console.capture() as drawn:  # writing by itself, Rich would exit with 1 when `head` has had enough
+        console.print(table)
+    print(drawn.get(), end="")
 
 
 @contextmanager

@@ -36,3 +36,13 @@ def test_a_missing_file_is_named_in_words(cli, tmp_path):
     cli("contest", "create", tmp_path / "cup")
     finished = cli("contest", "submit", tmp_path / "cup", tmp_path / "lost.py", "--team", "a")
     assert finished.err == f"Error: cannot use {tmp_path / 'lost.py'}: No such file or directory.\n"
+
+
+def test_a_table_cut_short_by_its_reader_is_no_failure(cli, tmp_path, monkeypatch):
+    def hang_up(text):
+        if text:
+            raise BrokenPipeError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout.write", hang_up)
+        assert cli("new", tmp_path / "run").code == 0
