@@ -145,7 +145,7 @@ def negotiations(scale_factor: int = 1) -> None:
             player.enterprise.send_enterprise_deal(deals)
 
     changes = {"groups.E3.market_size": 1e6}
-    changes["groups.S1.referrals"] = [0.029, 0, 0, 0, 0, 0.009 * scale_factor, *[0] * 20]
+    changes["groups.S1.referrals"] = [0.029, 0, 0, 0, 0, 0.016 * scale_factor, *[0] * 20]
     _with_memory(lambda folder: _play(folder, agent, seed=2, days=84, cash=1e9, changes=changes))
     print(f"at most {most_open:,} open negotiations")
 

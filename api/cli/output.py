@@ -1,6 +1,7 @@
 """What the subcommands share in talking to the terminal. Results go to stdout, progress to stderr."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
@@ -19,7 +20,10 @@ _UNLIMITED_WIDTH = 10_000
 
 
 def print_json(result: object) -> None:
-    print(msgspec.json.format(msgspec.json.encode(result, enc_hook=str)).decode())
+    """In UTF-8 whatever the locale, as JSON must be."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(result, enc_hook=str)) + b"\n")
+    sys.stdout.buffer.flush()
 
 
 def print_text(text: str) -> None:

@@ -10,6 +10,7 @@ from ceosim.api.jobs import Failure, Job, Pool
 from ceosim.api.sandbox import require_sandbox
 from ceosim.api.sweeps.game import warm_up
 from ceosim.domain.day.opening import RULES_VERSION
+from ceosim.engine.errors import Refused
 from ceosim.engine.log import Entry
 from ceosim.replays.contest.boards import entries, write_log
 from ceosim.replays.contest.folder import ContestFolder
@@ -52,6 +53,11 @@ def play_stage(folder: ContestFolder, stage: Stage, pool: Pool, on_game: Callabl
 
 
 def _game(contest: Contest, file: Path, seed: str) -> ContestGame:
+    if contest.rules_version != RULES_VERSION:
+        raise Refused(
+            f"the contest has rules version {contest.rules_version} and this ceosim has {RULES_VERSION}, so its games "
+            "would differ. Use the organiser's release."
+        )
     return ContestGame(contest, read_plan(file) if track_of(file) == "planning" else read_submitted(file), int(seed))
 
 

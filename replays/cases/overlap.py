@@ -29,7 +29,8 @@ def overlap(answers: Iterable[Answer], references: Mapping[str, str]) -> dict[st
         from sacrebleu.metrics.bleu import BLEU
     except ImportError:
         raise MissingExtra(
-            "BLEU and ROUGE need the extra `review`. In ceosim's folder, run: pip install '.[review]'"
+            "BLEU and ROUGE need the extra `review`. In ceosim's folder, run `make install` for its own .venv, or "
+            "`pip install '.[review]'` for another."
         ) from None
     bleu, rouge = BLEU(effective_order=True), RougeScorer(["rougeLsum"], tokenizer=_Words())
     scores: dict[str, ByAnswer] = {"bleu": {}, "rouge_lsum": {}}

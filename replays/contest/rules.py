@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 from msgspec import Meta, Struct
 
+from ceosim.domain.day.opening import RULES_VERSION
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.domain.scenario.quantities import Share
@@ -56,6 +57,7 @@ class Faults(_Part, frozen=True):
 
 class Contest(_Part, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
+    rules_version: int = RULES_VERSION
     name: str
     rules: str
     scenario: list[dict[str, Any]]  # changes to the default figures, in order

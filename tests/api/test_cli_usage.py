@@ -1,8 +1,12 @@
+import io
+import json
 import re
+import sys
 
 import pytest
 
 from ceosim.api.cli import COMMANDS
+from ceosim.api.cli.output import print_json
 
 
 def test_an_unknown_subcommand_is_one_line_of_bad_usage(cli):
@@ -46,3 +50,9 @@ def test_a_table_cut_short_by_its_reader_is_no_failure(cli, tmp_path, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr("sys.stdout.write", hang_up)
         assert cli("new", tmp_path / "run").code == 0
+
+
+def test_json_is_utf_8_under_an_ascii_locale(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
+    print_json({"team": "Zoë"})
+    assert json.loads(sys.stdout.buffer.getvalue()) == {"team": "Zoë"}

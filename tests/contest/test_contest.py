@@ -150,3 +150,9 @@ def test_the_execution_score_counts_what_is_missed_late_or_doubled():
         200 / 3
     )
     assert execution_score(log(["set_prices"], ["research_market"]), flawless) == pytest.approx(100 / 3)
+
+
+def test_games_are_not_played_under_another_rules_version(cli):
+    Path("contest.json").write_text(json.dumps(create(cli) | {"rules_version": 99}))
+    Path("plan.toml").write_text("")
+    assert "rules version 99" in cli("contest", "check", "contest.json", "plan.toml").err
