@@ -98,15 +98,17 @@ class Run:
 
     @property
     def cash(self) -> float:
-        if self._world is None:
-            self._require_open()
-        return self._world.cash if self._world else self.history.cash_cents() / 100
+        if self._world:
+            return self._world.cash
+        self._require_open()
+        return self.history.cash_cents() / 100
 
     @property
     def outcome(self) -> Outcome | None:
-        if self._world is None:
-            self._require_open()
-        return self._world.agenda.outcome if self._world else self.history.closing(self.day).outcome
+        if self._world:
+            return self._world.agenda.outcome
+        self._require_open()
+        return self.history.closing(self.day).outcome
 
     def dashboard(self) -> Data:
         self._require_open()
