@@ -19,8 +19,9 @@ from ceosim.domain.social import ceo_posts, customer_posts, feed, posts
 from ceosim.domain.state.world import World
 from ceosim.engine.codec import EventReader
 
-ROUTINES = {
+ROUTINE = {
     Phase.MORNING: (morning.start_day, usage.run_service),
+    Phase.ECONOMY: (economy.move_index,),
     Phase.PRODUCT: (development.develop, satisfaction.experience_product),
     Phase.SUPPORT: (issues.work_on_issues, renewal.renew),
     Phase.LEADS: (reputation.spread_word, arrivals.meet_leads),
@@ -89,8 +90,7 @@ read_events = EventReader(EVENTS).read
 def begin_play(world: World, *, logged: bool = True) -> Play:
     """Start every process from the state. They last until an event that `restarts_processes`."""
     play = Play(world, logged=logged)
-    for phase, steps in ROUTINES.items():
-        play.clock.start(play.routine(phase, steps))
+    play.clock.start(play.routine(ROUTINE))
     for process in PROCESSES:
         play.clock.start(process(play))
     return play

@@ -1,14 +1,15 @@
 """What every mechanic is written against: events, the phases of a day, and the game in progress."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum, auto
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Clock, Process
 from ceosim.engine.dice import Draws
+from ceosim.engine.records import R, Rows
 
 
 class Event(Struct, tag_field="event", tag=True):
@@ -31,6 +32,7 @@ class Phase(IntEnum):
     DRIFT = auto()
     CHANNELS = auto()
     ECONOMY = auto()
+    READINGS = auto()
     COMPETITOR = auto()
     PRODUCT = auto()
     GRIEVANCES = auto()
@@ -47,13 +49,14 @@ class Phase(IntEnum):
 class Play:
     """Processes read `world`, wait on `clock`, and `emit` events."""
 
-    __slots__ = ("clock", "logged", "today", "world")
+    __slots__ = ("_workspace", "clock", "logged", "today", "world")
 
     def __init__(self, world: World, *, logged: bool = True) -> None:
         self.world = world
         self.logged = logged  # days that nobody will keep need no totals or digest
         self.clock = Clock(world.day)
         self.today: list[Event] = []
+        self._workspace: dict[type, Any] = {}
 
     def emit(self, event: Event) -> None:
         event.apply(self.world)
@@ -65,12 +68,23 @@ class Play:
     def draws(self, purpose: str, entity: int = 0) -> Draws:
         return Draws(self.world.dice.key(purpose, self.clock.day), entity)
 
-    def routine(self, phase: Phase, steps: "Sequence[Callable[[Play], None]]") -> Process:
+    def workspace(self, kind: type[R], count: int) -> Rows[R]:
+        """At least so many rows, holding whatever their last user left. No event may keep them."""
+        rows: Rows[R] | None = self._workspace.get(kind)
+        if rows is None or len(rows) < count:
+            rows = self._workspace[kind] = kind.scratch(2 * count)
+        return rows
+
+    def routine(self, steps_by_phase: "Mapping[Phase, Sequence[Callable[[Play], None]]]") -> Process:
         """The process for steps that simply come every day."""
+        clock, phases = self.clock, [(int(phase), steps) for phase, steps in sorted(steps_by_phase.items())]
+        first_phase = phases[0][0]
         while True:
-            yield self.clock.next(phase)
-            for step in steps:
-                step(self)
+            for phase, steps in phases:
+                if phase == first_phase or not clock.skip_to(phase):
+                    yield clock.next(phase)
+                for step in steps:
+                    step(self)
 
     def run_day(self) -> list[Event]:
         self.today = []

@@ -20,6 +20,7 @@ class Clock(simpy.Environment):
         super().__init__((last_day_played + 1) * _PHASES_PER_DAY)
         self.day = last_day_played
         self._processes: list[Process] = []
+        self._awaited: dict[str, simpy.Event] = {}
 
     def start(self, process: Process) -> None:
         self._processes.append(process)
@@ -41,6 +42,22 @@ class Clock(simpy.Environment):
         """The next time this phase comes on a day that the period divides."""
         period = period_days * _PHASES_PER_DAY
         return simpy.Timeout(self, (phase - self._now) % period or period)
+
+    def skip_to(self, phase: int) -> bool:
+        """Go straight to a later phase of today, which is quicker than waiting, unless someone else is due first."""
+        time = self.day * _PHASES_PER_DAY + phase
+        if self._queue and self._queue[0][0] <= time:
+            return False
+        self._now = time
+        return True
+
+    def until(self, news: str) -> simpy.Event:
+        """The next time that this is announced."""
+        return self._awaited.setdefault(news, self.event())
+
+    def announce(self, news: str) -> None:
+        if news in self._awaited:
+            self._awaited.pop(news).succeed()
 
     def run_day(self) -> None:
         self.day += 1

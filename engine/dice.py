@@ -4,7 +4,8 @@ A draw is named by a key (from the seed, a purpose and a day or attempt), an ent
 """
 
 import hashlib
-from collections.abc import Sequence
+import struct
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from ceosim.engine.maths import inverse_normal
 MAX_SEED = 2**128 - 1
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_as_signed: Callable[[bytes], tuple[int, ...]] = struct.Struct("<q").unpack
 
 
 class Dice:
@@ -26,7 +28,7 @@ class Dice:
     def key(self, purpose: str, number: int) -> int:
         hasher = self._seeded.copy()
         hasher.update(f"{purpose}:{number}".encode())
-        return int.from_bytes(hasher.digest(), "little", signed=True)
+        return _as_signed(hasher.digest())[0]
 
 
 @rule
@@ -47,6 +49,16 @@ def uniform(key: int, entity: int, draw: int) -> float:
 @rule
 def normal(key: int, entity: int, draw: int) -> float:
     return inverse_normal(uniform(key, entity, draw))
+
+
+@rule
+def weighted(chance: float, weights: Sequence[float]) -> int:
+    """The index of the outcome that a uniform draw picks, given weights that add up to 1."""
+    for index in range(len(weights)):
+        chance -= weights[index]
+        if chance < 0:
+            return index
+    return len(weights) - 1
 
 
 @rule
@@ -96,10 +108,4 @@ class Draws:
         return lowest + int(self.uniform() * (highest - lowest + 1))
 
     def weighted(self, weights: Sequence[float]) -> int:
-        """The index of an outcome, given weights that add up to 1."""
-        remaining = self.uniform()
-        for index, weight in enumerate(weights):
-            remaining -= weight
-            if remaining < 0:
-                return index
-        return len(weights) - 1
+        return weighted(self.uniform(), weights)

@@ -12,7 +12,7 @@ Byte = Annotated[int, ctypes.c_uint8]
 Int16 = Annotated[int, ctypes.c_int16]
 Int32 = Annotated[int, ctypes.c_int32]
 Float32 = Annotated[float, ctypes.c_float]
-Indexes = NDArray[np.int32]
+Indexes = NDArray[np.uint32]  # unsigned, so that compiled code need not test for an index from the end
 
 _FEW_ROWS = 1000  # up to here, NumPy takes longer to set up an array of records than Python takes to clear one
 _PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
@@ -66,10 +66,9 @@ class Record(_Structure, metaclass=_Layout):
         def __init__(self, *values: Any, **named: Any) -> None: ...
         def __bytes__(self) -> bytes: ...
 
-    @property
-    def data(self) -> Self:
-        """Where Numba looks for a record's memory."""
-        return self
+    else:
+        # Numba looks here for a record's memory, on every call. The method returns the record, without leaving C.
+        data = property(ctypes.Structure.__ctypes_from_outparam__)
 
     @classmethod
     def dtype(cls) -> np.dtype[np.void]:
@@ -77,14 +76,17 @@ class Record(_Structure, metaclass=_Layout):
 
     @classmethod
     def rows(cls, count: int) -> "Rows[Self]":
+        dtype = cls._dtype
         if count > _FEW_ROWS:
-            return np.zeros(count, cls._dtype)  # type: ignore[return-value]
-        return np.frombuffer(bytearray(count * cls._dtype.itemsize), cls._dtype)  # type: ignore[return-value]
+            return np.zeros(count, dtype)  # type: ignore[return-value]
+        return np.ndarray(count, dtype, bytearray(count * dtype.itemsize))  # type: ignore[return-value]
 
     @classmethod
     def scratch(cls, count: int) -> "Rows[Self]":
         """Rows that are not cleared, for a rule that writes every field of those it keeps."""
-        return np.empty(count, cls._dtype) if count > _FEW_ROWS else cls.rows(count)  # type: ignore[return-value]
+        dtype = cls._dtype
+        memory = None if count > _FEW_ROWS else bytearray(count * dtype.itemsize)
+        return np.ndarray(count, dtype, memory)  # type: ignore[return-value]
 
     @classmethod
     def join(cls, parts: "Sequence[Self | Rows[Self] | bytes | memoryview]") -> "Rows[Self]":
@@ -99,12 +101,12 @@ class Record(_Structure, metaclass=_Layout):
     @classmethod
     def each(cls, rows: "Rows[Self]") -> list[Self]:
         """Views of all rows."""
-        memory, size = raw_bytes(rows), rows.itemsize
-        return [cast(Any, cls).from_buffer(memory, start) for start in range(0, len(memory), size)]
+        pointer: Any = ctypes.pointer(cast(Any, cls.at(rows, 0))) if len(rows) else []
+        return cast(list[Self], pointer[: len(rows)])
 
 
 def raw_bytes(rows: "Rows[R]") -> memoryview:
-    return memoryview(rows.view(np.uint8))
+    return np.frombuffer(cast(Any, rows), np.uint8).data
 
 
 def mirror(struct: S) -> S:

@@ -42,6 +42,8 @@ def loyalty(day: int, customer: Customer, rules: Scenario) -> float:
 
 @rule
 def ad_exposure(customer: Customer, terms: Terms, rules: Scenario, personal: Rows[Personal]) -> float:
+    if not terms.shows_ads:
+        return 0.0
     own_strength = aimed_at(personal, customer.customer_id).ad_strength
     group = terms.groups[customer.group]
     return exposure_at(group.ad_strength + own_strength, rules) if own_strength > 0 else group.ad_exposure

@@ -2,7 +2,6 @@
 
 from ceosim.domain.customers.perception import (
     ad_exposure,
-    demand_on,
     felt_relationship,
     friction,
     loyalty,
@@ -10,7 +9,7 @@ from ceosim.domain.customers.perception import (
     warmth,
 )
 from ceosim.domain.customers.subscription import review_requirements
-from ceosim.domain.names import MONTH_DAYS
+from ceosim.domain.names import MONTH_DAYS, WEEK_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer, Personal
@@ -38,13 +37,18 @@ def experience_product(play: Play) -> None:
 
 @rule
 def _daily_surplus(
-    customer: Customer, market: Market, terms: Terms, rules: Scenario, personal: Rows[Personal]
+    customer: Customer, 
+    weekday_factor: float,
+    trouble: float,
+    market: Market,
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
 ) -> float:
     outlook, plan = market.groups[customer.group].morning, terms.plans[customer.plan]
-    trouble = rules.perception.overload_penalty * market.overload + rules.perception.outage_penalty * market.outage
     goodwill = warmth(felt_relationship(customer, rules), rules) + loyalty(market.day, customer, rules)
     quality = outlook.quality * plan.quality_factor - trouble + goodwill
-    quality *= quota_factor(plan.quota, demand_on(market.day, customer, rules))
+    quality *= quota_factor(plan.quota, customer.usage_rate * weekday_factor)
     quality -= friction(customer, ad_exposure(customer, terms, rules, personal), rules)
     return quality - (customer.requirement + outlook.quality_shift)
 
@@ -58,10 +62,11 @@ def _update_satisfaction(
     rules: Scenario,
     personal: Rows[Personal],
 ) -> None:
-    smoothing = rules.perception.smoothing
+    smoothing, weekday_factor = rules.perception.smoothing, rules.calendar.weekday_factor[market.day % WEEK_DAYS]
+    trouble = rules.perception.overload_penalty * market.overload + rules.perception.outage_penalty * market.outage
     for row in subscribers:
         customer = customers[row]
-        surplus = _daily_surplus(customer, market, terms, rules, personal)
+        surplus = _daily_surplus(customer, weekday_factor, trouble, market, terms, rules, personal)
         satisfaction = (1 - smoothing) * customer.satisfaction + smoothing * surplus
         customer.previous_satisfaction = customer.satisfaction
         customer.satisfaction = satisfaction

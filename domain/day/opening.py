@@ -43,6 +43,8 @@ class Branched(Event):
 class LuckChanged(Event):
     """Everything not yet drawn is keyed anew."""
 
+    restarts_processes = True
+
     luck: str
 
     def apply(self, world: World) -> None:

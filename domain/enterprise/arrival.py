@@ -39,6 +39,8 @@ from ceosim.engine.dice import normal, uniform
 from ceosim.engine.maths import clip
 from ceosim.engine.records import Int32, Record, Rows
 
+PROSPECTS_ARRIVED = "prospects arrived"
+
 
 class Prospect(Record):
     """Its thread opens with one empty message from the system."""

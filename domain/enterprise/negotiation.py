@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.customers.reputation import loss_harm, move_reputation
+from ceosim.domain.enterprise.arrival import PROSPECTS_ARRIVED
 from ceosim.domain.enterprise.replies import reply
 from ceosim.domain.enterprise.threads import Move, MoveKind, address, make_moves
 from ceosim.domain.enterprise.triggers import speak_up
@@ -40,6 +41,8 @@ class DeadThreadsEchoed(Event):
 def negotiations(play: Play) -> Process:
     world = play.world
     while True:
+        if not len(world.accounts) and not len(world.echoes):
+            yield play.clock.until(PROSPECTS_ARRIVED)
         yield play.clock.next(Phase.NEGOTIATION)
         if len(world.echoes):
             harm = np.zeros(GROUP_COUNT)

@@ -1,8 +1,6 @@
 """The day's leads."""
 
-import math
-
-from ceosim.domain.enterprise.arrival import Prospect, admit_prospects, meet_enterprises
+from ceosim.domain.enterprise.arrival import PROSPECTS_ARRIVED, Prospect, admit_prospects, meet_enterprises
 from ceosim.domain.leads.counts import Batch, count_leads
 from ceosim.domain.leads.individuals import meet_individuals, subscribe
 from ceosim.domain.leads.traits import Lead, Newcomer
@@ -59,8 +57,10 @@ def meet_leads(play: Play) -> None:
     if not world.terms.advertising_total and not len(world.roster.subscribers):
         return
     situation = world.market, world.terms, world.rules
-    surge = math.prod([surge.lead_factor for surge in world.agenda.surges if surge.last_day >= world.day], start=1.0)
-    surge = min(surge, 1e30)  # a scenario can pile up enough surges to reach infinity
+    surge = 1.0
+    for active in world.agenda.surges:
+        if active.last_day >= play.clock.day:
+            surge = min(surge * active.lead_factor, 1e30)  # a scenario can pile up enough surges to reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
     count, individuals, enterprises = count_leads(*situation, surge, play.key("lead counts"), batches)
     if not count:
@@ -76,6 +76,8 @@ def meet_leads(play: Play) -> None:
         prospects = prospects[:qualified] if qualified else None
     prices, cost = world.settings.config.prices, cents(world.scenario.leads.cost)
     play.emit(LeadsArrived(world.market.last_customer_id + 1, batches, leads, subscribers, prospects, prices, cost))
+    if prospects is not None:
+        play.clock.announce(PROSPECTS_ARRIVED)
 
 
 def _require_within_limits(world: World, leads: int) -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from ceosim.domain.names import MAX_DAYS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.social.posts import Post, draw_wording, publish
 from ceosim.domain.state.agenda import Launch
@@ -37,6 +38,8 @@ class CompetitorLaunched(Event):
 class ShockScheduled(Event):
     """An experimenter's extra launch, on a day still to be played. It moves no other launch."""
 
+    restarts_processes = True
+
     launch: Launch
 
     def apply(self, world: World) -> None:
@@ -45,22 +48,34 @@ class ShockScheduled(Event):
 
 def competitor(play: Play) -> Process:
     world, agenda = play.world, play.world.agenda
+    launch_day, draws = _next_launch(world)
     while True:
-        yield play.clock.next(Phase.COMPETITOR)
-        if chance := _launch_chance(world):
-            draws = play.draws("competitor")
-            if draws.uniform() < chance:
-                play.emit(_launch(play, draws))
+        days = [launch_day, *(shock.day for shock in agenda.shocks if shock.day > world.day)]
+        if agenda.last_launch and world.day - agenda.last_launch.day < world.scenario.competitor.talk_days:
+            days.append(world.day + 1)
+        yield play.clock.at(min(days), Phase.COMPETITOR)
+        if world.day == launch_day:
+            play.emit(_launch(play, draws))
+            launch_day, draws = _next_launch(world)
         for shock in [shock for shock in agenda.shocks if shock.day == world.day]:
             play.emit(CompetitorLaunched(shock.size, scheduled=True))
         if agenda.last_launch and world.day - agenda.last_launch.day <= world.scenario.competitor.talk_days:
             publish(play, _talk(play, agenda.last_launch))
 
 
-def _launch_chance(world: World) -> float:
-    figures, day, horizon = world.scenario.competitor, world.day, world.scenario.days
-    if not figures.enabled or not figures.first_day <= day <= horizon - figures.quiet_final_days:
-        return 0.0
+def _next_launch(world: World) -> tuple[int, Draws]:
+    """Its day, which is past the horizon if there is to be none, and that day's luck."""
+    figures = world.scenario.competitor
+    last_day = world.scenario.days - figures.quiet_final_days if figures.enabled else 0
+    for day in range(max(world.day + 1, figures.first_day), last_day + 1):
+        draws = Draws(world.dice.key("competitor", day))
+        if draws.uniform() < _launch_chance(world, day):
+            return day, draws
+    return MAX_DAYS + 1, Draws(0)
+
+
+def _launch_chance(world: World, day: int) -> float:
+    figures, horizon = world.scenario.competitor, world.scenario.days
     if day >= horizon // 2:
         return 1 / figures.mean_gap_days
     if day == world.agenda.last_drawn_launch_day + 1:

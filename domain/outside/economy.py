@@ -5,18 +5,18 @@ from bisect import bisect_right
 from typing import Any
 
 from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.world import Economy
 from ceosim.domain.social.posts import SENTIMENTS, Post, draw_wording, publish
 from ceosim.domain.state.agenda import Reading
+from ceosim.domain.state.market import Market
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel
-from ceosim.engine.dice import Draws
-from ceosim.engine.maths import sin
+from ceosim.engine.dice import Draws, normal
+from ceosim.engine.maths import clip, sin
 
 TRENDS = ("severe_contraction", "contraction", "neutral", "expansion", "strong_expansion")
-
-_sin = kernel(sin)
 
 
 class EconomyMoved(Event):
@@ -65,16 +65,27 @@ class ChatterScheduled(Event):
         world.agenda.chatter_day = self.day
 
 
+def move_index(play: Play) -> None:
+    play.emit(EconomyMoved(_next_index(play.world.market, play.world.rules, play.key("economy"))))
+
+
+@kernel
+def _next_index(market: Market, rules: Scenario, key: int) -> float:
+    figures, index = rules.economy, market.economy_index
+    tide = figures.long_run_mean + figures.amplitude * sin(2 * math.pi * market.day / figures.period_days + figures.phase)
+    index += figures.reversion * (tide - index) + figures.daily_sd * normal(key, 0, 0)
+    return clip(index, figures.limits.low, figures.limits.high)
+
+
 def macro_cycle(play: Play) -> Process:
+    """Readings are taken on day 1 and then once a period. At most one is published a day."""
     world, agenda, figures = play.world, play.world.agenda, play.world.scenario.economy
     while True:
-        yield play.clock.next(Phase.ECONOMY)
-        day, index = world.day, world.market.economy_index
-        tide = figures.long_run_mean + figures.amplitude * _sin(math.tau * day / figures.period_days + figures.phase)
-        index += figures.reversion * (tide - index) + play.draws("economy").normal(0.0, figures.daily_sd)
-        play.emit(EconomyMoved(min(max(index, figures.limits.low), figures.limits.high)))
-
-        if (day - 1) % figures.reading_period_days == 0:
+        day = reading_day = world.day + 1 + -world.day % figures.reading_period_days
+        if agenda.unpublished:
+            day = min(day, max(world.day + 1, agenda.unpublished[0].day + figures.publication_delay_days))
+        yield play.clock.at(day, Phase.READINGS)
+        if day == reading_day:
             value = round(agenda.index_sum / agenda.index_days, 1)
             previous = agenda.last_reading.value if agenda.last_reading else figures.start
             play.emit(ReadingTaken(Reading(day, value, round(value - previous, 1) + 0.0)))

@@ -59,8 +59,8 @@ def _fix_first(tickets: Rows[Ticket], plan: int, fixes: int, draws: NDArray[np.f
         ticket.fixed |= (ticket.draw <= cut) & ((plan == _ANY_PLAN) | (ticket.plan == plan))
 
 
-@kernel
-def serve_groups(
+@rule
+def _serve_groups(
     tickets: Rows[Ticket], queues: Rows[Queue], terms: Terms, rules: Scenario, key: int, draws: NDArray[np.float64]
 ) -> None:
     """General spending, shared among groups by their backlog, and then each group's own."""
@@ -75,8 +75,8 @@ def serve_groups(
                 _fix_first(waiting, _ANY_PLAN, fixes, draws)
 
 
-@kernel
-def serve_plans_and_customers(
+@rule
+def _serve_plans_and_customers(
     tickets: Rows[Ticket],
     queues: Rows[Queue],
     terms: Terms,
@@ -87,6 +87,7 @@ def serve_plans_and_customers(
 ) -> None:
     """Spending on a plan, shared among groups by their backlog; then on a group's plan; then on one customer."""
     for queue in queues:
+        queue.left_by_plan[:] = 0
         for ticket in tickets[queue.start : queue.stop]:
             queue.left_by_plan[ticket.plan] += int(not ticket.fixed)
     for plan in range(PLAN_COUNT):
@@ -110,7 +111,21 @@ def serve_plans_and_customers(
 
 
 @kernel
-def list_fixed(tickets: Rows[Ticket], fixed: Rows[Issue]) -> int:
+def fix_issues(
+    tickets: Rows[Ticket],
+    queues: Rows[Queue],
+    terms: Terms,
+    rules: Scenario,
+    personal: Rows[Personal],
+    key: int,
+    draws: NDArray[np.float64],
+    fixed: Rows[Issue],
+) -> int:
+    """List the issues that are fixed, and return their number."""
+    tickets, queues = tickets[: queues[GROUP_COUNT - 1].stop], queues[:GROUP_COUNT]
+    _serve_groups(tickets, queues, terms, rules, key, draws)
+    if terms.targeted_operations_total:
+        _serve_plans_and_customers(tickets, queues, terms, rules, personal, key, draws)
     count = 0
     for ticket in tickets:
         fixed[count].customer_id, fixed[count].group = ticket.customer_id, ticket.group

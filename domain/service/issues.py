@@ -6,7 +6,7 @@ from ceosim.domain.customers.perception import felt_relationship
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.service.fixing import Issue, Queue, Ticket, list_fixed, serve_groups, serve_plans_and_customers
+from ceosim.domain.service.fixing import Issue, Queue, Ticket, fix_issues
 from ceosim.domain.state.customer import Customer, whole_seats
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.world import World
@@ -31,21 +31,16 @@ def work_on_issues(play: Play) -> None:
     subscribers = world.roster.subscribers
     if not (count := len(subscribers)):
         return
-    opened, tickets, queues = Issue.scratch(count), Ticket.scratch(count), Queue.rows(GROUP_COUNT)
+    issues, tickets, queues = Issue.scratch(count), play.workspace(Ticket, count), play.workspace(Queue, GROUP_COUNT)
     new, waiting = _hear_subscribers(
-        world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), opened, tickets, queues
+        world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), issues, tickets, queues
     )
+    opened, fixed = issues[:new], issues[new : new + waiting]
+    if waiting:
+        situation = world.terms, world.rules, world.personal, play.key("fixes")
+        fixed = fixed[: fix_issues(tickets, queues, *situation, np.empty(waiting), fixed)]
     if new or waiting:
-        play.emit(SupportWorked(_fix(play, tickets[:waiting], queues), opened[:new]))
-
-
-def _fix(play: Play, tickets: Rows[Ticket], queues: Rows[Queue]) -> Rows[Issue]:
-    world, key = play.world, play.key("fixes")
-    draws, fixed = np.empty(len(tickets)), Issue.scratch(len(tickets))
-    serve_groups(tickets, queues, world.terms, world.rules, key, draws)
-    if world.terms.targeted_operations_total:
-        serve_plans_and_customers(tickets, queues, world.terms, world.rules, world.personal, key, draws)
-    return fixed[: list_fixed(tickets, fixed)]
+        play.emit(SupportWorked(fixed, opened))
 
 
 @rule
@@ -80,9 +75,9 @@ def _hear_subscribers(
             ticket.origin, ticket.customer_id, ticket.plan = customer.origin, customer.customer_id, customer.plan
             ticket.group, ticket.draw, ticket.fixed = customer.group, draw, False
             queue.stop += 1
-        else:
+        elif draw < _issue_chance(customer, market, rules):
             opened[new].customer_id, opened[new].group = customer.customer_id, customer.group
-            new += int(draw < _issue_chance(customer, market, rules))
+            new += 1
     return new, waiting
 
 

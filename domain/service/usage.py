@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from ceosim.domain.customers.perception import demand_on
 from ceosim.domain.names import GROUP_COUNT, PLAN_COUNT, WEEK_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
@@ -11,6 +10,8 @@ from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
 from ceosim.engine.compiled import kernel
+from ceosim.engine.dice import normal, uniform, weighted
+from ceosim.engine.maths import clip
 from ceosim.engine.records import Byte, Indexes, Record, Rows
 
 
@@ -43,20 +44,16 @@ class ServiceRan(Event):
 
 def run_service(play: Play) -> None:
     world = play.world
-    figures, config = world.scenario.service, world.settings.config
+    config = world.settings.config
     capacity = world.scenario.capacity_tiers[config.capacity_tier].units
-    usage = GroupUsage.rows(GROUP_COUNT)
-    groups, units, cost = _meter(
-        world.roster.rows, world.roster.subscribers, world.market, world.terms, world.rules, usage
-    )
+    weekday_factor = world.scenario.calendar.weekday_factor[play.clock.day % WEEK_DAYS]
+    usage, roster, key = GroupUsage.rows(GROUP_COUNT), world.roster, play.key("service")
+    groups, units, cost = _meter(roster.rows, roster.subscribers, weekday_factor, world.market, world.terms, usage)
     overload = max(0.0, units / capacity - 1)
-    draws = play.draws("service")
-    latency = draws.normal(figures.latency_ms.mean, figures.latency_ms.sd)
-    errors = draws.normal(figures.error_rate.mean, figures.error_rate.sd)
-    outage = draws.uniform() < world.terms.outage_risk * (1 + figures.outage_per_overload * overload)
+    p95_ms, error_rate, downtime_minutes = _health(overload, world.terms, world.rules, key)
     play.emit(
         ServiceRan(
-            weekday_factor=world.scenario.calendar.weekday_factor[world.day % WEEK_DAYS],
+            weekday_factor=weekday_factor,
             quotas=config.quotas,
             usage=usage[:groups],
             total_units=units,
@@ -64,10 +61,23 @@ def run_service(play: Play) -> None:
             capacity_tier=config.capacity_tier,
             capacity_units=capacity,
             overload=overload,
-            downtime_minutes=figures.downtime_minutes[draws.weighted(figures.downtime_chances)] if outage else 0,
-            p95_ms=latency + figures.latency_ms_per_overload * overload,
-            error_rate=min(1.0, max(0.0, errors + figures.error_rate_per_overload * overload)),
+            downtime_minutes=downtime_minutes,
+            p95_ms=p95_ms,
+            error_rate=error_rate,
         )
+    )
+
+
+@kernel
+def _health(overload: float, terms: Terms, rules: Scenario, key: int) -> tuple[float, float, int]:
+    figures = rules.service
+    latency = figures.latency_ms.mean + figures.latency_ms.sd * normal(key, 0, 0)
+    errors = figures.error_rate.mean + figures.error_rate.sd * normal(key, 0, 1)
+    outage = uniform(key, 0, 2) < terms.outage_risk * (1 + figures.outage_per_overload * overload)
+    return (
+        latency + figures.latency_ms_per_overload * overload,
+        clip(errors + figures.error_rate_per_overload * overload, 0.0, 1.0),
+        figures.downtime_minutes[weighted(uniform(key, 0, 3), figures.downtime_chances)] if outage else 0,
     )
 
 
@@ -75,15 +85,15 @@ def run_service(play: Play) -> None:
 def _meter(
     customers: Rows[Customer],
     subscribers: Indexes,
+    weekday_factor: float,
     market: Market,
     terms: Terms,
-    rules: Scenario,
     usage: Rows[GroupUsage],
 ) -> tuple[int, int, float]:
     """Gather the groups with subscribers at the front of `usage`; return their number, all units and all cost."""
     for row in subscribers:
         customer = customers[row]
-        units = min(demand_on(market.day, customer, rules), terms.plans[customer.plan].quota)
+        units = min(customer.usage_rate * weekday_factor, terms.plans[customer.plan].quota)
         usage[customer.group].units[customer.plan] += int(units + 0.5)
     count, total_units, total_cost = 0, 0, 0.0
     for group in range(GROUP_COUNT):

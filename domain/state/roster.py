@@ -6,14 +6,19 @@ import numpy as np
 
 from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.state.customer import Customer, Status
-from ceosim.engine.compiled import kernel
-from ceosim.engine.records import Indexes, Rows, raw_bytes
+from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.records import Indexes, Record, Rows, raw_bytes
 
 ENTERPRISES = MONTH_DAYS
 COHORT_COUNT = MONTH_DAYS + 1
 
 _ROW_BYTES = Customer.dtype().itemsize
 _LEAST_ROOM = 64
+
+
+class _Span(Record):
+    start: int
+    stop: int
 
 
 class Roster:
@@ -25,16 +30,16 @@ class Roster:
 
     def __init__(self) -> None:
         self.rows = Customer.rows(0)
-        self.row_of: Indexes = np.zeros(1024, np.int32)  # by customer id; stale for those who have left
+        self.row_of: Indexes = np.zeros(1024, np.uint32)  # by customer id; stale for those who have left
         self._memory = raw_bytes(self.rows)
         self._cohorts = [self.rows] * COHORT_COUNT
         self.cohort_bytes = [self._memory] * COHORT_COUNT
         self._starts = [0] * COHORT_COUNT
         self._capacities = [0] * COHORT_COUNT
         self._first_free_row = 0
-        self._spans: Indexes = np.zeros((COHORT_COUNT, 2), np.int32)  # each cohort's start and stop, for kernels
-        self._listing: Indexes = np.empty(0, np.int32)
-        self._subscribers: Indexes | None = None
+        self._spans = _Span.rows(COHORT_COUNT)  # for kernels
+        self._listing: Indexes = np.empty(0, np.uint32)
+        self.subscribers = self._listing  # the row of each, by cohort and then by id, until the next `settle`
 
     @classmethod
     def of(cls, cohorts: Sequence[Rows[Customer]]) -> "Roster":
@@ -43,13 +48,6 @@ class Roster:
         roster._index_up_to(max(int(customers["customer_id"].max(initial=0)) for customers in cohorts))
         roster._lay_out(cohorts)
         return roster
-
-    @property
-    def subscribers(self) -> Indexes:
-        """The row of each subscriber, by cohort and then by id. It holds until the next `settle`."""
-        if self._subscribers is None:
-            self._subscribers = self._listing[: _list_subscribers(self.rows, self._spans, self._listing)]
-        return self._subscribers
 
     def cohort(self, cohort: int) -> Rows[Customer]:
         return self._cohorts[cohort]
@@ -69,15 +67,15 @@ class Roster:
 
     def settle(self, cohort: int) -> None:
         """Take in changes of status: drop those who are gone, and note where the others stand."""
-        size = len(self._cohorts[cohort])
-        kept = _close_ranks(self.rows, cohort, self._starts[cohort], size, self.row_of, self._spans)
+        start, size = self._starts[cohort], len(self._cohorts[cohort])
+        kept, listed = _settle(self.rows, cohort, start, size, self.row_of, self._spans, self._listing)
         if kept != size:
             self._resize(cohort, kept)
-        self._subscribers = None
+        self.subscribers = self._listing[:listed]
 
     def _index_up_to(self, customer_id: int) -> None:
         if customer_id >= len(self.row_of):
-            self.row_of = np.concatenate([self.row_of, np.zeros(customer_id, np.int32)])
+            self.row_of = np.concatenate([self.row_of, np.zeros(customer_id, np.uint32)])
 
     def _resize(self, cohort: int, size: int) -> None:
         start = self._starts[cohort]
@@ -86,8 +84,9 @@ class Roster:
 
     def _lay_out(self, cohorts: Sequence[Rows[Customer]]) -> None:
         self.rows = Customer.rows(4 * sum(self._capacities))  # rows that are never written take no memory
-        self._memory, self._listing = raw_bytes(self.rows), np.empty(len(self.rows), np.int32)
+        self._memory, self._listing = raw_bytes(self.rows), np.empty(len(self.rows), np.uint32)
         self._first_free_row = 0
+        self._spans = _Span.rows(COHORT_COUNT)
         for cohort, customers in enumerate(cohorts):
             self._move(cohort, customers)
 
@@ -105,31 +104,40 @@ def _with_room(size: int) -> int:
 
 
 @kernel
-def _close_ranks(rows: Rows[Customer], cohort: int, start: int, size: int, row_of: Indexes, spans: Indexes) -> int:
+def _settle(
+    rows: Rows[Customer], cohort: int, start: int, size: int, row_of: Indexes, spans: Rows[_Span], listed: Indexes
+) -> tuple[int, int]:
+    """Returns the number left in the cohort, and the number of all subscribers."""
+    span = spans[cohort]
+    span.start, span.stop = start, _close_ranks(rows, start, start + size, row_of)
+    return span.stop - start, _list_subscribers(rows, spans, cohort, listed)
+
+
+@rule
+def _close_ranks(rows: Rows[Customer], start: int, stop: int, row_of: Indexes) -> int:
     kept = start
-    for row in range(start, start + size):
+    for row in range(start, stop):
         if rows[row].status != Status.GONE:
             if kept != row:
                 rows[kept] = rows[row]
             row_of[rows[kept].customer_id] = kept
             kept += 1
-    rows[kept : start + size].view(np.uint8)[:] = 0
-    spans[cohort, 0], spans[cohort, 1] = start, kept
-    return kept - start
+    rows[kept:stop].view(np.uint8)[:] = 0
+    return kept
 
 
-@kernel
-def _list_subscribers(rows: Rows[Customer], spans: Indexes, listed: Indexes) -> int:
+@rule
+def _list_subscribers(rows: Rows[Customer], spans: Rows[_Span], changed_cohort: int, listed: Indexes) -> int:
+    """The cohorts before the one that changed are listed already."""
     count = 0
-    for cohort in range(COHORT_COUNT):
-        start, stop = spans[cohort, 0], spans[cohort, 1]
-        if cohort != ENTERPRISES:
-            rest = listed[count : count + stop - start]
-            for index in range(len(rest)):
-                rest[index] = start + index
-            count += len(rest)
-            continue
-        for row in range(start, stop):
-            listed[count] = row
-            count += int(rows[row].status == Status.SUBSCRIBED)
+    for cohort in range(ENTERPRISES):
+        start, size = spans[cohort].start, spans[cohort].stop - spans[cohort].start
+        if cohort >= changed_cohort:
+            places = listed[count : count + size]
+            for index in range(len(places)):
+                places[index] = start + index
+        count += size
+    for row in range(spans[ENTERPRISES].start, spans[ENTERPRISES].stop):
+        listed[count] = row
+        count += int(rows[row].status == Status.SUBSCRIBED)
     return count
