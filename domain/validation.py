@@ -28,7 +28,9 @@ def plain_data(value: Any, depth: int = 0) -> Any:
     """Only JSON's types, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
     if depth > _MAX_DEPTH:
         raise Refused(f"the input is nested more than {_MAX_DEPTH} deep.")
-    if value is None or isinstance(value, bool):
+    if type(value) is list:  # the commonest cases first, since a batch of deals has many thousand values
+        return [plain_data(item, depth + 1) for item in value]
+    if value is None or isinstance(value, bool) or (type(value) is int and abs(value) <= _LARGEST_WHOLE):
         return value
     if isinstance(value, str):
         return _valid_text(value)

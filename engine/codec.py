@@ -1,8 +1,9 @@
 """Events and snapshots as MessagePack. Rows are stored as little-endian bytes beside a description of their columns."""
 
 import ast
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from functools import cache, reduce
+from itertools import compress
 from operator import or_
 from typing import Any, Generic, TypeVar, cast
 
@@ -14,25 +15,31 @@ from ceosim.engine.errors import DamagedLog
 T = TypeVar("T")
 E = TypeVar("E", bound=msgspec.Struct)
 
+_TRANSPOSE_FROM_ROWS = 256
+
 
 @cache
 def _layout(dtype: np.dtype[Any]) -> str:
     return repr(dtype.descr).replace(" ", "")
 
 
-def _store_rows(rows: Any) -> tuple[str, bytes]:
-    return _layout(rows.dtype), rows.tobytes()
+def _store_rows(rows: Any) -> tuple[object, ...]:
+    if len(rows) < _TRANSPOSE_FROM_ROWS:
+        return _layout(rows.dtype), rows.tobytes()
+    # A column's bytes are much alike, so side by side they compress faster and smaller.
+    return _layout(rows.dtype), np.frombuffer(rows, np.uint8).reshape(len(rows), -1).T.ravel().data, len(rows)
 
 
 def _load_rows(rows_type: Any, stored: Any) -> Any:
-    layout, data = stored
+    layout, data, *transposed_rows = stored
+    memory = np.frombuffer(data, np.uint8).reshape(-1, *transposed_rows).T.flatten() if transposed_rows else bytearray(data)
     dtype = rows_type.__args__[0].dtype()
     if layout == _layout(dtype):
-        return np.frombuffer(bytearray(data), dtype)
+        return np.frombuffer(memory, dtype)
     from numpy.lib.recfunctions import require_fields
 
     # Rows of another version keep the columns that both have; new columns read as zero.
-    return require_fields(np.frombuffer(data, ast.literal_eval(layout)), dtype)
+    return require_fields(np.frombuffer(memory, ast.literal_eval(layout)), dtype)
 
 
 encode: Callable[[object], bytes] = msgspec.msgpack.Encoder(enc_hook=_store_rows).encode
@@ -54,6 +61,10 @@ def _decode(decoder: msgspec.msgpack.Decoder[Any], payload: bytes) -> Any:
         raise DamagedLog(f"the log holds something that this version of ceosim cannot read: {error}") from error
 
 
+def of_kinds(kinds: Set[type], events: Sequence[T]) -> Iterator[T]:
+    return compress(events, map(kinds.__contains__, map(type, events)))
+
+
 class _Skipped(msgspec.Struct, tag_field="event"):
     pass
 
@@ -69,7 +80,8 @@ class EventReader(Generic[E]):
         """With `only`, the other kinds are passed over without being built."""
         if only not in self._decoders:
             self._decoders[only] = self._build_decoder(self._kinds if only is None else only)
-        return [event for event in _decode(self._decoders[only], payload) if not isinstance(event, _Skipped)]
+        events: list[E] = _decode(self._decoders[only], payload)
+        return events if only is None else list(of_kinds(only, events))
 
     def _build_decoder(self, wanted: Collection[type[E]]) -> msgspec.msgpack.Decoder[Any]:
         union: Any = reduce(or_, [kind if kind in wanted else _stand_in(kind) for kind in self._kinds])

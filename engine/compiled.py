@@ -3,10 +3,12 @@
 import contextlib
 import dis
 import enum
+import inspect
 import logging
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from itertools import starmap
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -16,10 +18,10 @@ import numpy as np
 import platformdirs
 import xxhash
 from numba.core import caching
-from numba.extending import register_jitable, typeof_impl
+from numba.extending import register_jitable
 
+from ceosim.engine.arguments import borrow_record, compiled_type
 from ceosim.engine.diagnostics import note
-from ceosim.engine.records import Record
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,10 +35,22 @@ def rule(function: F) -> F:
 
 
 def kernel(function: F) -> F:
-    """A function that Python calls and that runs compiled."""
-    dispatcher = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
-    dispatcher._cache = _ContentCache(function)
-    return cast(F, dispatcher)
+    """A function that Python calls and that runs compiled, always with arguments of the same types and in order.
+
+    Numba takes longer to choose a version by those types than most kernels take to run. So the first call chooses, and
+    later calls go straight to the machine code.
+    """
+
+    def first_call(*arguments: object) -> object:
+        dispatcher = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+        dispatcher._cache = _ContentCache(function)
+        annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+        signature = tuple(starmap(compiled_type, zip(arguments, annotations, strict=True)))
+        entry.__setstate__((dispatcher.compile(signature), (), None, {"dispatcher": dispatcher}))
+        return entry(*arguments)
+
+    entry: Any = partial(first_call)  # a partial can be pointed elsewhere, and calling it costs no Python frame
+    return cast(F, entry)
 
 
 @cache
@@ -77,7 +91,8 @@ class _ContentCache(caching.NullCache):  # type: ignore[misc]
             self._file(signature, result.codegen).save("kernel", result._reduce())
 
     def _file(self, signature: Any, codegen: Any) -> Any:
-        inputs = fingerprint(self._function), signature, codegen.magic_tuple(), _OPTIONS, sys.version, np.__version__
+        code = fingerprint(self._function), fingerprint(borrow_record)
+        inputs = code, signature, codegen.magic_tuple(), _OPTIONS, sys.version, np.__version__
         name = f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr((inputs, numba.__version__)).encode())}"
         return caching.IndexDataCacheFile(str(_cache_folder()), name, source_stamp=0)
 
@@ -89,10 +104,3 @@ def _cache_folder() -> Path:
 @cache
 def _announce_compiling() -> None:
     note("Compiling the rules for this machine. This happens once, and takes under a minute.", logging.WARNING)
-
-
-def _record_type(record: Record, _context: object) -> Any:
-    return numba.from_dtype(record.dtype())
-
-
-typeof_impl.register(Record, _record_type)

@@ -2,23 +2,21 @@
 
 import re
 import sqlite3
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.log import EventLog
 from ceosim.engine.projection import Projector
+from ceosim.engine.recent import ReadEvents, RecentEntries
 from ceosim.engine.sql_advice import Tables, explained, hint
 from ceosim.engine.sql_guard import MAX_SECONDS, WrongSql, check_request
 from ceosim.engine.table_store import Progress, Store, read_progress
 
-ReadEvents = Callable[[bytes, frozenset[Any]], Sequence[Any]]
-
 _WORD = re.compile(r"\w+", re.ASCII)
-_RECENT_BYTES = 32_000_000
 _QUERYS_OWN_FAULTS = (None, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE)
 _OUT_OF_REACH = ("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL")
 
@@ -37,19 +35,16 @@ class Database:
     def __init__(
         self, log: EventLog, read_events: ReadEvents, tables: Tables, file: Path | None = None, version: str = ""
     ) -> None:
-        self._log, self._read_events, self._tables = log, read_events, tuple(tables)
+        self._log, self._tables = log, tuple(tables)
+        self.recent = RecentEntries(log, read_events)
         self._file, self._version = file, version
         self._shared: Store | None = None
         self._own: Store | None = None
-        self._recent: deque[tuple[int, int, bytes]] = deque()  # entries, for the next table that needs them
-        self._recent_bytes = 0
 
     def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> dict[str, Any]:
         """The answer as of the log's head. Catching up does not count towards the time limit."""
         check_request(sql, time_limit_seconds)
-        # By the text, since the authorizer is silent on cached statements and on some joins.
-        words = set(_WORD.findall(sql.lower()))
-        named = [table for table in self._tables if table.table in words]
+        named = _named_in(sql, self._tables)
         result = self._ask_shared(self._file, sql, named, time_limit_seconds) if self._file else None
         if result is None:
             result = self._ask_own(sql, named, time_limit_seconds)
@@ -71,8 +66,7 @@ class Database:
         for store in filter(None, (self._shared, self._own)):
             store.close()
         self._shared = self._own = None
-        self._recent.clear()
-        self._recent_bytes = 0
+        self.recent.clear()
 
     def _ask_shared(self, file: Path, sql: str, named: Tables, seconds: float) -> dict[str, Any] | None:
         """A cache that is unsound is replaced. One that cannot serve this reader is left alone, and None returned."""
@@ -145,14 +139,16 @@ class Database:
             behind = self._behind(named, progress)
             readers = [self._prepare(store, table, progress.get(table.table)) for table in behind]
             kinds = frozenset(kind for table in behind for kind in table.handlers)
-            for position, day, payload in self._entries(min([first for _, first, _ in readers], default=None)):
-                for event in self._read_events(payload, kinds):
+            oldest = min([first for _, first, _ in readers], default=head.position + 1)
+            for position, day, events in self.recent.events(kinds, oldest):
+                for event in events:
                     for projector, first, first_new in readers:
                         if position >= first and (handle := projector.handlers.get(type(event))):
                             projector.day, projector.recalling = day, position < first_new
                             handle(projector, event)
             for projector, _, _ in readers:
                 projector.caught_up()
+                projector.write_added()
             store.write_progress(behind, reached)
         for projector, _, _ in readers:
             store.projectors[projector.table], store.progress[projector.table] = projector, reached
@@ -170,24 +166,9 @@ class Database:
         projector.head_day = self._log.head.day
         return projector, first, first_new
 
-    def _entries(self, first: int | None) -> Iterator[tuple[int, int, bytes]]:
-        """Position, day and payload, up to the head."""
-        if first is None:
-            return
-        if not self._file:
-            yield from ((entry.position, entry.day, entry.payload) for entry in self._log.entries(first))
-            return
-        recent = self._recent
-        if recent and recent[0][0] <= first <= recent[-1][0] + 1:
-            yield from (entry for entry in recent if entry[0] >= first)
-            first = recent[-1][0] + 1
-        else:
-            recent.clear()
-            self._recent_bytes = 0
-        for entry in self._log.entries(first):
-            unpacked = entry.position, entry.day, entry.payload
-            recent.append(unpacked)
-            self._recent_bytes += len(unpacked[2])
-            while self._recent_bytes > _RECENT_BYTES:
-                self._recent_bytes -= len(recent.popleft()[2])
-            yield unpacked
+
+@lru_cache(maxsize=64)
+def _named_in(sql: str, tables: tuple[type[Projector], ...]) -> Tables:
+    """By the text, since the authorizer is silent on cached statements and on some joins."""
+    words = set(_WORD.findall(sql.lower()))
+    return [table for table in tables if table.table in words]

@@ -13,7 +13,7 @@ from ceosim.engine.errors import DamagedLog
 
 _COMPRESS_FROM_BYTES = 16_384
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack list or map begins this way
-_ZSTD_LEVEL = -1
+_ZSTD_LEVEL = -30
 
 
 class Kind(IntEnum):

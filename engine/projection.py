@@ -17,6 +17,7 @@ CREATE_PROGRESS = (
 )
 
 _VALUES_AT_A_TIME = 50_000
+_ROWS_AT_A_TIME = 1_000
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -53,6 +54,7 @@ class Projector:
         self.day = 0  # of the event in hand
         self.head_day = 0  # that it is catching up to
         self.recalling = False
+        self._added: list[tuple[object, ...]] = []
 
     @classmethod
     @cache
@@ -76,11 +78,20 @@ class Projector:
         """Called after the last event of a catch-up."""
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        self.write_added()
         return self._connection.execute(sql.replace("$", PRIVATE), values)
 
     def add(self, *values: object) -> None:
         """Insert a row, or replace the one with its key. A key of None counts up."""
-        self._connection.execute(f"REPLACE INTO {self.table} VALUES (?{', ?' * (len(values) - 1)})", values)
+        self._added.append(values)
+        if len(self._added) == _ROWS_AT_A_TIME:
+            self.write_added()
+
+    def write_added(self) -> None:
+        if self._added:
+            sql = f"REPLACE INTO {self.table} VALUES (?{', ?' * (len(self._added[0]) - 1)})"
+            self._connection.executemany(sql, self._added)
+            self._added = []
 
     def execute_over(self, sql: str, numbers: NDArray[Any], *values: object) -> None:
         """Run a statement that reads whole numbers from the table `each`, as `value`, with their index as `place`.

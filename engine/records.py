@@ -66,10 +66,6 @@ class Record(_Structure, metaclass=_Layout):
         def __init__(self, *values: Any, **named: Any) -> None: ...
         def __bytes__(self) -> bytes: ...
 
-    else:
-        # Numba looks here for a record's memory, on every call. The method returns the record, without leaving C.
-        data = property(ctypes.Structure.__ctypes_from_outparam__)
-
     @classmethod
     def dtype(cls) -> np.dtype[np.void]:
         return cls._dtype

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from ceosim.engine.errors import Refused
@@ -72,6 +72,11 @@ def check_request(sql: object, time_limit_seconds: object) -> None:
     limit = time_limit_seconds
     if isinstance(limit, bool) or not isinstance(limit, int | float) or not 0 < limit <= MAX_SECONDS:
         raise Refused(f"the time limit must be above 0 and at most {MAX_SECONDS} seconds, not {limit!r:.40}.")
+    _check_text(sql)
+
+
+@lru_cache(maxsize=64)  # agents ask the same every week
+def _check_text(sql: str) -> None:
     try:
         size = len(sql[: MAX_SQL_BYTES + 1].encode())
     except UnicodeEncodeError:

@@ -19,7 +19,7 @@ from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data, whole_number
-from ceosim.engine.codec import encode
+from ceosim.engine.codec import encode, of_kinds
 from ceosim.engine.database import Database
 from ceosim.engine.diagnostics import note
 from ceosim.engine.dice import MAX_SEED
@@ -140,7 +140,7 @@ class Run:
             self._notice(events)
             step = events[-1] if isinstance(events[-1], StepRequested) else None
             if self.writable:
-                self.log.append(self.day, Kind.STEP if step else Kind.COMMAND, encode(events), durable=not reads_only)
+                self._append(self.day, Kind.STEP if step else Kind.COMMAND, events, durable=not reads_only)
         if record.refusal:
             raise Refused(record.refusal)
         if step:
@@ -154,7 +154,7 @@ class Run:
         days = whole_number("days", days, 1)
         require_in_play(self.world)
         request = StepRequested(min(self.day + days, self.world.scenario.days), request_id)
-        self.log.append(self.day, Kind.STEP, encode([request]), durable=False)
+        self._append(self.day, Kind.STEP, [request], durable=False)
         self._play_until(request.target_day, [], on_day)
 
     def resume(self, on_day: OnDay | None = None) -> bool:
@@ -171,7 +171,7 @@ class Run:
             for event in events:
                 event.apply(self.world)
             self._notice(events)
-            self.log.append(self.day, kind, encode(events))
+            self._append(self.day, kind, events, durable=True)
 
     def branch(self, day: int | None = None, folder: Path | None = None, luck: int | None = None) -> "Run":
         """A run of its own from the start of a day, or from right now. New luck re-keys all that is not yet drawn."""
@@ -204,17 +204,22 @@ class Run:
                 events = play.run_day()
                 day = play.clock.day
                 finished = day >= target_day or world.agenda.outcome is not None
-                self.log.append(day, Kind.DAY, encode(events), durable=finished)
+                self._append(day, Kind.DAY, events, durable=finished)
             except BaseException:
                 self._forget_world()
                 raise
             if news is not None:
-                news += [event for event in events if type(event) in DASHBOARD_EVENTS]
+                news += of_kinds(DASHBOARD_EVENTS, events)
             self._snapshot_if_due(world)
             if on_day:
                 on_day(day)
         self.history.step_in_hand = news
         note("stepped", logging.DEBUG, day=world.day, cash=world.cash, outcome=world.agenda.outcome)
+
+    def _append(self, day: int, kind: Kind, events: Sequence[Event], *, durable: bool) -> None:
+        self.log.append(day, kind, payload := encode(events), durable=durable)
+        if self._tables:
+            self._tables.recent.keep(self.log.head, len(payload), events)
 
     def _notice(self, events: Sequence[Event]) -> None:
         if any(event.restarts_processes for event in events):

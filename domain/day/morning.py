@@ -8,8 +8,9 @@ from ceosim.domain.state.market import HISTORY_DAYS, Flows, Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
 from ceosim.engine.compiled import kernel
+from ceosim.engine.records import Rows
 
-_NO_FLOWS = Flows()
+_NO_FLOWS = Flows.rows(1)
 
 
 class DayStarted(Event):
@@ -24,7 +25,7 @@ def start_day(play: Play) -> None:
 
 
 @kernel
-def _start_day(day: int, market: Market, terms: Terms, rules: Scenario, no_flows: Flows) -> None:
+def _start_day(day: int, market: Market, terms: Terms, rules: Scenario, no_flows: Rows[Flows]) -> None:
     yesterday, fading = market.history[market.day % HISTORY_DAYS], daily_fading(rules.ceo_posts)
     yesterday.troubled = market.outage or market.overload > 0
     for plan in range(PLAN_COUNT):
@@ -35,7 +36,7 @@ def _start_day(day: int, market: Market, terms: Terms, rules: Scenario, no_flows
         group.morning.quality = rules.start.quality + market.quality_bonus + group.quality_bonus
         group.morning.quality_shift = market.quality_shift + group.quality_shift
         group.morning.budget_shift = group.budget_shift
-        group.morning_subscribers, group.today = group.subscribers, no_flows
+        group.morning_subscribers, group.today = group.subscribers, no_flows[0]
         group.happiness = group.unhappiness = group.ad_income = 0.0
         group.post_lift *= fading
         yesterday.quality[index] = group.morning.quality

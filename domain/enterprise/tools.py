@@ -4,13 +4,15 @@ import math
 from itertools import count
 from typing import Any
 
+import numpy as np
+
 from ceosim.domain.command import Action, Data, Decision, Past, Reader
 from ceosim.domain.customers.reputation import loss_harm
 from ceosim.domain.enterprise.deals import BadDeal, handle_batch, read_options
 from ceosim.domain.enterprise.threads import Move, MoveKind, add_message, address, make_moves, open_thread
 from ceosim.domain.names import GROUPS, MAX_DAYS, OBSERVER_ID
 from ceosim.domain.play import Event
-from ceosim.domain.state.customer import Account, Customer, Options, Sender, ThreadType, position_of, whole_seats
+from ceosim.domain.state.customer import THREAD_TYPES, Account, Customer, Options, Sender, ThreadType, position_of, whole_seats
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World
@@ -131,21 +133,27 @@ class ListNegotiations(Reader):
     module = "enterprise"
 
     def read(self, world: World, past: Past) -> Data:
-        timeout_days = world.scenario.enterprise.timeout_days
-        pairs = zip(Customer.each(world.roster.cohort(ENTERPRISES)), Account.each(world.accounts), strict=True)
+        last_day_to_answer = world.scenario.enterprise.timeout_days - 1
+        live = np.flatnonzero(world.accounts["thread_id"])
+        customers, accounts = world.roster.cohort(ENTERPRISES), world.accounts
+        columns = (
+            *(customers["customer_id"], customers["group"], customers["traits"]["seats"], accounts["thread_id"]),
+            *(accounts["thread_type"], accounts["last_day"], accounts["last_sender"] == Sender.AGENT.value),
+        )
         negotiations = [
             {
-                "customer_id": customer.customer_id,
-                "group_id": GROUPS[customer.group],
-                "seats": whole_seats(customer.traits),
-                "thread_id": account.thread_id,
-                "thread_type": ThreadType(account.thread_type).name.lower(),
-                "last_message_day": account.last_day,
-                "turn": "customer" if account.last_sender == Sender.AGENT else "agent",
-                "deadline_day": None if account.last_sender == Sender.AGENT else account.last_day + timeout_days - 1,
+                "customer_id": customer_id,
+                "group_id": GROUPS[group],
+                "seats": int(seats),
+                "thread_id": thread_id,
+                "thread_type": THREAD_TYPES[thread_type],
+                "last_message_day": day,
+                "turn": "customer" if answered else "agent",
+                "deadline_day": None if answered else day + last_day_to_answer,
             }
-            for customer, account in pairs
-            if account.thread_id
+            for customer_id, group, seats, thread_id, thread_type, day, answered in zip(
+                *(column[live].tolist() for column in columns), strict=True
+            )
         ]
         return {"negotiations": negotiations}
 
@@ -153,7 +161,7 @@ class ListNegotiations(Reader):
 class _Accounts:
     def __init__(self, world: World) -> None:
         self._enterprises, self._accounts = world.roster.cohort(ENTERPRISES), world.accounts
-        self._rows = {customer_id: row for row, customer_id in enumerate(self._enterprises["customer_id"].tolist())}
+        self._rows = dict(zip(self._enterprises["customer_id"].tolist(), count(), strict=False))
 
     def find(self, customer_id: int) -> tuple[Customer, Account] | None:
         row = self._rows.get(customer_id)

@@ -16,7 +16,7 @@ from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.engine.clock import Process
 from ceosim.engine.compiled import kernel, rule
-from ceosim.engine.dice import uniform
+from ceosim.engine.dice import Draws, uniform
 from ceosim.engine.maths import log
 from ceosim.engine.records import Indexes, Record, Rows
 
@@ -31,6 +31,9 @@ class Subject(IntEnum):
     WORSE = 6
     GENERAL = 7
     LEFT = 8
+
+
+_SUBJECT_NAMES = [subject.name.lower() for subject in Subject]
 
 
 class Author(Record):
@@ -61,16 +64,17 @@ def customer_posts(play: Play) -> Process:
                 _enter_lost_accounts(shortlist, event.moves, world.rules, key)
         if len(world.echoes):
             _enter_echoes(shortlist, world.echoes, world.market, world.rules, key)
-        publish(play, [_post(play, author) for author in Author.each(shortlist) if author.subject != Subject.NOBODY])
+        keys = play.key("customer's post"), play.key("leaver's post")
+        publish(play, [_post(author, world.scenario, *keys) for author in Author.each(shortlist) if author.subject])
 
 
-def _post(play: Play, author: Author) -> Post:
-    figures, has_left = play.world.scenario.customer_posts, author.subject == Subject.LEFT
-    draws = play.draws("leaver's post" if has_left else "customer's post", author.origin)
+def _post(author: Author, scenario: Scenario, customers_key: int, leavers_key: int) -> Post:
+    figures, has_left = scenario.customer_posts, author.subject == Subject.LEFT
+    draws = Draws(leavers_key if has_left else customers_key, author.origin)
     chances = figures.sentiment_chances[bisect_right(figures.mood_from, author.satisfaction)]
     wording = draw_wording(draws)
     sentiment = SENTIMENTS[0 if has_left else draws.weighted(chances)]
-    subject = Subject(author.subject).name.lower()
+    subject = _SUBJECT_NAMES[author.subject]
     return Post("customer", wording, sentiment, subject, author.customer_id, author.origin, author.group)
 
 

@@ -22,6 +22,9 @@ class ThreadType(IntEnum):
     RENEGOTIATION = 3
 
 
+THREAD_TYPES = tuple(kind.name.lower() for kind in ThreadType)
+
+
 class Sender(IntEnum):
     NOBODY = 0
     SYSTEM = 1

@@ -6,13 +6,12 @@ from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.enterprise.tools import Offer, OffersSent
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.names import PLANS
-from ceosim.domain.state.customer import ThreadType
+from ceosim.domain.state.customer import THREAD_TYPES
 from ceosim.domain.tables.reading import MOVES, Moves
 from ceosim.domain.texts import messages
 from ceosim.domain.texts.personas import email
 from ceosim.engine.projection import Projector, on
 
-_THREAD_TYPES = tuple(kind.name.lower() for kind in ThreadType)
 _CLOSE_REASONS: dict[int, str] = {
     MoveKind.ACCEPTED: "accepted",
     MoveKind.REJECTED: "agent_rejected",
@@ -34,7 +33,7 @@ class EnterpriseTurns(Projector):
         CREATE INDEX $turns_by_customer ON enterprise_turns (customer_id);
     """
     choices = {
-        "thread_type": _THREAD_TYPES,
+        "thread_type": THREAD_TYPES,
         "sender": ("customer", "agent", "system"),
         "close_reason": ("", *_CLOSE_REASONS.values()),
     }
@@ -76,6 +75,6 @@ class EnterpriseTurns(Projector):
                 self.execute("UPDATE enterprise_turns SET closed = 1 WHERE thread_id = ?", move.thread_id)
 
     def _say(self, about: Move | Offer, turn: int, sender: str, text: str, offer: str = "{}", reason: str = "") -> None:
-        thread = about.thread_id, about.customer_id, _THREAD_TYPES[about.thread_type]
+        thread = about.thread_id, about.customer_id, THREAD_TYPES[about.thread_type]
         address = email(about.origin) if sender == "customer" else ""
         self.add(None, *thread, turn, sender, text, offer, self.day, address, about.seats, 0, reason)

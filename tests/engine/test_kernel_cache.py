@@ -33,7 +33,7 @@ def test_a_kernel_is_compiled_again_only_when_something_that_it_reaches_changes(
             sys.modules.pop(name, None)
         importlib.invalidate_caches()
         apply = importlib.import_module("cached_kernel").apply
-        return apply(10), sum(apply.stats.cache_hits.values())
+        return apply(10), sum(apply.dispatcher.stats.cache_hits.values())
 
     assert result_and_cache_hits(2, 0) == (20, 0)
     assert result_and_cache_hits(2, 0) == (20, 1)
