@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -57,7 +57,7 @@ def kernel(function: F) -> F:
 def fingerprint(function: Any) -> str:
     """A hash of a function's code, and of every rule and constant that it reaches."""
     code = function.__code__
-    parts = [code.co_code, code.co_consts, code.co_names, function.__defaults__]
+    parts = [_described(code), function.__defaults__]
     for name in dict.fromkeys(step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"):
         value = function.__globals__.get(name)
         if isinstance(value, FunctionType):
@@ -69,6 +69,12 @@ def fingerprint(function: Any) -> str:
         elif isinstance(value, int | float | tuple | np.number):
             parts.append(value)
     return xxhash.xxh3_128_hexdigest(repr(parts).encode())
+
+
+def _described(code: CodeType) -> tuple[object, ...]:
+    """Nested code is spelled out, since its own repr has an address that differs from run to run."""
+    constants = [_described(value) if isinstance(value, CodeType) else value for value in code.co_consts]
+    return code.co_code, constants, code.co_names
 
 
 class _ContentCache(caching.NullCache):  # type: ignore[misc]

@@ -6,9 +6,11 @@ from typing import Any
 
 LOGGER_NAME = "ceosim"
 
+_is_enabled = logging.getLogger(LOGGER_NAME).isEnabledFor
+
 
 def note(message: str, level: int = logging.INFO, **facts: object) -> None:
-    if logging.getLogger(LOGGER_NAME).isEnabledFor(level):
+    if _is_enabled(level):
         _logger().log(level, message, **facts)
 
 

@@ -1,7 +1,7 @@
 """A projector keeps one SQL table up to date from events."""
 
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import cache
 from typing import Any, ClassVar, TypeVar
@@ -80,6 +80,11 @@ class Projector:
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         self.write_added()
         return self._connection.execute(sql.replace("$", PRIVATE), values)
+
+    def execute_each(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            self.write_added()
+            self._connection.executemany(sql.replace("$", PRIVATE), rows)
 
     def add(self, *values: object) -> None:
         """Insert a row, or replace the one with its key. A key of None counts up."""

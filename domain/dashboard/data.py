@@ -1,14 +1,15 @@
 """The dashboard as data: the company as it stands now, and what happened in the latest step."""
 
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections import defaultdict
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from ceosim.domain.command import Data, Past, Reader
 from ceosim.domain.controls.plans import shown_config
 from ceosim.domain.day.closing import DayClosed, GroupDay, census
-from ceosim.domain.names import GROUPS, IS_ENTERPRISE, PLANS
+from ceosim.domain.names import GROUPS, IS_ENTERPRISE
 from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectFinished
 from ceosim.domain.research.studies import GroupSurveyed
@@ -20,11 +21,13 @@ from ceosim.domain.state.world import World
 from ceosim.engine.compiled import kernel
 from ceosim.engine.records import Record, Rows
 
-E = TypeVar("E")
+Happened = dict[type[Event], list[Any]]
 
 DASHBOARD_EVENTS: frozenset[type[Event]] = frozenset(
     {ServiceRan, DayClosed, ProjectFinished, GroupSurveyed, CeoPostJudged}
 )
+
+_HEALTH = attrgetter("total_units", "overload", "downtime_minutes", "p95_ms", "error_rate")
 
 
 class _Totals(Record):
@@ -47,10 +50,12 @@ class GetDashboard(Reader):
 
 
 def dashboard(world: World, past: Past) -> Data:
-    events = past.last_step()
-    services, closings = _of(ServiceRan, events), _of(DayClosed, events)
-    individuals, enterprises = _add_up([census(world)])
-    step = _add_up([closing.groups for closing in closings])
+    events: Happened = defaultdict(list)
+    for event in past.last_step():
+        events[type(event)].append(event)
+    services, closings = events[ServiceRan], events[DayClosed]
+    individuals, enterprises = _add_up(groups := census(world))
+    step = _add_up(GroupDay.join([closing.groups.tobytes() for closing in closings]))
     return {
         "day": world.day,
         "days": world.scenario.days,
@@ -63,16 +68,17 @@ def dashboard(world: World, past: Past) -> Data:
         "open_issues": individuals.open_issues + enterprises.open_issues,
         "last_step": _metrics(services, step[0].flows, step[1].flows) if services else None,
         "config": shown_config(world.settings.config),
-        "quality": _quality(world),
-        "posts": _posts(_of(CeoPostJudged, events), past, world.day - len(services)),
+        "quality": _quality(world, groups["group"].tolist()),
+        "posts": _posts(events[CeoPostJudged], past, world.day - len(services)),
         "inbox": _inbox(world, events, step[1].flows),
     }
 
 
 def _metrics(services: list[ServiceRan], individuals: Flows, enterprises: Flows) -> Data:
+    units, overloads, downtimes, latencies, error_rates = zip(*map(_HEALTH, services), strict=True)
     return {
         "days": len(services),
-        "usage_units": sum(service.total_units for service in services),
+        "usage_units": sum(units),
         "individual_leads": individuals.leads,
         "enterprise_leads": enterprises.qualified_leads,
         "new_individual_subscribers": individuals.sign_ups,
@@ -80,22 +86,22 @@ def _metrics(services: list[ServiceRan], individuals: Flows, enterprises: Flows)
         "cancellations": individuals.cancellations,
         "upgrades": individuals.upgrades,
         "downgrades": individuals.downgrades,
-        "peak_overload": max(service.overload for service in services),
-        "downtime_minutes": sum(service.downtime_minutes for service in services),
-        "peak_p95_ms": max(service.p95_ms for service in services),
-        "peak_error_rate": max(service.error_rate for service in services),
+        "peak_overload": max(overloads),
+        "downtime_minutes": sum(downtimes),
+        "peak_p95_ms": max(latencies),
+        "peak_error_rate": max(error_rates),
     }
 
 
-def _quality(world: World) -> Data:
-    base, shared = world.scenario.start.quality, world.market.quality_bonus
-    factors = {name: plan.quality_factor for name, plan in zip(PLANS, world.terms.plans, strict=True)}
+def _quality(world: World, known_groups: list[int]) -> Data:
+    base, shared, plans = world.scenario.start.quality, world.market.quality_bonus, world.terms.plans
+    a, b, c = plans[0].quality_factor, plans[1].quality_factor, plans[2].quality_factor
     by_group = {}
-    for name, group in zip(GROUPS, world.groups, strict=True):
-        if group.survey.level:
-            bonus = group.quality_bonus
-            by_group[name] = {plan: (base + shared + bonus) * factors[plan] for plan in PLANS} | {"bonus": bonus}
-    return {"base": base, "global_bonus": shared, "by_group": dict(sorted(by_group.items()))}
+    for index in sorted(known_groups, key=GROUPS.__getitem__):
+        bonus = world.groups[index].quality_bonus
+        quality = base + shared + bonus
+        by_group[GROUPS[index]] = {"A": quality * a, "B": quality * b, "C": quality * c, "bonus": bonus}
+    return {"base": base, "global_bonus": shared, "by_group": by_group}
 
 
 def _posts(judged: list[CeoPostJudged], past: Past, from_day: int) -> list[Data]:
@@ -113,7 +119,7 @@ def _posts(judged: list[CeoPostJudged], past: Past, from_day: int) -> list[Data]
     ]
 
 
-def _inbox(world: World, events: Sequence[Event], enterprises: Flows) -> Data:
+def _inbox(world: World, events: Happened, enterprises: Flows) -> Data:
     accounts = world.accounts
     awaiting = (
         np.count_nonzero(accounts["thread_id"][accounts["last_sender"] != Sender.AGENT.value]) if len(accounts) else 0
@@ -126,23 +132,19 @@ def _inbox(world: World, events: Sequence[Event], enterprises: Flows) -> Data:
         "enterprise_accounts_lost": enterprises.lost_accounts,
         "projects_finished": [
             {"project_id": event.project.project_id, "name": event.name, "quality_boost": round(event.project.gain, 4)}
-            for event in _of(ProjectFinished, events)
+            for event in events[ProjectFinished]
         ],
         "studies_finished": [
             {"group_id": GROUPS[event.group], "info_level": event.level}
-            for event in _of(GroupSurveyed, events)
+            for event in events[GroupSurveyed]
             if event.cause == "study"
         ],
     }
 
 
-def _of(kind: type[E], events: Sequence[Any]) -> list[E]:
-    return [event for event in events if type(event) is kind]
-
-
-def _add_up(days: list[Rows[GroupDay]]) -> tuple[_Totals, _Totals]:
+def _add_up(groups: Rows[GroupDay]) -> tuple[_Totals, _Totals]:
     totals = _Totals(), _Totals()
-    _add_groups(GroupDay.join([groups.tobytes() for groups in days]), *totals)
+    _add_groups(groups, *totals)
     return totals
 
 

@@ -1,7 +1,5 @@
 """Every message between the company and an enterprise."""
 
-import json
-
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.enterprise.tools import Offer, OffersSent
 from ceosim.domain.leads.arrivals import LeadsArrived
@@ -12,6 +10,8 @@ from ceosim.domain.texts import messages
 from ceosim.domain.texts.personas import email
 from ceosim.engine.projection import Projector, on
 
+_PRICE = '{"price": %r}'
+_OPTION = '{"plan": "%s", "price_per_seat": %r, "contract_months": 1}'
 _CLOSE_REASONS: dict[int, str] = {
     MoveKind.ACCEPTED: "accepted",
     MoveKind.REJECTED: "agent_rejected",
@@ -50,29 +50,33 @@ class EnterpriseTurns(Projector):
     @on(OffersSent)
     def offer(self, event: OffersSent) -> None:
         for offer in Offer.each(event.offers):
-            options = zip(offer.options.plans[: offer.options.count], offer.options.prices, strict=False)
-            offered = [{"plan": PLANS[plan], "price_per_seat": price, "contract_months": 1} for plan, price in options]
-            self._say(offer, offer.turn, "agent", "", json.dumps(offered))
+            options = offer.options
+            terms = zip(options.plans[: options.count], options.prices[: options.count], strict=True)
+            offered = ", ".join([_OPTION % (PLANS[plan], price) for plan, price in terms])
+            self._say(offer, offer.turn, "agent", "", f"[{offered}]")
 
     @on(*MOVES)
     def move(self, event: Moves) -> None:
+        ended, unanswered = [], []
         for move in Move.each(event.moves):
-            reason, priced = _CLOSE_REASONS.get(move.kind, ""), f'{{"price": {move.price}}}'
-            if move.kind == MoveKind.OPENED:
+            kind, reason = move.kind, _CLOSE_REASONS.get(move.kind, "")
+            if kind == MoveKind.OPENED:
                 self._say(move, move.turn, "system", "")
                 self._say(move, move.turn + 1, "customer", messages.opening(move, self.day))
-            elif move.kind == MoveKind.COUNTERED:
-                self._say(move, move.turn, "customer", messages.counter(move), priced)
-            elif move.kind == MoveKind.ACCEPTED:
-                self._say(move, move.turn, "customer", messages.acceptance(move), priced, reason)
+            elif kind == MoveKind.COUNTERED:
+                self._say(move, move.turn, "customer", messages.counter(move), _PRICE % move.price)
+            elif kind == MoveKind.ACCEPTED:
+                self._say(move, move.turn, "customer", messages.acceptance(move), _PRICE % move.price, reason)
                 self._say(move, move.turn + 1, "system", messages.closing_record(move), reason=reason)
-            elif move.kind == MoveKind.REJECTED:
+            elif kind == MoveKind.REJECTED:
                 self._say(move, move.turn, "agent", "", reason=reason)
             else:
-                sql = "UPDATE enterprise_turns SET close_reason = ? WHERE thread_id = ? AND turn_number = ?"
-                self.execute(sql, reason, move.thread_id, move.turn - 1)
+                unanswered.append((reason, move.thread_id, move.turn - 1))
             if reason:
-                self.execute("UPDATE enterprise_turns SET closed = 1 WHERE thread_id = ?", move.thread_id)
+                ended.append((move.thread_id,))
+        sql = "UPDATE enterprise_turns SET close_reason = ? WHERE thread_id = ? AND turn_number = ?"
+        self.execute_each(sql, unanswered)
+        self.execute_each("UPDATE enterprise_turns SET closed = 1 WHERE thread_id = ?", ended)
 
     def _say(self, about: Move | Offer, turn: int, sender: str, text: str, offer: str = "{}", reason: str = "") -> None:
         thread = about.thread_id, about.customer_id, THREAD_TYPES[about.thread_type]
