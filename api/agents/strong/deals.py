@@ -1,10 +1,12 @@
-"""Enterprise deals. A group holds only so many accounts, so each place is kept for a large one that pays well."""
+"""Enterprise deals. Every lead that pays more than it costs is signed.
+
+A lead that is turned down uses up none of its market, so a player could wait to fill every place with the largest
+accounts. That is a flaw of the rules, and is left unused.
+"""
 
 import json
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from dataclasses import dataclass
-
-import numpy as np
 
 from ceosim.api.agents.strong.groups import Group
 from ceosim.api.agents.strong.product import ENTERPRISE_PLAN
@@ -13,8 +15,6 @@ from ceosim.domain.command import Data
 
 _OPENING_ASK = 3  # in the group's mean budgets: too much for anyone, so that the counter-offer shows what they can pay
 _FIRST_BILL_DAYS = 30
-_SEAT_CUT_FADES_DAYS = 200  # before the end
-_OFFERS_REMEMBERED = 200
 _BLANK_CHEQUES_BELIEVED = 3
 
 
@@ -33,10 +33,8 @@ class Deals:
         self._view = view
         self._deals: dict[int, _Deal] = {}  # accounts, and leads that have had an offer
         self._last_message = 0
-        self._worths: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_OFFERS_REMEMBERED))
         self._blank_cheques = 0  # opening asks that were accepted, though the group's budget is well known
         self._places_taken: Counter[str] = Counter()
-        self._least_worth: dict[str, float] = {}
         self._with_ads: list[str] = []
 
     def negotiate(self) -> None:
@@ -46,7 +44,6 @@ class Deals:
             return
         self._read_replies(threads)
         self._places_taken = Counter(deal.group.name for deal in self._deals.values())
-        self._least_worth = {name: self._worth_of_waiting(view.groups[name]) for name in self._worths}
 
         offers, rejections = self._withdraw_opening_asks(), []
         for customer_id, thread in threads.items():
@@ -114,37 +111,18 @@ class Deals:
         if thread["thread_type"] != "new_lead":
             return deal.counter
         price = deal.counter * (1 + rules.haggle / deal.rounds**2)
-        worth = thread["seats"] * (price - self._view.monthly_compute(deal.group))
-        if deal.rounds == 1:
-            self._worths[deal.group.name].append(worth)
-        return price if worth > (self._least_worth.get(deal.group.name, 0) if deal.rounds == 1 else 0) else None
+        return price if price > self._view.monthly_compute(deal.group) else None
 
     def _answer_newcomer(self, thread: Data) -> float | None:
         view, rules = self._view, self._view.parameters
         group = view.groups[thread["group_id"]]
-        if thread["thread_type"] == "new_lead":
-            seat_cut = rules.seat_cut * min(1, view.days_left / _SEAT_CUT_FADES_DAYS)
-            if (
-                view.days_left < _FIRST_BILL_DAYS
-                or group.margin(view.multiplier()) < rules.deal_headroom
-                or thread["seats"] < seat_cut * group.seat_range[1] / (1 + group.noise)
-                or self._places_taken[group.name] >= group.size * (1 + group.noise + 0.15 * view.progress)
-            ):
-                return None
+        if thread["thread_type"] == "new_lead" and (
+            view.days_left < _FIRST_BILL_DAYS
+            or group.margin(view.multiplier()) < rules.deal_headroom
+            or self._places_taken[group.name] >= group.size * (1 + group.noise + 0.15 * view.progress)
+        ):
+            return None
         self._places_taken[group.name] += 1
         asks_high = self._budgets_bind and thread["thread_type"] == "new_lead"
         self._deals[thread["customer_id"]] = _Deal(group, is_opening_ask=asks_high)
         return group.budget * (_OPENING_ASK / (1 - group.noise) if asks_high else 1)
-
-    def _worth_of_waiting(self, group: Group) -> float:
-        """The monthly profit at which signing a lead is as good as keeping its place for later ones.
-
-        This is optimal stopping, worked backward from the game's end over the worths of the group's recent leads.
-        """
-        view, worths = self._view, np.array(self._worths[group.name])
-        paid_days = view.days_left - group.reply_days
-        days_per_lead = max(1.0, group.reply_days + view.parameters.search_days)
-        empty_place = 0.0
-        for days in np.arange(paid_days % days_per_lead, paid_days - days_per_lead / 2, days_per_lead):
-            empty_place = float(np.maximum(worths * days, empty_place).mean())
-        return view.parameters.pickiness * empty_place / max(1.0, paid_days)

@@ -48,9 +48,6 @@ class Parameters:
 
     # Enterprises
     deal_headroom: float = 0.6  # above the floor, before leads are answered
-    seat_cut: float = 0.71  # a lead with fewer seats, as a share of the group's largest, is turned down
-    search_days: float = 8  # the wait for another lead that is large enough
-    pickiness: float = 1.11  # scales the least that a deal must bring in
     haggle: float = 0.13  # added to a lead's first counter-offer
     retention_cut: float = 0.12  # offered to an account that threatens to leave
 
@@ -63,6 +60,4 @@ class Parameters:
         "tier_4_from": (0.65, 1.0),
         "projects_from": (0.65, 0.95),
         "markup": (1.0, 1.5),
-        "seat_cut": (0.4, 0.8),
-        "pickiness": (0.6, 1.2),
     }
