@@ -20,7 +20,7 @@ _LOCK_FILE = "writer.lock"
 _UNFINISHED_FILE = "log.unfinished"
 _APPLICATION_ID = int.from_bytes(b"ceos")
 _SCHEMA = f"""
-    PRAGMA page_size = 32768;
+    PRAGMA page_size = 16384;
     PRAGMA journal_mode = OFF;
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
@@ -49,6 +49,7 @@ class DiskLog(EventLog):
             self._connection = resources.enter_context(closing(self._connect()))
             self._check_format()
             self._connection.executescript(f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}")
+            self._connection.execute("PRAGMA wal_autocheckpoint = 256")  # a short journal is cheaper to write over
             self._durable = True
             self.refresh()
             if writable and not just_written:

@@ -15,6 +15,8 @@ LN_10 = 2.302585092994046
 # ln 2 in two parts, so that multiplying the first by an exponent is exact.
 _LN_2_HIGH = 0.6931471803691238
 _LN_2_LOW = 1.9082149292705877e-10
+_ROOT_HALF_BITS = 0x3FE6A09E667F3BCD
+_LEAST_NORMAL = 2.0**-1022
 _EXP_LIMIT = 700.0
 _LOWEST_POWER = -1010
 _POWERS_OF_TWO = np.array([math.ldexp(1.0, power) for power in range(_LOWEST_POWER, 1 - _LOWEST_POWER)])
@@ -44,9 +46,13 @@ def exp(x: float) -> float:
 @rule
 def log(x: float) -> float:
     """For x > 0."""
-    mantissa, power = math.frexp(x)
-    if mantissa < 0.7071067811865476:
-        mantissa, power = 2 * mantissa, power - 1
+    power = 0
+    if x < _LEAST_NORMAL:
+        x, power = x * 2.0**64, -64
+    # x = mantissa × 2^power, with the mantissa from √½ to √2. Reading that off the bits takes no call and no branch.
+    steps = int(np.float64(x).view(np.int64)) - _ROOT_HALF_BITS
+    mantissa = float(np.int64(_ROOT_HALF_BITS + (steps & (2**52 - 1))).view(np.float64))
+    power += steps >> 52
     z = (mantissa - 1) / (mantissa + 1)
     z2 = z * z
     z4 = z2 * z2

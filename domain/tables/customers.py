@@ -93,8 +93,11 @@ class Subscriptions(Projector):
     _ENTERPRISES = """INSERT INTO $subscriptions SELECT
         ? + (value >> 32), 'lead', 'pending', 0, 0, value & 0xFFFFFFFF, 0, ?, ?, ? + place, NULL, NULL FROM each"""
 
+    _newest_leads = (0, 0)  # their day and first id
+
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
+        self._newest_leads = self.day, event.first_id
         for batch, first_id, leads in batches(event):
             newest = self.execute("SELECT subscription_id FROM $subscriptions ORDER BY customer_id DESC LIMIT 1")
             dated = self.day, self.day % MONTH_DAYS, (newest.fetchone() or [0])[0] + 1
@@ -110,9 +113,11 @@ class Subscriptions(Projector):
         sql = """UPDATE $subscriptions SET (listed_price, promotion, seat_count, first_billing_done) = (?3, ?4, ?5, 1)
             WHERE customer_id IN (SELECT value FROM each)
             AND (listed_price, promotion, seat_count, first_billing_done) != (?3, ?4, ?5, 1)"""
-        for (suspended, *terms), ids in ids_alike(event.bills, "suspended", "listed_price", "promotion", "seats"):
-            if not suspended:
-                self.execute_over(sql, ids, *terms)
+        bills, (day, first_id) = event.bills, self._newest_leads
+        # Whoever subscribed today was entered with the first bill, as it is unless there is a promotion.
+        known = (day == self.day) & (bills["customer_id"] >= first_id) & (bills["promotion"] == 0)
+        for terms, ids in ids_alike(bills[~(known | bills["suspended"])], "listed_price", "promotion", "seats"):
+            self.execute_over(sql, ids, *terms)
 
     @on(SubscribersReconsidered)
     def renew(self, event: SubscribersReconsidered) -> None:

@@ -14,7 +14,7 @@ CHANCES = np.concatenate([np.linspace(0.0005, 0.9995, 500), [1e-15, 1e-6, 1 - 1e
     ("ours", "reference", "points"),
     [
         (maths.exp, math.exp, np.linspace(-690, 690, 2001)),
-        (maths.log, math.log, np.geomspace(1e-300, 1e300, 2001)),
+        (maths.log, math.log, np.geomspace(5e-324, 1e300, 2001)),
         (maths.log, math.log, np.linspace(0.5, 2, 2001)),
         (maths.sin, math.sin, np.linspace(-50, 50, 2001)),
     ],
