@@ -69,10 +69,10 @@ class Play:
         return Draws(self.world.dice.key(purpose, self.clock.day), entity)
 
     def workspace(self, kind: type[R], count: int) -> Rows[R]:
-        """At least so many rows, holding whatever their last user left. No event may keep them."""
+        """At least so many rows, either blank or as they were last left. No event may keep them."""
         rows: Rows[R] | None = self._workspace.get(kind)
         if rows is None or len(rows) < count:
-            rows = self._workspace[kind] = kind.scratch(2 * count)
+            rows = self._workspace[kind] = kind.rows(count + count // 2)
         return rows
 
     def routine(self, steps_by_phase: "Mapping[Phase, Sequence[Callable[[Play], None]]]") -> Process:

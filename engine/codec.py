@@ -32,7 +32,9 @@ def _store_rows(rows: Any) -> tuple[object, ...]:
 
 def _load_rows(rows_type: Any, stored: Any) -> Any:
     layout, data, *transposed_rows = stored
-    memory = np.frombuffer(data, np.uint8).reshape(-1, *transposed_rows).T.flatten() if transposed_rows else bytearray(data)
+    memory = (
+        np.frombuffer(data, np.uint8).reshape(-1, *transposed_rows).T.flatten() if transposed_rows else bytearray(data)
+    )
     dtype = rows_type.__args__[0].dtype()
     if layout == _layout(dtype):
         return np.frombuffer(memory, dtype)

@@ -37,7 +37,7 @@ def experience_product(play: Play) -> None:
 
 @rule
 def _daily_surplus(
-    customer: Customer, 
+    customer: Customer,
     weekday_factor: float,
     trouble: float,
     market: Market,

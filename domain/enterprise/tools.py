@@ -12,7 +12,16 @@ from ceosim.domain.enterprise.deals import BadDeal, handle_batch, read_options
 from ceosim.domain.enterprise.threads import Move, MoveKind, add_message, address, make_moves, open_thread
 from ceosim.domain.names import GROUPS, MAX_DAYS, OBSERVER_ID
 from ceosim.domain.play import Event
-from ceosim.domain.state.customer import THREAD_TYPES, Account, Customer, Options, Sender, ThreadType, position_of, whole_seats
+from ceosim.domain.state.customer import (
+    THREAD_TYPES,
+    Account,
+    Customer,
+    Options,
+    Sender,
+    ThreadType,
+    position_of,
+    whole_seats,
+)
 from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World

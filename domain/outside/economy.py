@@ -72,7 +72,9 @@ def move_index(play: Play) -> None:
 @kernel
 def _next_index(market: Market, rules: Scenario, key: int) -> float:
     figures, index = rules.economy, market.economy_index
-    tide = figures.long_run_mean + figures.amplitude * sin(2 * math.pi * market.day / figures.period_days + figures.phase)
+    tide = figures.long_run_mean + figures.amplitude * sin(
+        2 * math.pi * market.day / figures.period_days + figures.phase
+    )
     index += figures.reversion * (tide - index) + figures.daily_sd * normal(key, 0, 0)
     return clip(index, figures.limits.low, figures.limits.high)
 

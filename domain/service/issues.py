@@ -44,10 +44,11 @@ def work_on_issues(play: Play) -> None:
 
 
 @rule
-def _issue_chance(customer: Customer, market: Market, rules: Scenario) -> float:
+def _raises_issue(customer: Customer, market: Market, rules: Scenario, key: int) -> bool:
     figures = rules.issues
     per_seat = figures.base_rate + figures.dissatisfaction_rate * (1.0 - customer.previous_satisfaction)
-    return min(whole_seats(customer.traits) * (per_seat + figures.outage_rate * market.outage), figures.max_chance)
+    chance = min(whole_seats(customer.traits) * (per_seat + figures.outage_rate * market.outage), figures.max_chance)
+    return chance > 0 and uniform(key, customer.origin, 0) < chance
 
 
 @kernel
@@ -68,14 +69,13 @@ def _hear_subscribers(
         waiting += market.groups[group].open_issues
     for row in subscribers:
         customer = customers[row]
-        draw = uniform(key, customer.origin, 0)
         if customer.issue_age_days > 0:
             queue = queues[customer.group]
             ticket = tickets[queue.stop]
             ticket.origin, ticket.customer_id, ticket.plan = customer.origin, customer.customer_id, customer.plan
-            ticket.group, ticket.draw, ticket.fixed = customer.group, draw, False
+            ticket.group, ticket.draw, ticket.fixed = customer.group, uniform(key, customer.origin, 0), False
             queue.stop += 1
-        elif draw < _issue_chance(customer, market, rules):
+        elif _raises_issue(customer, market, rules, key):
             opened[new].customer_id, opened[new].group = customer.customer_id, customer.group
             new += 1
     return new, waiting

@@ -16,7 +16,9 @@ _ROW_BYTES = Customer.dtype().itemsize
 _LEAST_ROOM = 64
 
 
-class _Span(Record):
+class Span(Record):
+    """The rows of one cohort."""
+
     start: int
     stop: int
 
@@ -37,7 +39,7 @@ class Roster:
         self._starts = [0] * COHORT_COUNT
         self._capacities = [0] * COHORT_COUNT
         self._first_free_row = 0
-        self._spans = _Span.rows(COHORT_COUNT)  # for kernels
+        self.spans = Span.rows(COHORT_COUNT)  # for kernels
         self._listing: Indexes = np.empty(0, np.uint32)
         self.subscribers = self._listing  # the row of each, by cohort and then by id, until the next `settle`
 
@@ -68,7 +70,7 @@ class Roster:
     def settle(self, cohort: int) -> None:
         """Take in changes of status: drop those who are gone, and note where the others stand."""
         start, size = self._starts[cohort], len(self._cohorts[cohort])
-        kept, listed = _settle(self.rows, cohort, start, size, self.row_of, self._spans, self._listing)
+        kept, listed = _settle(self.rows, cohort, start, size, self.row_of, self.spans, self._listing)
         if kept != size:
             self._resize(cohort, kept)
         self.subscribers = self._listing[:listed]
@@ -86,7 +88,7 @@ class Roster:
         self.rows = Customer.rows(4 * sum(self._capacities))  # rows that are never written take no memory
         self._memory, self._listing = raw_bytes(self.rows), np.empty(len(self.rows), np.uint32)
         self._first_free_row = 0
-        self._spans = _Span.rows(COHORT_COUNT)
+        self.spans = Span.rows(COHORT_COUNT)
         for cohort, customers in enumerate(cohorts):
             self._move(cohort, customers)
 
@@ -105,7 +107,7 @@ def _with_room(size: int) -> int:
 
 @kernel
 def _settle(
-    rows: Rows[Customer], cohort: int, start: int, size: int, row_of: Indexes, spans: Rows[_Span], listed: Indexes
+    rows: Rows[Customer], cohort: int, start: int, size: int, row_of: Indexes, spans: Rows[Span], listed: Indexes
 ) -> tuple[int, int]:
     """Returns the number left in the cohort, and the number of all subscribers."""
     span = spans[cohort]
@@ -127,7 +129,7 @@ def _close_ranks(rows: Rows[Customer], start: int, stop: int, row_of: Indexes) -
 
 
 @rule
-def _list_subscribers(rows: Rows[Customer], spans: Rows[_Span], changed_cohort: int, listed: Indexes) -> int:
+def _list_subscribers(rows: Rows[Customer], spans: Rows[Span], changed_cohort: int, listed: Indexes) -> int:
     """The cohorts before the one that changed are listed already."""
     count = 0
     for cohort in range(ENTERPRISES):
