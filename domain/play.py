@@ -12,7 +12,7 @@ from ceosim.engine.dice import Draws
 from ceosim.engine.records import R, Rows
 
 
-class Event(Struct, tag_field="event", tag=True):
+class Event(Struct, tag_field="event", tag=True, gc=False):
     """Something that happened. Its name and fields are the log's format: add to them, but never change them."""
 
     # Whether processes must be started afresh to take notice of it, when it happens between two days.

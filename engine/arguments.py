@@ -11,7 +11,7 @@ from ceosim.engine.records import Record
 _MEMORY, _LENGTH = 0, 2  # the places of these words in Python's Py_buffer
 
 
-class _RecordInPlace(types.Record):  # type: ignore[misc]
+class _RecordInPlace(types.Record):
     """One of our records, which a kernel reads and writes where it lies."""
 
 

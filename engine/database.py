@@ -35,7 +35,8 @@ class Database:
     def __init__(
         self, log: EventLog, read_events: ReadEvents, tables: Tables, file: Path | None = None, version: str = ""
     ) -> None:
-        self._log, self._tables = log, tuple(tables)
+        self._log = log
+        self._tables: tuple[Any, ...] = tuple(tables)
         self.recent = RecentEntries(log, read_events)
         self._file, self._version = file, version
         self._shared: Store | None = None
@@ -149,7 +150,8 @@ class Database:
             for projector, _, _ in readers:
                 projector.caught_up()
                 projector.write_added()
-            store.write_progress(behind, reached)
+            if shared:
+                store.write_progress(behind, reached)
         for projector, _, _ in readers:
             store.projectors[projector.table], store.progress[projector.table] = projector, reached
 
@@ -168,7 +170,7 @@ class Database:
 
 
 @lru_cache(maxsize=64)
-def _named_in(sql: str, tables: tuple[type[Projector], ...]) -> Tables:
+def _named_in(sql: str, tables: tuple[Any, ...]) -> Tables:
     """By the text, since the authorizer is silent on cached statements and on some joins."""
     words = set(_WORD.findall(sql.lower()))
     return [table for table in tables if table.table in words]

@@ -11,10 +11,6 @@ from numpy.typing import NDArray
 
 # Begins the name of every helper table and function. No query may contain it.
 PRIVATE = "_ceosim_"
-PROGRESS = f"{PRIVATE}progress"
-CREATE_PROGRESS = (
-    f"CREATE TABLE IF NOT EXISTS {PROGRESS} (name PRIMARY KEY, position, day, chain, version) WITHOUT ROWID"
-)
 
 _VALUES_AT_A_TIME = 50_000
 _ROWS_AT_A_TIME = 1_000
@@ -61,7 +57,6 @@ class Projector:
     def columns(cls) -> list[str]:
         with closing(sqlite3.connect(":memory:")) as connection:
             cls.provide_functions(connection)
-            connection.execute(CREATE_PROGRESS)
             cls(connection).create()
             return [column[0] for column in connection.execute(f"SELECT * FROM {cls.table}").description]
 

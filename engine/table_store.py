@@ -11,17 +11,19 @@ from typing import Any, NamedTuple
 
 import filelock
 
-from ceosim.engine.projection import CREATE_PROGRESS, PRIVATE, PROGRESS, Projector
+from ceosim.engine.projection import PRIVATE, Projector
 from ceosim.engine.sql_guard import Guard
 
+_PROGRESS = f"{PRIVATE}progress"
 _WAIT_SECONDS = 120
-_FILE_SETTINGS = """
+_FILE_SETTINGS = f"""
     PRAGMA page_size = 16384;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = OFF;
     PRAGMA cache_size = -32000;
     PRAGMA journal_size_limit = 64000000;
+    CREATE TABLE IF NOT EXISTS {_PROGRESS} (name PRIMARY KEY, position, day, chain, version) WITHOUT ROWID;
 """
 
 
@@ -43,7 +45,6 @@ class Store:
             self.writer = held.enter_context(closing(_connect(address)))
             if on_disk:
                 self.writer.executescript(_FILE_SETTINGS)
-            self.writer.execute(CREATE_PROGRESS)
             self._reader = held.enter_context(closing(_connect(f"{address}?mode=ro" if on_disk else address)))
             if on_disk:
                 self._reader.execute("PRAGMA cache_size = -32000")
@@ -85,11 +86,11 @@ class Store:
 
     def write_progress(self, tables: Iterable[type[Projector]], reached: Progress) -> None:
         for table in tables:
-            self.writer.execute(f"REPLACE INTO {PROGRESS} VALUES (?, ?, ?, ?, ?)", (table.table, *reached))
+            self.writer.execute(f"REPLACE INTO {_PROGRESS} VALUES (?, ?, ?, ?, ?)", (table.table, *reached))
 
 
 def read_progress(connection: sqlite3.Connection) -> dict[str, Progress]:
-    return {name: Progress(*rest) for name, *rest in connection.execute(f"SELECT * FROM {PROGRESS}")}
+    return {name: Progress(*rest) for name, *rest in connection.execute(f"SELECT * FROM {_PROGRESS}")}
 
 
 def _connect(address: str) -> sqlite3.Connection:

@@ -25,8 +25,7 @@ def presets() -> dict[str, Changes]:
 def build_scenario(rules: str = "standard", *changes: Changes) -> Scenario:
     if rules not in RULE_SETS:
         raise unknown_name("rule set", rules, RULE_SETS)
-    quirks = {"quirks": dict.fromkeys(Quirks.__struct_fields__, rules == "original")}
-    return _changed(_default_figures(), quirks, *changes)
+    return _changed(_figures_of(rules), *changes)
 
 
 def change_scenario(scenario: Scenario, changes: Changes) -> Scenario:
@@ -97,6 +96,11 @@ def _joined(path: str, name: str) -> str:
 @cache
 def _named_figures() -> Any:
     return _packaged("default.toml") | _packaged("groups.toml")
+
+
+@cache
+def _figures_of(rules: str) -> Any:
+    return _default_figures() | {"quirks": dict.fromkeys(Quirks.__struct_fields__, rules == "original")}
 
 
 @cache

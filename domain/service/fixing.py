@@ -87,7 +87,8 @@ def _serve_plans_and_customers(
 ) -> None:
     """Spending on a plan, shared among groups by their backlog; then on a group's plan; then on one customer."""
     for queue in queues:
-        queue.left_by_plan[:] = 0
+        for plan in range(PLAN_COUNT):
+            queue.left_by_plan[plan] = 0
         for ticket in tickets[queue.start : queue.stop]:
             queue.left_by_plan[ticket.plan] += int(not ticket.fixed)
     for plan in range(PLAN_COUNT):

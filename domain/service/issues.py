@@ -35,12 +35,10 @@ def work_on_issues(play: Play) -> None:
     new, waiting = _hear_subscribers(
         world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), issues, tickets, queues
     )
-    opened, fixed = issues[:new], issues[new : new + waiting]
-    if waiting:
-        situation = world.terms, world.rules, world.personal, play.key("fixes")
-        fixed = fixed[: fix_issues(tickets, queues, *situation, np.empty(waiting), fixed)]
     if new or waiting:
-        play.emit(SupportWorked(fixed, opened))
+        rest, draws = issues[new:], np.empty(waiting)
+        fixed = fix_issues(tickets, queues, world.terms, world.rules, world.personal, play.key("fixes"), draws, rest)
+        play.emit(SupportWorked(rest[:fixed], issues[:new]))
 
 
 @rule

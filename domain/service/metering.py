@@ -61,8 +61,8 @@ def _retake(tally: _Tally, customers: Rows[Customer], last_day: int, weekday_fac
     tally.last_day, tally.weekday_factor = last_day, weekday_factor
     for plan in range(PLAN_COUNT):
         tally.quotas[plan] = terms.plans[plan].quota
-    for used in tally.usage:
-        used.units[:] = 0
+        for used in tally.usage:
+            used.units[plan] = 0
     _add_usage(customers, weekday_factor, terms, tally.usage)  # type: ignore[arg-type]
 
 

@@ -34,9 +34,7 @@ class World:
         self.roster = Roster()
         self.accounts = Account.rows(0)  # row for row beside the roster's enterprises
         self.echoes = Echo.rows(0)
-        self.enterprise_id_bounds: list[
-            int
-        ] = []  # the ids at which leads turn from individuals to enterprises and back
+        self.enterprise_id_bounds: list[int] = []  # where leads turn from individuals to enterprises and back
         for group, figures in zip(self.groups, scenario.groups, strict=True):
             group.reputation = scenario.start.reputation
             group.leads_per_1000_usd[:] = figures.leads_per_1000_usd

@@ -152,9 +152,10 @@ class Issues(Projector):
             issue_id INTEGER PRIMARY KEY, customer_id INTEGER, group_id TEXT, open_day INTEGER, status TEXT,
             resolved_day INTEGER, resolution_type TEXT);
         CREATE INDEX $open_issues ON $issues (customer_id) WHERE status = 'open';
+        CREATE TABLE $issues_today AS SELECT 0 AS day;
         CREATE VIEW issues AS SELECT
             issue_id, customer_id, group_id, open_day,
-            CAST(coalesce(resolved_day, (SELECT day FROM $progress WHERE name = 'issues')) - open_day AS INTEGER)
+            CAST(coalesce(resolved_day, (SELECT day FROM $issues_today)) - open_day AS INTEGER)
                 AS days_open,
             status, resolved_day, resolution_type
         FROM $issues;
@@ -177,3 +178,6 @@ class Issues(Projector):
     @on(*DEPARTURES)
     def leave(self, event: Departures) -> None:
         self.execute_over(self._RESOLVE, leavers(event), self.day, "customer_left")
+
+    def caught_up(self) -> None:
+        self.execute("UPDATE $issues_today SET day = ?", self.head_day)

@@ -38,7 +38,7 @@ class Deals:
         self._with_ads: list[str] = []
 
     def negotiate(self) -> None:
-        view, enterprise = self._view, self._view.player.enterprise
+        enterprise = self._view.player.enterprise
         threads = {thread["customer_id"]: thread for thread in enterprise.list_negotiations()["negotiations"]}
         if not threads and not self._deals:
             return
