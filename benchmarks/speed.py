@@ -81,8 +81,9 @@ def on_disk(work: Callable[[Path], object]) -> Timed:
 
 
 def warm_up() -> None:
-    """Load the kernels, in a game too small to count toward peak memory."""
+    """Load the kernels, and the code behind the tables."""
     play_whole(Yardstick.load("bankrupt"), 1, queries=True)
+    play_whole(Yardstick.load("enterprise_long"), 1)
 
 
 def ordinary() -> None:
@@ -145,7 +146,7 @@ def negotiations(scale_factor: int = 1) -> None:
             player.enterprise.send_enterprise_deal(deals)
 
     changes = {"groups.E3.market_size": 1e6}
-    changes["groups.S1.referrals"] = [0.029, 0, 0, 0, 0, 0.016 * scale_factor, *[0] * 20]
+    changes["groups.S1.referrals"] = [0.029, 0, 0, 0, 0, 0.0182 * scale_factor, *[0] * 20]
     _with_memory(lambda folder: _play(folder, agent, seed=2, days=84, cash=1e9, changes=changes))
     print(f"at most {most_open:,} open negotiations")
 
@@ -209,9 +210,13 @@ def _play(folder: Path, agent: Agent, **options: object) -> None:
 
 
 def _with_memory(work: Callable[[Path], object]) -> None:
-    warm_up()
-    before = peak_mb()
-    print(f"{on_disk(work)}; peak memory {peak_mb() - before:.0f} MB above the {before:.0f} MB of a small game")
+    """Memory includes the kernels that an empty game does not load. Time is that of a second, warm game."""
+    play_whole(Yardstick.load("nothing"), 1)
+    empty = peak_mb()
+    with TemporaryDirectory() as name:
+        work(Path(name))
+    peak = peak_mb()
+    print(f"{on_disk(work)}; peak memory {peak - empty:.0f} MB above the {empty:.0f} MB of an empty game")
 
 
 BENCHMARKS = {

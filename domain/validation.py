@@ -28,20 +28,21 @@ def plain_data(value: Any, depth: int = 0) -> Any:
     """Only JSON's types, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
     if depth > _MAX_DEPTH:
         raise Refused(f"the input is nested more than {_MAX_DEPTH} deep.")
-    if type(value) is list:  # the commonest cases first, since a batch of deals has many thousand values
-        return [plain_data(item, depth + 1) for item in value]
-    if value is None or isinstance(value, bool) or (type(value) is int and abs(value) <= _LARGEST_WHOLE):
+    # Abstract types are slow to test for, and a batch of deals has thousands of values, so they come last.
+    if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
         return _valid_text(value)
-    if isinstance(value, np.ndarray | np.generic):
-        return plain_data(value.tolist(), depth + 1)
-    if isinstance(value, int | float | Decimal | numbers.Real):
+    if isinstance(value, (int, float)):
         return _plain_number(value)
-    if isinstance(value, Mapping):
-        return {str(plain_data(key, depth + 1)): plain_data(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [plain_data(item, depth + 1) for item in value]
+    if isinstance(value, (dict, Mapping)):
+        return {str(plain_data(key, depth + 1)): plain_data(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, (np.ndarray, np.generic)):
+        return plain_data(value.tolist(), depth + 1)
+    if isinstance(value, (Decimal, numbers.Real)):
+        return _plain_number(value)
     raise Refused(f"expected numbers, text, lists or mappings, got a {type(value).__name__}.")
 
 

@@ -31,17 +31,19 @@ def _store_rows(rows: Any) -> tuple[object, ...]:
 
 
 def _load_rows(rows_type: Any, stored: Any) -> Any:
-    layout, data, *transposed_rows = stored
-    memory = (
-        np.frombuffer(data, np.uint8).reshape(-1, *transposed_rows).T.flatten() if transposed_rows else bytearray(data)
-    )
+    layout, data, *count = stored
+    memory = np.frombuffer(data, np.uint8).reshape(-1, *count).T.flatten() if count else bytearray(data)
     dtype = rows_type.__args__[0].dtype()
-    if layout == _layout(dtype):
-        return np.frombuffer(memory, dtype)
+    is_current = layout == _layout(dtype)
+    rows = np.frombuffer(memory, dtype if is_current else ast.literal_eval(layout))
+    if count and count != [len(rows)]:
+        raise ValueError(f"{len(rows)} rows are stored as {count}")
+    if is_current:
+        return rows
     from numpy.lib.recfunctions import require_fields
 
     # Rows of another version keep the columns that both have; new columns read as zero.
-    return require_fields(np.frombuffer(memory, ast.literal_eval(layout)), dtype)
+    return require_fields(rows, dtype)
 
 
 encode: Callable[[object], bytes] = msgspec.msgpack.Encoder(enc_hook=_store_rows).encode

@@ -14,7 +14,7 @@ Int32 = Annotated[int, ctypes.c_int32]
 Float32 = Annotated[float, ctypes.c_float]
 Indexes = NDArray[np.uint32]  # unsigned, so that compiled code need not test for an index from the end
 
-_FEW_ROWS = 1000  # up to here, NumPy takes longer to set up an array of records than Python takes to clear one
+_FEW_BYTES = 32_000  # up to here, NumPy takes longer to set up an array of records than Python takes to clear one
 _PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 R = TypeVar("R", bound="Record")
@@ -73,16 +73,16 @@ class Record(_Structure, metaclass=_Layout):
     @classmethod
     def rows(cls, count: int) -> "Rows[Self]":
         dtype = cls._dtype
-        if count > _FEW_ROWS:
-            return np.zeros(count, dtype)  # type: ignore[return-value]
-        return np.ndarray(count, dtype, bytearray(count * dtype.itemsize))  # type: ignore[return-value]
+        size = count * dtype.itemsize
+        rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
+        return rows  # type: ignore[no-any-return]
 
     @classmethod
     def scratch(cls, count: int) -> "Rows[Self]":
         """Rows that are not cleared, for a rule that writes every field of those it keeps."""
         dtype = cls._dtype
-        memory = None if count > _FEW_ROWS else bytearray(count * dtype.itemsize)
-        return np.ndarray(count, dtype, memory)  # type: ignore[return-value]
+        size = count * dtype.itemsize
+        return np.ndarray(count, dtype, None if size > _FEW_BYTES else bytearray(size))  # type: ignore[return-value]
 
     @classmethod
     def join(cls, parts: "Sequence[Self | Rows[Self] | bytes | memoryview]") -> "Rows[Self]":

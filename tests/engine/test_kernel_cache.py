@@ -3,6 +3,8 @@ import sys
 
 import numba
 
+from ceosim.engine.compiled import fingerprint
+
 KERNEL = """
 from ceosim.engine.compiled import kernel
 from cached_rule import scaled
@@ -39,3 +41,11 @@ def test_a_kernel_is_compiled_again_only_when_something_that_it_reaches_changes(
     assert result_and_cache_hits(2, 0) == (20, 1)
     assert result_and_cache_hits(3, 0) == (30, 0)
     assert result_and_cache_hits(3, 1) == (31, 0)
+
+
+def test_code_with_nested_code_has_the_same_fingerprint_each_time_it_is_loaded():
+    def load(number):
+        return eval(f"lambda: (x + {number} for x in ())")
+
+    first, second = load(1), load(1)
+    assert fingerprint(first) == fingerprint(second) != fingerprint(load(2))

@@ -5,12 +5,14 @@ from attentive_player import attend
 from busy_game import new_game, play, rows
 
 from ceosim.api import Simulation
-from ceosim.domain.day.opening import Branched
+from ceosim.domain.day.opening import Branched, LuckChanged
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.surges import SurgeBegan
-from ceosim.domain.outside.competitor import CompetitorLaunched
+from ceosim.domain.outside.competitor import CompetitorLaunched, ShockScheduled
 from ceosim.domain.outside.economy import EconomyMoved
 from ceosim.domain.research.projects import ProjectStarted
+from ceosim.domain.state.agenda import Launch
+from ceosim.engine.log import Kind
 from ceosim.replays import run as run_module
 from ceosim.replays.diff import compare
 from ceosim.replays.run import Run
@@ -83,6 +85,17 @@ def test_advertising_in_one_group_leaves_the_rest_of_the_luck_alone():
     assert many > 2 * few
     assert all(first)
     assert first == second
+
+
+@pytest.mark.parametrize("change", [LuckChanged("9"), ShockScheduled(Launch(103, 0.01))])
+def test_a_change_between_steps_reaches_processes_that_have_looked_ahead(change):
+    with Simulation.create(seed=3) as sim:
+        sim.step(100)
+        fresh = sim.branch()
+        for game in (sim, fresh):
+            game._run.record(Kind.CHANGE, [change])
+            game.step(100)
+        assert sim.digest == fresh.digest
 
 
 def test_diff_finds_the_parting_and_splits_the_gap_as_the_ledger_does(saved, cli, tmp_path):

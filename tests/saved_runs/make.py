@@ -71,6 +71,12 @@ def play(folder):
     run = parent.branch(folder=folder, luck=1)
     run.record(Kind.CHANGE, Change(figures={"leads.cost": 1}, shocks={31: 1}).world_events(run.world))
     run.record(Kind.NOTE, NOTES)
+    advertising = run.call("get_settings", {})["targeted_ad_spend"]
+    run.call("set_prices", {"A": 500, "B": 500, "C": 500})
+    run.call("set_targeted_ad_spend", {"social_media": {"S1": 3000}})
+    run.step(1)  # with so many leads that their rows are stored transposed
+    run.call(*OPENING[0])
+    run.call("set_targeted_ad_spend", advertising)
     while not run.outcome:
         for thread in run.call("list_negotiations", {})["negotiations"]:
             customer_id, lot = thread["customer_id"], thread["thread_id"] % 5
