@@ -1,5 +1,7 @@
 """Unannounced surges multiply every group's leads for a few days."""
 
+from itertools import count
+
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.state.agenda import Surge
@@ -16,14 +18,15 @@ class SurgeBegan(Event):
 
 
 def demand_surges(play: Play) -> Process:
+    """They are drawn a week at a time. In the original, each starts at once."""
     world, figures = play.world, play.world.scenario.surges
-    days_drawn_at_once = WEEK_DAYS if world.scenario.quirks.surges_start_early else 1
-    first_day = world.day + 1 + -world.day % days_drawn_at_once
-    while True:
+    start_early = world.scenario.quirks.surges_start_early
+    for first_day in count(world.day + 1 + (-world.day % WEEK_DAYS if start_early else 0), WEEK_DAYS):
         yield play.clock.at(first_day, Phase.SURGES)
-        for day in range(first_day, first_day + days_drawn_at_once):
+        for day in range(first_day, first_day + WEEK_DAYS):
             draws = Draws(world.dice.key("surge", day))
             if draws.uniform() < figures.daily_chance:
+                if not start_early:
+                    yield play.clock.at(day, Phase.SURGES)
                 last_day = day + draws.integer(figures.days.low, figures.days.high) - 1
                 play.emit(SurgeBegan(Surge(last_day, draws.uniform(figures.lead_factor.low, figures.lead_factor.high))))
-        first_day += days_drawn_at_once
