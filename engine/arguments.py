@@ -34,7 +34,7 @@ def borrow_record(kind: Any, record: Any, unboxing: Any) -> Any:
     python.release_buffer(buffer)  # the caller keeps the record alive, and a record cannot move
     is_error = builder.icmp_signed("!=", length, length.type(kind.size))
     with builder.if_then(is_error, likely=False):
-        python.err_set_string("PyExc_TypeError", "a kernel was given another kind of record than at first")
+        python.err_set_string("PyExc_TypeError", "a kernel was given a record of another size than at first")
     return NativeValue(builder.inttoptr(memory, unboxing.context.get_value_type(kind)), is_error=is_error)
 
 

@@ -12,8 +12,8 @@ _PHASES_PER_DAY = 64
 class Clock(simpy.Environment):
     """A SimPy environment that starts at a day boundary.
 
-    It can be neither copied nor stored, so processes keep nothing of their own overnight and can be started afresh from
-    the state. No two processes may share a phase: order must not depend on who was started first.
+    It can be neither copied nor stored, so processes keep nothing overnight that they could not work out again when
+    started afresh from the state. No two may share a phase: order must not depend on who was started first.
     """
 
     def __init__(self, last_day_played: int) -> None:

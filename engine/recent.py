@@ -6,12 +6,13 @@ from itertools import islice
 from typing import Any
 
 from ceosim.engine.codec import of_kinds
+from ceosim.engine.errors import DamagedLog
 from ceosim.engine.log import Entry, EventLog
 
 ReadEvents = Callable[[bytes, frozenset[Any]], Sequence[Any]]
 
 _MOST_ENTRIES = 64
-_MOST_BYTES = 32_000_000
+_MOST_BYTES = 32_000_000  # of payloads; a live event's rows may be the start of a longer array, never written to
 
 
 class RecentEntries:
@@ -47,7 +48,11 @@ class RecentEntries:
         head = self._log.head.position
         for entry in self._log.entries(first) if first <= head else ():
             payload, is_recent = entry.payload, entry.position > head - _MOST_ENTRIES
-            events = self._read_events(payload, self._kinds if is_recent else kinds)
+            try:
+                events = self._read_events(payload, self._kinds if is_recent else kinds)
+            except DamagedLog:  # other tables may have no need of what cannot be read
+                self._kinds = frozenset()
+                raise
             if is_recent:
                 self.keep(entry, len(payload), events)
             yield entry.position, entry.day, events

@@ -197,10 +197,10 @@ class Run:
     def _play_until(self, target_day: int, news: list[Event] | None, on_day: OnDay | None = None) -> None:
         """`news` gathers what the dashboard will need; without it, that is read back from the log."""
         world, self.history.step_in_hand = self.world, None
-        play = self._play = self._play or begin_play(world)
         finished = False
         while not finished:
             try:
+                play = self._play = self._play or begin_play(world)  # `on_day` may have stopped the last one
                 events = play.run_day()
                 day = play.clock.day
                 finished = day >= target_day or world.agenda.outcome is not None

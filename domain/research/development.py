@@ -6,9 +6,6 @@ from ceosim.domain.state.market import Market
 from ceosim.domain.state.terms import Terms
 from ceosim.domain.state.world import World
 from ceosim.engine.compiled import kernel
-from ceosim.engine.dice import normal
-
-_normal = kernel(normal)
 
 
 class ProductDeveloped(Event):
@@ -21,7 +18,7 @@ class ProductDeveloped(Event):
 
 
 def develop(play: Play) -> None:
-    play.emit(ProductDeveloped(play.world.scenario.development.daily_noise * _normal(play.key("development"), 0, 0)))
+    play.emit(ProductDeveloped(play.draws("development").normal(0.0, play.world.scenario.development.daily_noise)))
 
 
 @kernel

@@ -33,7 +33,7 @@ class _Tally(Record):
 def meter(play: Play) -> tuple[Rows[GroupUsage], int, float]:
     """Today's usage by each group with subscribers, and the units and cost of all."""
     world, usage = play.world, GroupUsage.rows(GROUP_COUNT)
-    tallies = play.workspace(_Tally, MONTH_DAYS * WEEK_DAYS)
+    tallies = play.workspace(_Tally, MONTH_DAYS * WEEK_DAYS)  # kept from day to day; a blank one has expired
     count, units, cost = _meter(
         world.roster.rows, world.roster.spans, world.market, world.terms, world.rules, tallies, usage
     )

@@ -98,6 +98,16 @@ def test_a_change_between_steps_reaches_processes_that_have_looked_ahead(change)
         assert sim.digest == fresh.digest
 
 
+def test_a_change_recorded_in_the_middle_of_a_step_takes_effect():
+    shock = [ShockScheduled(Launch(5, 0.01))]
+    with Simulation.create() as during, Simulation.create() as between:
+        during._run.step(8, on_day=lambda day: day == 2 and during._run.record(Kind.CHANGE, shock))
+        between.step(2)
+        between._run.record(Kind.CHANGE, shock)
+        between.step(6)
+        assert during.digest == between.digest
+
+
 def test_diff_finds_the_parting_and_splits_the_gap_as_the_ledger_does(saved, cli, tmp_path):
     with saved.branch(12, tmp_path / "b") as other:
         other.call("set_prices", {"A": 9})
