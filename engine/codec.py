@@ -32,7 +32,7 @@ def _store_rows(rows: Any) -> tuple[object, ...]:
 
 def _load_rows(rows_type: Any, stored: Any) -> Any:
     layout, data, *count = stored
-    memory = np.frombuffer(data, np.uint8).reshape(-1, *count).T.flatten() if count else bytearray(data)
+    memory = np.frombuffer(data, np.uint8).reshape(-1, *count).T.flatten() if count else bytearray(memoryview(data))
     dtype = rows_type.__args__[0].dtype()
     is_current = layout == _layout(dtype)
     rows = np.frombuffer(memory, dtype if is_current else ast.literal_eval(layout))

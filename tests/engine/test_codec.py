@@ -55,7 +55,13 @@ def test_a_reader_can_pass_over_kinds():
 @pytest.mark.parametrize(
     "stored",
     [
-        *(["[('number','O')]", b"12345678"], ["open('x')", b""], ["[('number','<i4')]", b"1"], 5),
+        *(
+            ["[('number','O')]", b"12345678"],
+            ["[('number','<i4')]", 2**50],
+            ["open('x')", b""],
+            ["[('number','<i4')]", b"1"],
+            5,
+        ),
         *(["[('number','<i4')]", b"12345678", count] for count in (0, 1, 3, 8, -1, "2")),
     ],
 )
