@@ -65,8 +65,8 @@ class Play:
     def key(self, purpose: str) -> int:
         return self.world.dice.key(purpose, self.clock.day)
 
-    def draws(self, purpose: str, entity: int = 0) -> Draws:
-        return Draws(self.world.dice.key(purpose, self.clock.day), entity)
+    def draws(self, purpose: str) -> Draws:
+        return Draws(self.world.dice.key(purpose, self.clock.day))
 
     def workspace(self, kind: type[R], count: int) -> Rows[R]:
         """At least so many rows, either blank or as they were last left. No event may keep them."""

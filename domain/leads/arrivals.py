@@ -60,7 +60,8 @@ def meet_leads(play: Play) -> None:
     surge = 1.0
     for active in world.agenda.surges:
         if active.last_day >= play.clock.day:
-            surge = min(surge * active.lead_factor, 1e30)  # a scenario can pile up enough surges to reach infinity
+            surge *= active.lead_factor
+    surge = min(surge, 1e30)  # a scenario can pile up enough surges to reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
     count, individuals, enterprises = count_leads(*situation, surge, play.key("lead counts"), batches)
     if not count:

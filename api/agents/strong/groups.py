@@ -26,7 +26,6 @@ class Group:
     usage: float = 0.0
     size: float = 0.0
     seat_range: tuple[int, int] = (1, 1)
-    reply_days: float = 0.0
     study_due_day: int | None = None
     recent_leads: float = 0.0
     recent_sign_ups: float = 0.0
@@ -44,7 +43,7 @@ class Group:
         self.level, self.noise = insights["info_level"], float(insights["noise"].strip("±%")) / 100
         self.budget, self.usage, self.size = told["willingness_to_pay"], told["usage_volume"], told["market_cap"]
         self.seat_range = tuple(told.get("seat_range", self.seat_range))
-        self.reply_days, self.study_due_day = told.get("avg_response_days", 0.0), None
+        self.study_due_day = None
 
         reading = told["quality_floor_q_min"]
         variance = max(1e-9, (self.noise * _UNIFORM_SD * max(reading, self.floor)) ** 2)
