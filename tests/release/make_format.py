@@ -1,6 +1,7 @@
 """Save a small run in today's log format, beside the tables that it must give for ever.
 
-Run this once for each new format version: `python tests/saved_runs/make.py`. A released format's files never change.
+Run this once for each new format version: `python tests/release/make_format.py`. A released format's files never
+change.
 """
 
 import argparse
@@ -94,7 +95,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--replace", action="store_true", help="only while this format has not been released")
     log_file, tables_file = (
-        Path(__file__).with_name(f"format-{FORMAT_VERSION}.{kind}.xz") for kind in ("sqlite", "json")
+        Path(__file__).with_name("fixtures") / f"format-{FORMAT_VERSION}.{kind}.xz" for kind in ("sqlite", "json")
     )
     if not parser.parse_args().replace and log_file.exists():
         raise SystemExit(f"{log_file} exists already.")
