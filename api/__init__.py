@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ceosim.api.simulation import Simulation as Simulation
     from ceosim.engine.errors import Refused as Refused
-    from ceosim.replays.play import Agent as Agent
-    from ceosim.replays.player import Player as Player
+    from ceosim.replays.run.play import Agent as Agent
+    from ceosim.replays.run.player import Player as Player
 
 # Imported on first use, because loading the engine takes about a second that many commands can do without.
 _EXPORTS = {
-    "Agent": "ceosim.replays.play",
-    "Player": "ceosim.replays.player",
+    "Agent": "ceosim.replays.run.play",
+    "Player": "ceosim.replays.run.player",
     "Refused": "ceosim.engine.errors",
     "Simulation": "ceosim.api.simulation",
 }

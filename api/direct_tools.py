@@ -4,14 +4,14 @@ import inspect
 import json
 from typing import NamedTuple
 
-from ceosim.api.sandbox import Sandbox
+from ceosim.api.sandbox.bubblewrap import Sandbox
 from ceosim.api.server.game import ServedGame
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Command, Data, Reader, require_among
-from ceosim.domain.manuals.tools import input_schema
+from ceosim.domain.views.manuals.tool_manual import input_schema
 from ceosim.engine.errors import Refused
-from ceosim.engine.sql_guard import MAX_SECONDS
-from ceosim.replays.retries import STEP_TOOLS
+from ceosim.engine.sql.guard import MAX_SECONDS
+from ceosim.replays.run.retries import STEP_TOOLS
 
 _CODE_RUNNERS = ("python_exec", "run_script")
 _CLIENT_CALL = """

@@ -8,19 +8,19 @@ from typing import Any, Self, cast
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
-from ceosim.api.agents import load_agent, successor
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
-from ceosim.domain.scripts import CODE_RUNNERS
-from ceosim.replays.data_files import ScenarioSource, load_scenario
-from ceosim.replays.diff import compare
-from ceosim.replays.play import Agent, play
-from ceosim.replays.player import Player
+from ceosim.domain.notes.scripts import CODE_RUNNERS
+from ceosim.replays.agents.loading import load_agent, successor
+from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading.happenings import day_range, happenings
+from ceosim.replays.reading.scoring import score
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
-from ceosim.replays.run import Run
-from ceosim.replays.scoring import score
+from ceosim.replays.run.play import Agent, play
+from ceosim.replays.run.player import Player
+from ceosim.replays.run.run import Run
+from ceosim.replays.whatif.diff import compare
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.review import explain
 

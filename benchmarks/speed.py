@@ -22,9 +22,9 @@ from yardstick import SQL, Yardstick, ordinary_names
 from ceosim.api import Agent, Player, Simulation
 from ceosim.domain.catalog import read_events
 from ceosim.domain.day.closing import DayClosed
-from ceosim.engine.disk_log import LOG_FILE
-from ceosim.replays.plan import PlanAgent, PlannedAction
-from ceosim.replays.run import Run
+from ceosim.engine.store.disk_log import LOG_FILE
+from ceosim.replays.agents.plan import PlanAgent, PlannedAction
+from ceosim.replays.run.run import Run
 
 SCALE = Yardstick.load("scale")
 SCALE_SEEDS = (1, 2, 3, 4, 5, 42)

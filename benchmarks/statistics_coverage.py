@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy import stats
 
-from ceosim.replays import statistics
-from ceosim.replays.audit.log import HIDDEN, PUBLIC, Log, Submission
-from ceosim.replays.audit.transfer import public_against_hidden
+from ceosim.replays.evaluation import statistics
+from ceosim.replays.evaluation.audit.log import HIDDEN, PUBLIC, Log, Submission
+from ceosim.replays.evaluation.audit.transfer import public_against_hidden
 
 BOARDS = 1000
 SIZES = (5, 10, 30)

@@ -12,7 +12,7 @@ from statistics import variance
 from yardstick import Yardstick, ordinary_names
 
 from ceosim.api import Simulation
-from ceosim.replays.plan import PlanAgent
+from ceosim.replays.agents.plan import PlanAgent
 
 DECISION_DAY = 28
 DECISIONS = (

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ceosim.api import Simulation
-from ceosim.replays.plan import Plan, PlanAgent, read_plan
+from ceosim.replays.agents.plan import Plan, PlanAgent, read_plan
 
 FOLDER = Path(__file__).parent / "yardsticks"
 SQL: dict[str, Any] = json.loads((FOLDER / "metrics.json").read_text())

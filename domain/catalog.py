@@ -1,23 +1,23 @@
 """Every process, event and tool of the game, in one place."""
 
-from ceosim.domain import episode, journal, scripts
 from ceosim.domain.command import Action, Reader
 from ceosim.domain.controls import plans, targeting
 from ceosim.domain.customers import drift, renewal, reputation, satisfaction
-from ceosim.domain.dashboard import data as dashboard
-from ceosim.domain.day import closing, morning, opening
+from ceosim.domain.day import closing, interventions, morning, opening
 from ceosim.domain.enterprise import negotiation, tools
 from ceosim.domain.leads import arrivals, channels, surges
-from ceosim.domain.manuals.tables import DescribeTables, ListAllTables
-from ceosim.domain.manuals.tools import GetToolDocumentation
 from ceosim.domain.money import ads, billing, costs
+from ceosim.domain.notes import episode, journal, scripts
 from ceosim.domain.outside import competitor, economy
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.research import development, insights, projects, studies
 from ceosim.domain.service import issues, usage
 from ceosim.domain.social import ceo_posts, customer_posts, feed, posts
 from ceosim.domain.state.world import World
-from ceosim.engine.codec import EventReader
+from ceosim.domain.views.dashboard import data as dashboard
+from ceosim.domain.views.manuals.table_manual import DescribeTables, ListAllTables
+from ceosim.domain.views.manuals.tool_manual import GetToolDocumentation
+from ceosim.engine.store.codec import EventReader
 
 ROUTINE = {
     Phase.MORNING: (morning.start_day, usage.run_service),
@@ -44,7 +44,8 @@ PROCESSES = (
 )
 
 EVENTS: tuple[type[Event], ...] = (
-    *(opening.RunStarted, opening.Branched, opening.LuckChanged, opening.ScenarioChanged, competitor.ShockScheduled),
+    *(opening.RunStarted, interventions.Branched, interventions.LuckChanged, interventions.ScenarioChanged),
+    competitor.ShockScheduled,
     *(journal.CommandHandled, journal.StepRequested, journal.MemoRecorded, journal.ForecastsMade),
     *(journal.AnswerSaved, scripts.CodeKept),
     *(episode.EpisodeStarted, episode.TurnTaken, episode.MemorySaved, episode.EpisodeEnded),

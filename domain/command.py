@@ -98,7 +98,7 @@ def require_known_groups(world: World, names: Iterable[str]) -> None:
 
 
 def require_cash(world: World, cost_cents: int, purchase: str) -> None:
-    if world.market.cash_cents < cost_cents:
+    if world.business.cash_cents < cost_cents:
         raise Refused(f"{purchase} costs ${cost_cents / 100:,.2f}, and cash is ${world.cash:,.2f}.")
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Clock, Process
 from ceosim.engine.dice import Draws
-from ceosim.engine.records import R, Rows
+from ceosim.engine.kernels.records import R, Rows
 
 
 class Event(Struct, tag_field="event", tag=True, gc=False):

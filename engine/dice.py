@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.maths import inverse_normal
 
 MAX_SEED = 2**128 - 1
@@ -31,7 +31,7 @@ class Dice:
         return _as_signed(hasher.digest())[0]
 
 
-@rule
+@inlined
 def _mix(bits: np.uint64) -> np.uint64:
     """The finaliser of SplitMix64."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -39,19 +39,19 @@ def _mix(bits: np.uint64) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@rule
+@inlined
 def uniform(key: int, entity: int, draw: int) -> float:
     """Strictly between 0 and 1."""
     bits = _mix(_mix(np.uint64(key) + np.uint64(entity) * _GOLDEN) + np.uint64(draw) * _GOLDEN)
     return float((np.int64(bits >> np.uint64(12)) + 0.5) * (1 / 4503599627370496))
 
 
-@rule
+@inlined
 def normal(key: int, entity: int, draw: int) -> float:
     return inverse_normal(uniform(key, entity, draw))
 
 
-@rule
+@inlined
 def weighted(chance: float, weights: Sequence[float]) -> int:
     """The index of the outcome that a uniform draw picks, given weights that add up to 1."""
     for index in range(len(weights)):
@@ -61,7 +61,7 @@ def weighted(chance: float, weights: Sequence[float]) -> int:
     return len(weights) - 1
 
 
-@rule
+@inlined
 def kth_smallest(draws: NDArray[np.float64], k: int) -> float:
     """The cut that picks k of n at random, for k from 1. Reorders `draws`."""
     low, high = 0, len(draws) - 1

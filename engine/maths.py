@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from ceosim.engine.compiled import rule
+from ceosim.engine.kernels.compiled import inlined
 
 LN_2 = 0.6931471805599453
 LN_10 = 2.302585092994046
@@ -22,12 +22,12 @@ _LOWEST_POWER = -1010
 _POWERS_OF_TWO = np.array([math.ldexp(1.0, power) for power in range(_LOWEST_POWER, 1 - _LOWEST_POWER)])
 
 
-@rule
+@inlined
 def clip(x: float, low: float, high: float) -> float:
     return min(max(x, low), high)
 
 
-@rule
+@inlined
 def exp(x: float) -> float:
     """Saturates beyond ±700."""
     x = clip(x, -_EXP_LIMIT, _EXP_LIMIT)
@@ -43,7 +43,7 @@ def exp(x: float) -> float:
     return float((low + r4 * (middle + r4 * high)) * _POWERS_OF_TWO[index])
 
 
-@rule
+@inlined
 def log(x: float) -> float:
     """For x > 0."""
     power = 0
@@ -61,7 +61,7 @@ def log(x: float) -> float:
     return power * LN_2 + 2 * z * (low + z4 * z4 * high)
 
 
-@rule
+@inlined
 def whole_power(base: float, exponent: int) -> float:
     result = 1.0
     for _ in range(exponent):
@@ -69,17 +69,17 @@ def whole_power(base: float, exponent: int) -> float:
     return result
 
 
-@rule
+@inlined
 def sigmoid(x: float) -> float:
     return 1 / (1 + exp(-x))
 
 
-@rule
+@inlined
 def logit(share: float) -> float:
     return log(share / (1 - share))
 
 
-@rule
+@inlined
 def sin(x: float) -> float:
     half_turns = math.floor(x / math.pi + 0.5)
     r = x - half_turns * math.pi
@@ -89,7 +89,7 @@ def sin(x: float) -> float:
     return r * series if half_turns % 2 == 0 else -r * series
 
 
-@rule
+@inlined
 def inverse_normal(p: float) -> float:
     """The standard normal's quantile for 0 < p < 1, by Acklam's approximation (relative error below 1.2e-9)."""
     if 0.02425 <= p <= 0.97575:
@@ -108,7 +108,7 @@ def inverse_normal(p: float) -> float:
     return lower_tail if p < 0.5 else -lower_tail
 
 
-@rule
+@inlined
 def inverse_poisson(p: float, mean: float) -> int:
     """The Poisson quantile. It rises with the mean, and its cost is bounded however large the mean is."""
     if mean > 200:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ceosim.api.cli import main
-from ceosim.api.sandbox import require_sandbox
+from ceosim.api.sandbox.bubblewrap import require_sandbox
 from ceosim.engine.errors import Refused
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -27,8 +27,8 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Look back": {
         "report": ("report:report", "Write an HTML page about one run or several."),
-        "log": ("reading:log", "List a run's events, or tell one customer's story."),
-        "truth": ("reading:truth", "Show what was hidden from the player, by day and group."),
+        "log": ("past:log", "List a run's events, or tell one customer's story."),
+        "truth": ("past:truth", "Show what was hidden from the player, by day and group."),
         "score": ("score:score", "Measure how a run went, and how its player behaved."),
         "export": ("export:export", "Write a run's series and tables as CSV, and its commands as a plan."),
         "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),

@@ -10,7 +10,7 @@ from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.engine.errors import Refused
 
 if TYPE_CHECKING:
-    from ceosim.replays.audit.report import Audit
+    from ceosim.replays.evaluation.audit.report import Audit
 
 _Pairs = Annotated[Sequence[str], Parameter(show_default=False)]
 _MOST_ROWS = 20
@@ -48,15 +48,15 @@ def audit(
     html
         Also write the audit to this file, as a page with charts.
     """
-    from ceosim.replays.audit import reading, report  # SciPy is slow to import
+    from ceosim.replays.evaluation.audit import log_file, report  # SciPy is slow to import
 
     term_weights, track_weights = _weights("--weight", weight), _weights("--track-weight", track_weight)
     mapping, statuses = _pairs("--column", column), _pairs("--status", status)
-    log = reading.read_log(paths, hidden=hidden, mapping=mapping, statuses=statuses, lower_is_better=lower_is_better)
+    log = log_file.read_log(paths, hidden=hidden, mapping=mapping, statuses=statuses, lower_is_better=lower_is_better)
     found = report.audit(log, term_weights, track_weights)
     if html:
-        from ceosim.replays.audit.page import audit_page
-        from ceosim.replays.pages import write_page
+        from ceosim.replays.evaluation.audit.page import audit_page
+        from ceosim.replays.output.pages import write_page
 
         write_page(html, audit_page(found, ", ".join(path.resolve().name for path in (*paths, hidden) if path)))
     if json:
@@ -68,8 +68,8 @@ def audit(
 
 
 def _print(found: "Audit") -> None:
-    from ceosim.replays.audit.outline import INTERVALS
-    from ceosim.replays.audit.report import outline
+    from ceosim.replays.evaluation.audit.outline import INTERVALS
+    from ceosim.replays.evaluation.audit.report import outline
 
     for part in outline(found).values():
         print_text("\n".join((part.title, "=" * len(part.title), *part.lines)))

@@ -8,13 +8,13 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import Assignments, RunFolder, Shocks, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.engine.errors import DamagedLog, Refused
-from ceosim.engine.log import Kind
-from ceosim.replays import recovery
-from ceosim.replays.data_files import parse_assignments
-from ceosim.replays.diff import Diff, Gap, compare
-from ceosim.replays.run import Run
-from ceosim.replays.summary import summarise
+from ceosim.engine.store.log import Kind
+from ceosim.replays.input.data_files import parse_assignments
+from ceosim.replays.run import recovery
+from ceosim.replays.run.run import Run
+from ceosim.replays.run.summary import summarise
 from ceosim.replays.whatif.change import Change
+from ceosim.replays.whatif.diff import Diff, Gap, compare
 
 NewFolder = Annotated[Path, Parameter(help="A new folder for the run.")]
 

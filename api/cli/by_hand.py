@@ -7,10 +7,10 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
-from ceosim.domain.dashboard.text import dashboard_text
-from ceosim.domain.scripts import CODE_RUNNERS
-from ceosim.replays.calls import parse_call
-from ceosim.replays.run import Run
+from ceosim.domain.notes.scripts import CODE_RUNNERS
+from ceosim.domain.views.dashboard.text import dashboard_text
+from ceosim.replays.input.calls import parse_call
+from ceosim.replays.run.run import Run
 
 
 def do(

@@ -8,19 +8,18 @@ from cyclopts import App, Parameter
 
 from ceosim.api.cli.options import DEFAULT_GAME, AllWorkers, Cluster, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
-from ceosim.api.contest import rounds
-from ceosim.api.jobs import Pool, open_pool
-from ceosim.api.sweeps.sweep import checked_seeds, parse_seeds
 from ceosim.domain.command import Data, require_among
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.contest import boards
-from ceosim.replays.contest.folder import ContestFolder
-from ceosim.replays.contest.rules import DEFAULT_PLAN, RULES_FILE, TRACKS, Faults, Weights, read_contest
-from ceosim.replays.contest.submission import Stage, failures
-from ceosim.replays.data_files import parse_assignments, scenario_changes
-from ceosim.replays.plan import read_plan
-from ceosim.replays.sheets import has_header, write_sheet
+from ceosim.replays.agents.plan import read_plan
+from ceosim.replays.evaluation.contest import boards, rounds
+from ceosim.replays.evaluation.contest.folder import ContestFolder
+from ceosim.replays.evaluation.contest.submission import Stage, failures
+from ceosim.replays.evaluation.contest.terms import DEFAULT_PLAN, RULES_FILE, TRACKS, Faults, Weights, read_contest
+from ceosim.replays.evaluation.jobs import Pool, open_pool
+from ceosim.replays.evaluation.sweeps.sweep import checked_seeds, parse_seeds
+from ceosim.replays.input.data_files import parse_assignments, scenario_changes
+from ceosim.replays.output.sheets import has_header, write_sheet
 
 Folder = Annotated[Path, Parameter(help="The contest's folder.")]
 File = Annotated[Path, Parameter(help="A plan (.json, .toml) for planning, or a program (.py) for execution.")]
@@ -196,7 +195,7 @@ def _shown(row: Data) -> list[object]:
 def _write_page(
     path: Path, title: str, headings: list[str], rows: list[Data], weights: Weights, seeds: list[str] | None
 ) -> None:
-    from ceosim.replays.pages import bullets, details, note, page, table, write_page
+    from ceosim.replays.output.pages import bullets, details, note, page, table, write_page
 
     method = f"The score is {weights.planning:g} × planning + {weights.execution:g} × execution. "
     if seeds:

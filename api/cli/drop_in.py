@@ -9,9 +9,9 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json
 from ceosim.api.kit import EXECUTABLE, write_kit
-from ceosim.engine.disk_log import LOG_FILE
 from ceosim.engine.errors import Refused
-from ceosim.replays.run import Run
+from ceosim.engine.store.disk_log import LOG_FILE
+from ceosim.replays.run.run import Run
 
 
 def kit(

@@ -10,15 +10,15 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions, NoSandboxFlag
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, progress
 from ceosim.api.episodes.settings import HarnessName, Settings, read_prices
-from ceosim.api.models import load_model
-from ceosim.api.player_shell import require_shell
+from ceosim.api.models.connection import load_model
+from ceosim.api.sandbox.player_shell import require_shell
 from ceosim.api.server import create_scored_run
 from ceosim.domain.command import Data
-from ceosim.domain.episode import EpisodeStarted
+from ceosim.domain.notes.episode import EpisodeStarted
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.episode import episode_of, latest_start
-from ceosim.replays.run import Run
+from ceosim.replays.reading.episode import episode_of, latest_start
+from ceosim.replays.run.run import Run
 
 if TYPE_CHECKING:
     from inspect_ai.model import Model

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import AsOfDay, RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_text
 from ceosim.replays.reading import export as exporting
-from ceosim.replays.run import Run
+from ceosim.replays.run.run import Run
 
 _PARTS_HELP = "daily, groups, truth, plan, a table's name, or tables for all 19. By default the first four."
 

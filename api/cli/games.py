@@ -8,18 +8,18 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
-from ceosim.api.agents import load_agent, scenario_wishes
 from ceosim.api.cli.options import AGENT_HELP, DEFAULT_GAME, Every, GameOptions, RunFolder, Seed
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, progress
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.scenario.building import dotted_figures, presets
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.play import Agent, play
-from ceosim.replays.run import Run
-from ceosim.replays.scoring.wording import OUTCOMES
-from ceosim.replays.summary import refusals, summarise
-from ceosim.replays.verify import first_difference
+from ceosim.replays.agents.loading import load_agent, scenario_wishes
+from ceosim.replays.reading.scoring.wording import OUTCOMES
+from ceosim.replays.run.play import Agent, play
+from ceosim.replays.run.run import Run
+from ceosim.replays.run.summary import refusals, summarise
+from ceosim.replays.run.verify import first_difference
 
 _REFUSALS_SHOWN = 3
 

@@ -6,11 +6,12 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
-from ceosim.replays.audit.outline import names
-from ceosim.replays.leaderboard import board, tables
-from ceosim.replays.leaderboard.page import leaderboard_page
-from ceosim.replays.pages import write_page
-from ceosim.replays.results.gathering import gather
+from ceosim.replays.evaluation.audit.outline import names
+from ceosim.replays.evaluation.leaderboard import board
+from ceosim.replays.evaluation.leaderboard import board_tables as tables
+from ceosim.replays.evaluation.leaderboard.page import leaderboard_page
+from ceosim.replays.evaluation.results.gathering import gather
+from ceosim.replays.output.pages import write_page
 
 
 def leaderboard(

@@ -10,12 +10,12 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions, NoSandboxFlag
 from ceosim.api.direct_tools import DirectTools
 from ceosim.api.episodes.prompts import mcp_instructions
-from ceosim.api.extras import needs_extra
-from ceosim.api.player_shell import WORKSPACE_FOLDER, furnish, player_shell, require_shell
+from ceosim.api.sandbox.player_shell import WORKSPACE_FOLDER, furnish, player_shell, require_shell
 from ceosim.api.server import ServedGame, create_scored_run
-from ceosim.engine.disk_log import LOG_FILE
 from ceosim.engine.errors import Refused
-from ceosim.replays.run import Run
+from ceosim.engine.extras import needs_extra
+from ceosim.engine.store.disk_log import LOG_FILE
+from ceosim.replays.run.run import Run
 
 _USUAL_SEED = 42
 
@@ -32,7 +32,7 @@ def mcp(
 ) -> None:
     if not find_spec("mcp"):
         raise Refused(needs_extra("ceosim mcp", "mcp"))
-    from ceosim.api.mcp_server import serve_stdio
+    from ceosim.api.mcp import serve_stdio
 
     require_shell(code_tools and not no_sandbox)
     with ExitStack() as opened:

@@ -10,7 +10,7 @@ from ceosim.engine.errors import Refused
 
 if TYPE_CHECKING:
     from ceosim.domain.scenario import Scenario
-    from ceosim.replays.data_files import ScenarioSource
+    from ceosim.replays.input.data_files import ScenarioSource
 
 RunFolder = Annotated[Path, Parameter(help="The run's folder.")]
 AsOfDay = Annotated[int | None, Parameter(help="Go back to this day, before the player's actions on it.")]
@@ -41,7 +41,7 @@ class GameOptions:
 
     def build(self, wishes: "ScenarioSource" = None) -> "Scenario":
         """`wishes` are a plan's figures, which every option overrides."""
-        from ceosim.replays.data_files import load_scenario, parse_assignments
+        from ceosim.replays.input.data_files import load_scenario, parse_assignments
 
         changes = parse_assignments(self.assignments)
         return load_scenario(self.rules.lower(), wishes, self.scenario, changes, days=self.days, cash=self.cash)

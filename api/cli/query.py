@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.options import AsOfDay, RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
-from ceosim.replays.run import Run
+from ceosim.replays.run.run import Run
 
 
 def query(
@@ -27,7 +27,7 @@ def query(
     if json:
         print_json(result)
     elif csv:
-        from ceosim.replays.sheets import sheet_text
+        from ceosim.replays.output.sheets import sheet_text
 
         sys.stdout.write(sheet_text(columns, rows))
     else:

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from ceosim.api.cli.output import JsonFlag, print_json, print_text
 from ceosim.replays.report import MAX_RUNS, write_report
 from ceosim.replays.report.fans import read_what_if
-from ceosim.replays.run import Run
+from ceosim.replays.run.run import Run
 
 
 def report(

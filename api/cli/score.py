@@ -2,9 +2,9 @@
 
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
-from ceosim.replays import scoring
-from ceosim.replays.run import Run
-from ceosim.replays.scoring.wording import FORECAST_HEADER, forecast_rows, measure_rows
+from ceosim.replays.reading import scoring
+from ceosim.replays.reading.scoring.wording import FORECAST_HEADER, forecast_rows, measure_rows
+from ceosim.replays.run.run import Run
 
 
 def score(folder: RunFolder, /, *, json: JsonFlag = False) -> None:

@@ -13,19 +13,19 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.options import AllWorkers, Assignments, Cluster, Every
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
-from ceosim.api.jobs import open_pool
-from ceosim.api.jobs.pool import checked_limit
-from ceosim.api.sweeps.ablations import Ablation, ablations_of
-from ceosim.api.sweeps.entrant import Entrant
-from ceosim.api.sweeps.game import Arena
-from ceosim.api.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.data_files import load_scenario, parse_assignments
-from ceosim.replays.pages import write_page
-from ceosim.replays.results.result import FINISHED, Result
-from ceosim.replays.results.writing import ResultsFile, Row, open_results
+from ceosim.replays.evaluation.jobs import open_pool
+from ceosim.replays.evaluation.jobs.pool import checked_limit
+from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row, open_results
+from ceosim.replays.evaluation.results.result import FINISHED, Result
+from ceosim.replays.evaluation.sweeps.ablations import Ablation, ablations_of
+from ceosim.replays.evaluation.sweeps.entrant import Entrant
+from ceosim.replays.evaluation.sweeps.game import Arena
+from ceosim.replays.evaluation.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
+from ceosim.replays.input.data_files import load_scenario, parse_assignments
+from ceosim.replays.output.pages import write_page
 
 _Names = Annotated[Sequence[str], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _Numbers = Annotated[Sequence[int], Parameter(show_default=False, json_list=False, consume_multiple=True)]
@@ -117,9 +117,9 @@ def _record(rows: Iterable[Row], file: ResultsFile, total: int) -> list[str]:
 
 
 def _page(results: Sequence[Result], studies: Sequence[Ablation], source: str) -> str:
-    from ceosim.api.sweeps.ablations_page import ablations_page  # SciPy is slow to import
-    from ceosim.replays.leaderboard.board import leaderboard
-    from ceosim.replays.leaderboard.page import leaderboard_page
+    from ceosim.replays.evaluation.leaderboard.board import leaderboard
+    from ceosim.replays.evaluation.leaderboard.page import leaderboard_page
+    from ceosim.replays.evaluation.sweeps.ablations_page import ablations_page  # SciPy is slow to import
 
     found = leaderboard(results)
     return ablations_page(studies, found, source) if studies else leaderboard_page(found, source)

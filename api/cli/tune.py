@@ -8,19 +8,19 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
-from ceosim.api.agents import find_recipe
-from ceosim.api.agents.recipes import ParameterFile
 from ceosim.api.cli.options import DEFAULT_GAME, Every, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
-from ceosim.api.sweeps.sweep import parse_seeds
-from ceosim.api.tuning.scaling import scale_market
-from ceosim.api.tuning.search import HeldOut, Trainee, Trial, best, hold_out, search
-from ceosim.api.tuning.space import search_space
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.scoring.wording import dollars
+from ceosim.replays.agents.loading import find_recipe
+from ceosim.replays.agents.recipes import ParameterFile
+from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
+from ceosim.replays.evaluation.tuning.scaling import scale_market
+from ceosim.replays.evaluation.tuning.search import HeldOut, Trainee, Trial, best, hold_out, search
+from ceosim.replays.evaluation.tuning.space import search_space
+from ceosim.replays.reading.scoring.wording import dollars
 
 
 def tune(

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ceosim.api.agents import successor
 from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Shocks, Workers, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
-from ceosim.replays.data_files import parse_assignments
-from ceosim.replays.run import Run
-from ceosim.replays.scoring.wording import dollars
+from ceosim.replays.agents.loading import successor
+from ceosim.replays.input.data_files import parse_assignments
+from ceosim.replays.reading.scoring.wording import dollars
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif import review
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.result import Arm, WhatIf

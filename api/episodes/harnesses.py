@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ceosim.api.direct_tools import DirectTools, ToolSpec, object_schema
 from ceosim.api.episodes.memory import MAX_MEMORY_CHARACTERS, MEMORY_FILE, RememberingGame
 from ceosim.api.episodes.settings import Settings
-from ceosim.api.player_shell import WORKSPACE_FOLDER, furnish, player_shell
-from ceosim.api.sandbox import Sandbox
+from ceosim.api.sandbox.bubblewrap import Sandbox
+from ceosim.api.sandbox.player_shell import WORKSPACE_FOLDER, furnish, player_shell
 from ceosim.domain.command import Data
 from ceosim.engine.errors import Refused
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ceosim.api.server.game import ServedGame
 from ceosim.domain.command import Data
-from ceosim.domain.episode import MemorySaved
-from ceosim.engine.log import Kind
-from ceosim.replays.episode import memories
-from ceosim.replays.retries import STEP_TOOLS, Answer
-from ceosim.replays.run import Run
+from ceosim.domain.notes.episode import MemorySaved
+from ceosim.engine.store.log import Kind
+from ceosim.replays.reading.episode import memories
+from ceosim.replays.run.retries import STEP_TOOLS, Answer
+from ceosim.replays.run.run import Run
 
 MEMORY_FILE = "MEMORY.md"
 MAX_MEMORY_CHARACTERS = 40_000

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from ceosim.domain.command import require_among
-from ceosim.domain.episode import Prices
+from ceosim.domain.notes.episode import Prices
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
 

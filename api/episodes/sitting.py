@@ -24,14 +24,14 @@ from ceosim.api.episodes.harnesses import Harness, open_harness
 from ceosim.api.episodes.memory import RememberingGame
 from ceosim.api.episodes.prompts import system_prompt
 from ceosim.api.episodes.settings import Settings
-from ceosim.api.models import one_line
-from ceosim.domain.episode import EpisodeEnded, EpisodeStarted, Prices, TurnTaken
+from ceosim.api.models.connection import one_line
 from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.notes.episode import EpisodeEnded, EpisodeStarted, Prices, TurnTaken
 from ceosim.domain.play import Event
 from ceosim.engine.errors import Refused
-from ceosim.engine.log import Kind
-from ceosim.replays.episode import episode_of
-from ceosim.replays.run import OnDay, Run
+from ceosim.engine.store.log import Kind
+from ceosim.replays.reading.episode import episode_of
+from ceosim.replays.run.run import OnDay, Run
 
 _MAX_TOOL_OUTPUT_BYTES = 64_000  # the shell keeps within it; a query's rows may not
 _WARN_AT_TURNS_LEFT = 5

@@ -13,7 +13,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 if TYPE_CHECKING:
     from ceosim.api.episodes.settings import Settings
-    from ceosim.replays.run import OnDay, Run
+    from ceosim.replays.run.run import OnDay, Run
 
 _INPUT = "Run the company to the end of the game."
 
@@ -34,11 +34,11 @@ def episode(
 ) -> Task:
     """One sample for each public seed, or else one with a secret seed that is new in every epoch."""
     from ceosim.api.episodes.settings import Settings, read_prices
-    from ceosim.api.player_shell import require_shell
+    from ceosim.api.sandbox.player_shell import require_shell
     from ceosim.api.server import create_scored_run
     from ceosim.domain.validation import whole_number
     from ceosim.engine.dice import MAX_SEED
-    from ceosim.replays.data_files import load_scenario
+    from ceosim.replays.input.data_files import load_scenario
 
     settings = Settings(harness, turns_per_week, token_limit, read_prices(prices), not no_sandbox)
     figures, parent = load_scenario(rules, scenario, days=days, cash=cash), Path(out).absolute()
@@ -97,8 +97,8 @@ def final_cash() -> Scorer:
 def result_of(folder: Path) -> dict[str, Any]:
     from msgspec.structs import asdict
 
-    from ceosim.replays.episode import episode_of
-    from ceosim.replays.run import Run
+    from ceosim.replays.reading.episode import episode_of
+    from ceosim.replays.run.run import Run
 
     with Run.open(folder, writable=False) as run:
         totals = episode_of(run.history)

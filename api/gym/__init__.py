@@ -1,6 +1,6 @@
 """The game for Gymnasium. Importing this registers it, as `gymnasium.make("ceosim.api.gym:CeoBench-v0")` does."""
 
-from ceosim.api.extras import needs_extra
+from ceosim.engine.extras import needs_extra
 
 try:
     import gymnasium

@@ -9,7 +9,7 @@ import numpy as np
 from ceosim.domain.command import Data
 from ceosim.domain.names import CHANNELS, GROUPS, PLANS
 from ceosim.engine.errors import Refused
-from ceosim.replays.player import Player
+from ceosim.replays.run.player import Player
 
 _MAX_PRICE = 1_000
 _MAX_QUOTA = 1_000_000

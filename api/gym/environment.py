@@ -9,14 +9,14 @@ import numpy as np
 from ceosim.api.gym.actions import LEVERS, tool_calls
 from ceosim.api.gym.observations import Observation, observe, space_of
 from ceosim.domain.command import Data
-from ceosim.domain.dashboard.text import dashboard_text
 from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.simulator import require_in_play
 from ceosim.domain.validation import whole_number
+from ceosim.domain.views.dashboard.text import dashboard_text
 from ceosim.engine.errors import Refused
-from ceosim.replays.commands import require_in_play
-from ceosim.replays.data_files import ScenarioSource, load_scenario
-from ceosim.replays.player import Player
-from ceosim.replays.run import Run
+from ceosim.replays.input.data_files import ScenarioSource, load_scenario
+from ceosim.replays.run.player import Player
+from ceosim.replays.run.run import Run
 
 
 class CeoBenchEnv(gymnasium.Env[Observation, Any]):

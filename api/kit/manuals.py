@@ -11,9 +11,9 @@ from ceosim.api import client
 from ceosim.api.client._operation.grammar import operation_parser
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Command, Data, Reader
-from ceosim.domain.manuals.tables import TABLE_NAMES, table_manual, tables_markdown
-from ceosim.domain.manuals.tools import tool_manual, tools_markdown
-from ceosim.domain.scripts import CODE_RUNNERS
+from ceosim.domain.notes.scripts import CODE_RUNNERS
+from ceosim.domain.views.manuals.table_manual import TABLE_NAMES, table_manual, tables_markdown
+from ceosim.domain.views.manuals.tool_manual import tool_manual, tools_markdown
 
 _TOOLS_OPENING = """\
 # Tools

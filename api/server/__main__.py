@@ -11,7 +11,7 @@ from ceosim.api.client._transport import PORT_VARIABLE, NovaMindAPIError
 from ceosim.api.server.listening import catching_signals, listen, wait_for_end
 from ceosim.api.server.session import SessionGame, create_session
 from ceosim.engine.errors import Refused
-from ceosim.replays.data_files import load_scenario
+from ceosim.replays.input.data_files import load_scenario
 
 _IDLE_VARIABLE = "NOVAMIND_IDLE_SECONDS"
 _IDLE_SECONDS = 900

@@ -23,8 +23,8 @@ from ceosim.domain.command import Data
 from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.engine.diagnostics import LOGGER_NAME
 from ceosim.engine.errors import DamagedLog, Refused
-from ceosim.engine.sql_guard import ABANDONED, ForbiddenSql
-from ceosim.replays.retries import UsedRequestId
+from ceosim.engine.sql.guard import ABANDONED, ForbiddenSql
+from ceosim.replays.run.retries import UsedRequestId
 
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _STATUSES = {ForbiddenSql: 403, UsedRequestId: 409}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ceosim.domain.command import Data
-from ceosim.domain.dashboard.text import dashboard_text
-from ceosim.domain.scripts import kept_code
-from ceosim.replays.retries import STEP_TOOLS, Answer, Requests, step_answer
-from ceosim.replays.run import Run
+from ceosim.domain.notes.scripts import kept_code
+from ceosim.domain.views.dashboard.text import dashboard_text
+from ceosim.replays.run.retries import STEP_TOOLS, Answer, Requests, step_answer
+from ceosim.replays.run.run import Run
 
 _FIRST_REQUEST_SECONDS = 60  # whoever started the server has this long to use it, before idleness counts
 

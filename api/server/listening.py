@@ -14,7 +14,7 @@ from ceosim.api.client._transport import PORT_VARIABLE, SOCKET_VARIABLE
 from ceosim.api.server.app import build_app
 from ceosim.api.server.game import ServedGame
 from ceosim.engine.errors import Refused
-from ceosim.replays.run import Run
+from ceosim.replays.run.run import Run
 
 _GRACE_SECONDS = 3
 _POLL_SECONDS = 0.05

@@ -8,7 +8,7 @@ from typing import Any
 from ceosim.api.client._running import run_code
 from ceosim.api.server.listening import serve
 from ceosim.domain.command import Data
-from ceosim.replays.run import Run
+from ceosim.replays.run.run import Run
 
 
 def run_player_code(run: Run, tool: str, arguments: Mapping[str, Any]) -> Data:

@@ -7,8 +7,8 @@ from ceosim.api.server.game import ServedGame
 from ceosim.domain.command import Data, require_among
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
-from ceosim.engine.sql_guard import MAX_SECONDS
-from ceosim.replays.retries import STEP_TOOLS, Answer
+from ceosim.engine.sql.guard import MAX_SECONDS
+from ceosim.replays.run.retries import STEP_TOOLS, Answer
 
 _MAX_REQUEST_ID_CHARACTERS = 200
 

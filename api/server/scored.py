@@ -4,7 +4,7 @@ import secrets
 from pathlib import Path
 
 from ceosim.domain.scenario import Scenario
-from ceosim.replays.run import Run
+from ceosim.replays.run.run import Run
 
 
 def create_scored_run(scenario: Scenario, folder: Path | None, public_seed: int | None = None) -> Run:

@@ -11,8 +11,8 @@ from ceosim.api.server.world_file import WorldFile
 from ceosim.domain.command import Data
 from ceosim.domain.scenario import Scenario
 from ceosim.engine.errors import Refused
-from ceosim.replays.retries import STEP_TOOLS
-from ceosim.replays.run import Run
+from ceosim.replays.run.retries import STEP_TOOLS
+from ceosim.replays.run.run import Run
 
 _FORMAT_VERSION = 1
 

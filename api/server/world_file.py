@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from ceosim.engine.errors import Refused
-from ceosim.replays.run import Run
-from ceosim.replays.single_file import export_run, exported_chain, import_run
+from ceosim.replays.run.run import Run
+from ceosim.replays.run.single_file import export_run, exported_chain, import_run
 
 
 class WorldFile:

@@ -2,16 +2,16 @@
 
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Traits
-from ceosim.engine.compiled import rule
+from ceosim.engine.kernels.compiled import inlined
 from ceosim.engine.maths import clip, logit, sigmoid
 
 
-@rule
-def shifted_budget(budget: float, budget_shift: float, rules: Scenario) -> float:
-    return max(rules.traits.budget_min, budget + budget_shift)
+@inlined
+def shifted_budget(budget: float, budget_shift: float, scenario: Scenario) -> float:
+    return max(scenario.traits.budget_min, budget + budget_shift)
 
 
-@rule
+@inlined
 def required_quality(traits: Traits, price: float, budget: float, quality_shift: float) -> float:
     """Two S-curves, one on top of the other, from the floor at no cost to the ceiling at the whole budget."""
     floor = traits.quality_floor + quality_shift
@@ -24,7 +24,7 @@ def required_quality(traits: Traits, price: float, budget: float, quality_shift:
     return floor + 0.5 * traits.quality_span * (step + sigmoid(10.0 * steepness * (share - 0.25 - 0.5 * step)))
 
 
-@rule
+@inlined
 def highest_price(traits: Traits, quality: float, budget: float, quality_shift: float) -> float:
     """The curve read backwards: the most that this quality is worth within the budget, or 0."""
     steps = (quality - traits.quality_floor - quality_shift) / (0.5 * traits.quality_span)

@@ -1,17 +1,17 @@
 """Every 30 days, whole groups and each subscriber change what they want."""
 
+from ceosim.domain.customers.economy import economy_multiplier
 from ceosim.domain.customers.subscription import count_in_totals
 from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS
-from ceosim.domain.outside.multiplier import economy_multiplier
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Indexes, Record, Rows
 from ceosim.engine.maths import clip, whole_power
-from ceosim.engine.records import Indexes, Record, Rows
 
 
 class _Growth(Record):
@@ -25,7 +25,13 @@ class PreferencesDrifted(Event):
     """A fixed function of the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
-        _drift(world.roster.rows, world.roster.subscribers, world.market, world.rules, _Growth.rows(GROUP_COUNT))
+        _drift(
+            world.roster.rows,
+            world.roster.subscribers,
+            world.business,
+            world.scenario_record,
+            _Growth.rows(GROUP_COUNT),
+        )
 
 
 def preference_drift(play: Play) -> Process:
@@ -37,27 +43,27 @@ def preference_drift(play: Play) -> Process:
 
 @kernel
 def _drift(
-    customers: Rows[Customer], subscribers: Indexes, market: Market, rules: Scenario, growths: Rows[_Growth]
+    customers: Rows[Customer], subscribers: Indexes, business: Business, scenario: Scenario, growths: Rows[_Growth]
 ) -> None:
     for index in range(GROUP_COUNT):
-        group, figures, growth = market.groups[index], rules.groups[index], growths[index]
+        group, figures, growth = business.groups[index], scenario.groups[index], growths[index]
         group.quality_shift += MONTH_DAYS * figures.market_quality_drift
         group.budget_shift += MONTH_DAYS * figures.market_budget_drift
         growth.budget = whole_power(1 + figures.budget_drift, MONTH_DAYS)
         growth.quality = whole_power(1 + figures.quality_drift, MONTH_DAYS)
         growth.steepness = whole_power(1 + figures.steepness_drift, MONTH_DAYS)
         seat_change = whole_power(1 + figures.seat_drift, MONTH_DAYS) - 1
-        growth.seats = 1 + seat_change * economy_multiplier(market, figures.seats_sensitivity, rules)
+        growth.seats = 1 + seat_change * economy_multiplier(business, figures.seats_sensitivity, scenario)
 
-    budgets, steepnesses = rules.drift.budget_limits, rules.drift.steepness_limits
+    budgets, steepnesses = scenario.drift.budget_limits, scenario.drift.steepness_limits
     for row in subscribers:
         traits, growth = customers[row].traits, growths[customers[row].group]
         traits.quality_floor *= growth.quality
         traits.quality_span *= growth.quality
         if growth.seats != 1:
-            count_in_totals(customers[row], -1, market)
+            count_in_totals(customers[row], -1, business)
             traits.seats = clip(traits.seats * growth.seats, 1.0, 1e7)
-            count_in_totals(customers[row], 1, market)
+            count_in_totals(customers[row], 1, business)
         # A trait that does not drift is not held to the limits either.
         if growth.budget != 1:
             traits.budget = clip(traits.budget * growth.budget, budgets.low, budgets.high)

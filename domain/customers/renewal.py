@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from ceosim.domain.customers.curve import required_quality, shifted_budget
+from ceosim.domain.customers.economy import economy_multiplier
 from ceosim.domain.customers.perception import (
     demand_on,
     friction_when_deciding,
@@ -14,16 +15,15 @@ from ceosim.domain.customers.perception import (
 from ceosim.domain.customers.reputation import loss_harm
 from ceosim.domain.customers.subscription import end_subscription
 from ceosim.domain.names import MONTH_DAYS, PLAN_COUNT
-from ceosim.domain.outside.multiplier import economy_multiplier
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Personal
-from ceosim.domain.state.market import Market
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import normal, uniform
-from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Byte, Float32, Indexes, Int32, Record, Rows
 
 _NO_PLAN = -1
 
@@ -54,7 +54,7 @@ class SubscribersReconsidered(Event):
     renewals: Rows[Renewal]
 
     def apply(self, world: World) -> None:
-        _carry_out(self.renewals, world.roster.rows, world.roster.row_of, world.market, world.rules)
+        _carry_out(self.renewals, world.roster.rows, world.roster.row_of, world.business, world.scenario_record)
         world.roster.settle(world.day % MONTH_DAYS)
 
 
@@ -65,26 +65,30 @@ def renew(play: Play) -> None:
         return
     keys = world.dice.key("attrition rate", world.day // MONTH_DAYS), play.key("renewal")
     changes = Renewal.rows(len(due))
-    if count := _reconsider(due, world.market, world.terms, world.rules, world.personal, *keys, changes):
+    if count := _reconsider(
+        due, world.business, world.settings_record, world.scenario_record, world.personal, *keys, changes
+    ):
         play.emit(SubscribersReconsidered(changes[:count]))
 
 
-@rule
-def _best_plan(customer: Customer, market: Market, terms: Terms, rules: Scenario, personal: Rows[Personal]) -> int:
-    outlook = market.groups[customer.group].morning
-    budget = shifted_budget(customer.traits.budget, outlook.budget_shift, rules)
-    budget *= economy_multiplier(market, rules.groups[customer.group].budget_sensitivity, rules)
-    goodwill = warmth(customer.relationship, rules) + loyalty(market.day, customer, rules)
-    friction = friction_when_deciding(customer, terms, rules, personal)
+@inlined
+def _best_plan(
+    customer: Customer, business: Business, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]
+) -> int:
+    outlook = business.groups[customer.group].morning
+    budget = shifted_budget(customer.traits.budget, outlook.budget_shift, scenario)
+    budget *= economy_multiplier(business, scenario.groups[customer.group].budget_sensitivity, scenario)
+    goodwill = warmth(customer.relationship, scenario) + loyalty(business.day, customer, scenario)
+    friction = friction_when_deciding(customer, settings, scenario, personal)
     best, best_surplus = _NO_PLAN, 0.0
     for plan in range(PLAN_COUNT):
-        offer = terms.plans[plan]
+        offer = settings.plans[plan]
         price = offer.price
-        if plan == customer.plan and not rules.quirks.renewal_weighs_list_price:
+        if plan == customer.plan and not scenario.quirks.renewal_weighs_list_price:
             price = min(price, customer.listed_price)
-        price = max(0.0, price - standing_promotion(customer, plan, terms, personal))
+        price = max(0.0, price - standing_promotion(customer, plan, settings, personal))
         quality = outlook.quality * offer.quality_factor + goodwill
-        quality = quality * quota_factor(offer.quota, demand_on(market.day, customer, rules)) - friction
+        quality = quality * quota_factor(offer.quota, demand_on(business.day, customer, scenario)) - friction
         surplus = quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
         if price <= budget and surplus >= 0 and (best == _NO_PLAN or surplus > best_surplus):
             best, best_surplus = plan, surplus
@@ -94,9 +98,9 @@ def _best_plan(customer: Customer, market: Market, terms: Terms, rules: Scenario
 @kernel
 def _reconsider(
     due: Rows[Customer],
-    market: Market,
-    terms: Terms,
-    rules: Scenario,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
     personal: Rows[Personal],
     month_key: int,
     key: int,
@@ -104,17 +108,17 @@ def _reconsider(
 ) -> int:
     count = 0
     for customer in due:
-        change, attrition = changes[count], rules.groups[customer.group].attrition
-        plan = _best_plan(customer, market, terms, rules, personal)
+        change, attrition = changes[count], scenario.groups[customer.group].attrition
+        plan = _best_plan(customer, business, settings, scenario, personal)
         if uniform(key, customer.origin, 0) < attrition.mean + attrition.sd * normal(month_key, customer.group, 0):
             change.verdict = Verdict.DRIFTED_AWAY.value
         elif plan == _NO_PLAN:
             change.verdict = Verdict.CANCELLED.value
             upset = min(customer.satisfaction, 0.0)
-            harm = loss_harm(market.groups[customer.group], uniform(key, customer.origin, 1), rules)
-            change.reputation_harm = harm * (1 + rules.reputation.anger * upset * upset)
+            harm = loss_harm(business.groups[customer.group], uniform(key, customer.origin, 1), scenario)
+            change.reputation_harm = harm * (1 + scenario.reputation.anger * upset * upset)
         elif plan != customer.plan:
-            change.plan, change.price = plan, terms.plans[plan].price
+            change.plan, change.price = plan, settings.plans[plan].price
             dearer = change.price > customer.listed_price
             change.verdict = Verdict.UPGRADED.value if dearer else Verdict.DOWNGRADED.value
         else:
@@ -127,12 +131,12 @@ def _reconsider(
 
 @kernel
 def _carry_out(
-    changes: Rows[Renewal], customers: Rows[Customer], row_of: Indexes, market: Market, rules: Scenario
+    changes: Rows[Renewal], customers: Rows[Customer], row_of: Indexes, business: Business, scenario: Scenario
 ) -> None:
     for change in changes:
-        customer, today = customers[row_of[change.customer_id]], market.groups[change.group].today
+        customer, today = customers[row_of[change.customer_id]], business.groups[change.group].today
         if change.verdict <= Verdict.CANCELLED:
-            end_subscription(customer, change.reputation_harm, market, rules)
+            end_subscription(customer, change.reputation_harm, business, scenario)
             today.cancellations += 1
         else:
             customer.plan, customer.listed_price = change.plan, change.price

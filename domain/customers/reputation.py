@@ -3,9 +3,9 @@
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.market import Group, Market
+from ceosim.domain.state.business import Business, Group
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel, rule
+from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.maths import LN_2, clip, log
 
 
@@ -13,42 +13,42 @@ class WordSpread(Event):
     """A fixed function of the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
-        _spread_word(world.market, world.rules)
+        _spread_word(world.business, world.scenario_record)
 
 
 def spread_word(play: Play) -> None:
     play.emit(WordSpread())
 
 
-@rule
+@inlined
 def _voice(group: Group) -> float:
     """One subscriber's weight. A whole group is heard with the logarithm of its size."""
     size = float(max(group.morning_subscribers, 2))
     return log(size) / LN_2 / size
 
 
-@rule
-def loss_harm(group: Group, chance: float, rules: Scenario) -> float:
-    jitter = rules.reputation.loss_jitter
-    return rules.reputation.loss_harm * (jitter.low + (jitter.high - jitter.low) * chance) * _voice(group)
+@inlined
+def loss_harm(group: Group, chance: float, scenario: Scenario) -> float:
+    jitter = scenario.reputation.loss_jitter
+    return scenario.reputation.loss_harm * (jitter.low + (jitter.high - jitter.low) * chance) * _voice(group)
 
 
-@rule
-def move_reputation(group: Group, change: float, rules: Scenario) -> None:
-    group.reputation = clip(group.reputation + change, rules.reputation.limits.low, rules.reputation.limits.high)
+@inlined
+def move_reputation(group: Group, change: float, scenario: Scenario) -> None:
+    group.reputation = clip(group.reputation + change, scenario.reputation.limits.low, scenario.reputation.limits.high)
 
 
 @kernel
-def _spread_word(market: Market, rules: Scenario) -> None:
-    figures = rules.reputation
+def _spread_word(business: Business, scenario: Scenario) -> None:
+    figures = scenario.reputation
     for source in range(GROUP_COUNT):
-        group = market.groups[source]
+        group = business.groups[source]
         mood = group.happiness + figures.negative_weight * group.unhappiness
         change = figures.daily_gain * _voice(group) * mood if mood else 0.0
         if change == 0 or abs(change) < figures.own_threshold:
             continue
-        move_reputation(group, change, rules)
+        move_reputation(group, change, scenario)
         for other in range(GROUP_COUNT):
-            spread = figures.spread_factor * change * rules.groups[source].reputation_spread[other]
-            if other != source and market.groups[other].survey.level > 0 and abs(spread) > figures.spread_threshold:
-                move_reputation(market.groups[other], spread, rules)
+            spread = figures.spread_factor * change * scenario.groups[source].reputation_spread[other]
+            if other != source and business.groups[other].survey.level > 0 and abs(spread) > figures.spread_threshold:
+                move_reputation(business.groups[other], spread, scenario)

@@ -4,10 +4,10 @@ from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.agenda import Outcome
-from ceosim.domain.state.market import Flows, Market
+from ceosim.domain.state.business import Business, Flows
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
-from ceosim.engine.records import Byte, Float32, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Byte, Float32, Int32, Record, Rows
 
 
 class GroupDay(Record):
@@ -43,7 +43,7 @@ class DayClosed(Event):
 
 
 def end_day(play: Play) -> None:
-    if play.world.market.cash_cents < 0:
+    if play.world.business.cash_cents < 0:
         play.emit(GameEnded("bankrupt"))
     elif play.clock.day >= play.world.scenario.days:
         play.emit(GameEnded("horizon"))
@@ -53,25 +53,27 @@ def end_day(play: Play) -> None:
 
 def close_day(play: Play) -> None:
     world = play.world
-    play.emit(DayClosed(world.day, world.market.cash_cents, world.agenda.outcome, world.digest(), census(world)))
+    play.emit(DayClosed(world.day, world.business.cash_cents, world.agenda.outcome, world.digest(), census(world)))
 
 
 def census(world: World) -> Rows[GroupDay]:
     groups = GroupDay.rows(GROUP_COUNT)
-    return groups[: _take_census(world.market, world.rules, groups)]
+    return groups[: _take_census(world.business, world.scenario_record, groups)]
 
 
 @kernel
-def _take_census(market: Market, rules: Scenario, groups: Rows[GroupDay]) -> int:
+def _take_census(business: Business, scenario: Scenario, groups: Rows[GroupDay]) -> int:
     count = 0
     for index in range(GROUP_COUNT):
-        group, totals = market.groups[index], groups[count]
+        group, totals = business.groups[index], groups[count]
         if group.survey.level > 0:
             totals.group, totals.flows, totals.reputation = index, group.today, group.reputation
             totals.subscribers, totals.seats, totals.open_issues = group.subscribers, group.seats, group.open_issues
             totals.mrr, totals.ad_income = group.mrr_cents / 100, group.ad_income
             totals.satisfaction = (group.happiness + group.unhappiness) / max(1, group.morning_subscribers)
-            totals.quality = rules.start.quality + market.quality_bonus + group.quality_bonus
-            totals.quality_floor = rules.groups[index].quality_floor.mean + market.quality_shift + group.quality_shift
+            totals.quality = scenario.start.quality + business.quality_bonus + group.quality_bonus
+            totals.quality_floor = (
+                scenario.groups[index].quality_floor.mean + business.quality_shift + group.quality_shift
+            )
             count += 1
     return count

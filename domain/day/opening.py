@@ -1,16 +1,15 @@
-"""How a run begins, and the changes that an experimenter can make to it."""
+"""How a run begins."""
 
 import msgspec
 
-from ceosim.domain.customers.subscription import review_requirements
 from ceosim.domain.day.closing import close_day
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.outside.economy import next_chatter
 from ceosim.domain.play import Event, Play
 from ceosim.domain.research.studies import survey
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
-from ceosim.engine.codec import decode, encode
+from ceosim.engine.store.codec import decode, encode
 
 # Raise it with any change to what a seed and commands lead to, or to the layout of the state.
 RULES_VERSION = 1
@@ -31,41 +30,6 @@ class RunStarted(Event):
 
     def apply(self, world: World) -> None:
         book(world, self.cash_cents)
-
-
-class Branched(Event):
-    """The log up to here is a copy of the parent's. It cancels any step that the parent had under way."""
-
-    parent: str | None  # its folder, if it had one
-    parent_chain: str
-
-
-class LuckChanged(Event):
-    """Everything not yet drawn is keyed anew."""
-
-    restarts_processes = True
-
-    luck: str
-
-    def apply(self, world: World) -> None:
-        world.use_luck(int(self.luck))
-
-
-class ScenarioChanged(Event):
-    restarts_processes = True
-
-    scenario: msgspec.Raw
-
-    @classmethod
-    def to(cls, scenario: Scenario) -> "ScenarioChanged":
-        return cls(msgspec.Raw(encode(scenario)))
-
-    def decoded(self) -> Scenario:
-        return decode(bytes(self.scenario), Scenario)
-
-    def apply(self, world: World) -> None:
-        world.use_scenario(self.decoded())
-        review_requirements(world)
 
 
 def open_game(scenario: Scenario, seed: int, scored: bool, format_version: int) -> tuple[World, list[Event]]:

@@ -11,15 +11,15 @@ from ceosim.domain.enterprise.triggers import speak_up
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Account, Customer, Echo, Personal, Sender, Status
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import ENTERPRISES
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel
 from ceosim.engine.dice import uniform
-from ceosim.engine.records import Rows
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Rows
 
 
 class EnterprisesMoved(Event):
@@ -46,11 +46,11 @@ def negotiations(play: Play) -> Process:
         yield play.clock.next(Phase.NEGOTIATION)
         if len(world.echoes):
             harm = np.zeros(GROUP_COUNT)
-            _echo(world.echoes, world.market, world.rules, play.key("echoes"), harm)
+            _echo(world.echoes, world.business, world.scenario_record, play.key("echoes"), harm)
             play.emit(DeadThreadsEchoed(harm.tolist()))
         if len(world.accounts):
             moves, enterprises = Move.rows(len(world.accounts)), world.roster.cohort(ENTERPRISES)
-            situation = world.market, world.terms, world.rules, world.personal
+            situation = world.business, world.settings_record, world.scenario_record, world.personal
             if count := _decide_moves(enterprises, world.accounts, *situation, play.key("negotiation"), moves):
                 play.emit(EnterprisesMoved(moves[:count]))
 
@@ -59,23 +59,23 @@ def negotiations(play: Play) -> Process:
 def _decide_moves(
     enterprises: Rows[Customer],
     accounts: Rows[Account],
-    market: Market,
-    terms: Terms,
-    rules: Scenario,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
     personal: Rows[Personal],
     key: int,
     moves: Rows[Move],
 ) -> int:
-    count, last_thread_id = 0, market.last_thread_id
+    count, last_thread_id = 0, business.last_thread_id
     for row in range(len(accounts)):
         customer, account, move = enterprises[row], accounts[row], moves[count]
         if account.thread_id == 0:
-            move.kind = speak_up(move, customer, market, terms, rules, personal, key)
+            move.kind = speak_up(move, customer, business, settings, scenario, personal, key)
         elif account.last_sender != Sender.AGENT:
-            if market.day - account.last_day >= rules.enterprise.timeout_days:
+            if business.day - account.last_day >= scenario.enterprise.timeout_days:
                 move.kind = MoveKind.TIMED_OUT.value
-        elif market.day >= account.reply_day:
-            move.kind = reply(move, customer, account, market, terms, rules, personal, key)
+        elif business.day >= account.reply_day:
+            move.kind = reply(move, customer, account, business, settings, scenario, personal, key)
         if move.kind == MoveKind.NONE:
             continue
 
@@ -84,17 +84,17 @@ def _decide_moves(
             last_thread_id += 1
             move.thread_id = last_thread_id
         elif move.kind >= MoveKind.TIMED_OUT:
-            move.leaves, move.end_day = True, market.day
+            move.leaves, move.end_day = True, business.day
             if move.kind == MoveKind.TIMED_OUT:
-                move.end_day = max(market.day, account.contract_end_day)
+                move.end_day = max(business.day, account.contract_end_day)
             if customer.status == Status.SUBSCRIBED:
-                move.reputation_harm = loss_harm(market.groups[move.group], uniform(key, move.origin, 1), rules)
+                move.reputation_harm = loss_harm(business.groups[move.group], uniform(key, move.origin, 1), scenario)
         count += 1
     return count
 
 
 @kernel
-def _echo(echoes: Rows[Echo], market: Market, rules: Scenario, key: int, harm: NDArray[np.float64]) -> None:
+def _echo(echoes: Rows[Echo], business: Business, scenario: Scenario, key: int, harm: NDArray[np.float64]) -> None:
     for echo in echoes:
-        if echo.first_day <= market.day:
-            harm[echo.group] += loss_harm(market.groups[echo.group], uniform(key, echo.origin, 0), rules)
+        if echo.first_day <= business.day:
+            harm[echo.group] += loss_harm(business.groups[echo.group], uniform(key, echo.origin, 0), scenario)

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from ceosim.domain.customers.subscription import end_subscription, reprice, start_subscription
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import (
     Account,
     Customer,
@@ -14,11 +15,10 @@ from ceosim.domain.state.customer import (
     position_of,
     whole_seats,
 )
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel, rule
-from ceosim.engine.records import Byte, Float32, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Byte, Float32, Int32, Record, Rows
 
 
 class MoveKind(IntEnum):
@@ -50,7 +50,7 @@ class Move(Record):
     reputation_harm: Float32
 
 
-@rule
+@inlined
 def address(move: Move, customer: Customer, account: Account) -> None:
     move.origin, move.customer_id, move.group = customer.origin, customer.customer_id, customer.group
     move.seats, move.held_plan = whole_seats(customer.traits), customer.plan
@@ -58,14 +58,14 @@ def address(move: Move, customer: Customer, account: Account) -> None:
         move.thread_id, move.thread_type, move.turn = account.thread_id, account.thread_type, account.last_turn + 1
 
 
-@rule
-def open_thread(account: Account, thread_id: int, thread_type: int, market: Market) -> None:
-    account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, market.day
+@inlined
+def open_thread(account: Account, thread_id: int, thread_type: int, business: Business) -> None:
+    account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, business.day
     account.last_turn, account.last_sender = -1, Sender.NOBODY.value
-    market.last_thread_id = thread_id
+    business.last_thread_id = thread_id
 
 
-@rule
+@inlined
 def add_message(account: Account, sender: int, day: int) -> None:
     account.previous_sender, account.previous_day = account.last_sender, account.last_day
     account.last_sender, account.last_day = sender, day
@@ -75,30 +75,30 @@ def add_message(account: Account, sender: int, day: int) -> None:
 def make_moves(world: World, moves: Rows[Move]) -> None:
     echoes = Echo.rows(len(moves))
     enterprises = world.roster.cohort(ENTERPRISES)
-    if count := _make_moves(moves, enterprises, world.accounts, world.market, world.rules, echoes):
+    if count := _make_moves(moves, enterprises, world.accounts, world.business, world.scenario_record, echoes):
         world.echoes = Echo.join([world.echoes.tobytes(), echoes[:count].tobytes()])
     world.accounts = world.accounts[: _drop_departed(enterprises, world.accounts)]
     world.roster.settle(ENTERPRISES)
 
 
-@rule
-def _sign(move: Move, customer: Customer, account: Account, market: Market, rules: Scenario) -> None:
+@inlined
+def _sign(move: Move, customer: Customer, account: Account, business: Business, scenario: Scenario) -> None:
     customer.plan, account.contract_end_day = move.plan, move.end_day
     if move.thread_type == ThreadType.CHURN_PREVENTION:
-        account.suspended_day = market.day
+        account.suspended_day = business.day
     if move.thread_type == ThreadType.NEW_LEAD:
         customer.usage_rate, customer.noted_budget = move.usage_rate, customer.traits.budget
-        customer.relationship = min(1.0, customer.relationship + rules.enterprise.relationship_on_signing)
-        market.groups[customer.group].negotiating_leads -= 1
-        start_subscription(customer, market)
-    reprice(customer, move.price, move.promotion, market, rules)
+        customer.relationship = min(1.0, customer.relationship + scenario.enterprise.relationship_on_signing)
+        business.groups[customer.group].negotiating_leads -= 1
+        start_subscription(customer, business)
+    reprice(customer, move.price, move.promotion, business, scenario)
 
 
-@rule
-def _keeps_harming(move: Move, account: Account, rules: Scenario) -> bool:
+@inlined
+def _keeps_harming(move: Move, account: Account, scenario: Scenario) -> bool:
     """In the original, the message before a dead one is taken for the latest, and times out again every day."""
     awaited_player = account.previous_sender == Sender.SYSTEM or account.previous_sender == Sender.CUSTOMER
-    return rules.quirks.dead_threads_keep_harming and move.kind != MoveKind.REJECTED and awaited_player
+    return scenario.quirks.dead_threads_keep_harming and move.kind != MoveKind.REJECTED and awaited_player
 
 
 @kernel
@@ -106,36 +106,36 @@ def _make_moves(
     moves: Rows[Move],
     enterprises: Rows[Customer],
     accounts: Rows[Account],
-    market: Market,
-    rules: Scenario,
+    business: Business,
+    scenario: Scenario,
     echoes: Rows[Echo],
 ) -> int:
     """Returns the number of new echoes."""
     count = 0
     for move in moves:
         row = position_of(enterprises, move.customer_id)
-        customer, account, group = enterprises[row], accounts[row], market.groups[move.group]
+        customer, account, group = enterprises[row], accounts[row], business.groups[move.group]
         group.today.customer_messages += int(move.kind <= MoveKind.ACCEPTED)
         if move.kind == MoveKind.OPENED:
-            open_thread(account, move.thread_id, move.thread_type, market)
-            add_message(account, Sender.SYSTEM.value, market.day)
+            open_thread(account, move.thread_id, move.thread_type, business)
+            add_message(account, Sender.SYSTEM.value, business.day)
         if move.kind <= MoveKind.COUNTERED:
-            add_message(account, Sender.CUSTOMER.value, market.day)
+            add_message(account, Sender.CUSTOMER.value, business.day)
             continue
         account.thread_id = 0
         if move.kind == MoveKind.ACCEPTED:
-            _sign(move, customer, account, market, rules)
+            _sign(move, customer, account, business, scenario)
         elif move.thread_type == ThreadType.NEW_LEAD:
             customer.status = Status.GONE.value
             group.negotiating_leads -= 1
         elif move.leaves:
-            end_subscription(customer, move.reputation_harm, market, rules)
+            end_subscription(customer, move.reputation_harm, business, scenario)
             group.today.lost_accounts += 1
-            if _keeps_harming(move, account, rules):
+            if _keeps_harming(move, account, scenario):
                 echo = echoes[count]
                 echo.origin, echo.customer_id, echo.group = move.origin, move.customer_id, move.group
                 echo.seats = move.seats
-                echo.first_day = max(account.previous_day + rules.enterprise.timeout_days, market.day + 1)
+                echo.first_day = max(account.previous_day + scenario.enterprise.timeout_days, business.day + 1)
                 count += 1
     return count
 

@@ -12,6 +12,7 @@ from ceosim.domain.enterprise.deals import BadDeal, handle_batch, read_options
 from ceosim.domain.enterprise.threads import Move, MoveKind, add_message, address, make_moves, open_thread
 from ceosim.domain.names import GROUPS, MAX_DAYS, OBSERVER_ID
 from ceosim.domain.play import Event
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import (
     THREAD_TYPES,
     Account,
@@ -22,12 +23,11 @@ from ceosim.domain.state.customer import (
     position_of,
     whole_seats,
 )
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
 from ceosim.engine.dice import Draws
-from ceosim.engine.records import Byte, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Byte, Int32, Record, Rows
 
 
 class Offer(Record):
@@ -46,7 +46,7 @@ class OffersSent(Event):
     offers: Rows[Offer]
 
     def apply(self, world: World) -> None:
-        _deliver(self.offers, world.roster.cohort(ENTERPRISES), world.accounts, world.market)
+        _deliver(self.offers, world.roster.cohort(ENTERPRISES), world.accounts, world.business)
 
 
 class ThreadsRejected(Event):
@@ -74,7 +74,7 @@ class SendEnterpriseDeal(Action):
 
     def decide(self, world: World) -> Decision:
         accounts, key = _Accounts(world), world.dice.key("reply delay", world.day)
-        thread_ids, habits = count(world.market.last_thread_id + 1), world.scenario.enterprise
+        thread_ids, habits = count(world.business.last_thread_id + 1), world.scenario.enterprise
 
         def offer_to(customer_id: int, options: Options) -> Offer:
             if not (found := accounts.find(customer_id)):
@@ -178,18 +178,18 @@ class _Accounts:
 
 
 def _why_absent(world: World, customer_id: int) -> str:
-    if not OBSERVER_ID <= customer_id <= world.market.last_customer_id:
+    if not OBSERVER_ID <= customer_id <= world.business.last_customer_id:
         return "not found"
     return "no subscription" if world.was_enterprise(customer_id) else "not enterprise"
 
 
 @kernel
-def _deliver(offers: Rows[Offer], enterprises: Rows[Customer], accounts: Rows[Account], market: Market) -> None:
+def _deliver(offers: Rows[Offer], enterprises: Rows[Customer], accounts: Rows[Account], business: Business) -> None:
     for offer in offers:
         row = position_of(enterprises, offer.customer_id)
         customer, account = enterprises[row], accounts[row]
         if account.thread_id == 0:
-            open_thread(account, offer.thread_id, offer.thread_type, market)
-        add_message(account, Sender.AGENT.value, market.day)
+            open_thread(account, offer.thread_id, offer.thread_type, business)
+        add_message(account, Sender.AGENT.value, business.day)
         account.offer, account.reply_day = offer.options, offer.reply_day
         customer.relationship = max(0.0, customer.relationship - offer.lateness_penalty)

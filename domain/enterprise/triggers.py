@@ -12,36 +12,48 @@ from ceosim.domain.customers.perception import (
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.names import PLAN_COUNT
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Personal, ThreadType
-from ceosim.domain.state.market import Market
-from ceosim.domain.state.terms import Terms
-from ceosim.engine.compiled import rule
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import uniform
-from ceosim.engine.records import Rows
+from ceosim.engine.kernels.compiled import inlined
+from ceosim.engine.kernels.records import Rows
 
 
-@rule
+@inlined
 def _surplus(
-    customer: Customer, plan: int, price: float, budget: float, market: Market, terms: Terms, rules: Scenario
+    customer: Customer,
+    plan: int,
+    price: float,
+    budget: float,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
 ) -> float:
     """Before friction, which is the same on every plan."""
-    outlook, offer = market.groups[customer.group].morning, terms.plans[plan]
-    goodwill = warmth(felt_relationship(customer, rules), rules) + loyalty(market.day, customer, rules)
+    outlook, offer = business.groups[customer.group].morning, settings.plans[plan]
+    goodwill = warmth(felt_relationship(customer, scenario), scenario) + loyalty(business.day, customer, scenario)
     quality = outlook.quality * offer.quality_factor + goodwill
-    quality *= quota_factor(offer.quota, demand_on(market.day, customer, rules))
+    quality *= quota_factor(offer.quota, demand_on(business.day, customer, scenario))
     return quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
 
 
-@rule
+@inlined
 def speak_up(
-    move: Move, customer: Customer, market: Market, terms: Terms, rules: Scenario, personal: Rows[Personal], key: int
+    move: Move,
+    customer: Customer,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
+    personal: Rows[Personal],
+    key: int,
 ) -> int:
     """Returns the kind of move. If there is one, its thread type and the plan wanted are filled in."""
-    habits = rules.enterprise
-    budget = shifted_budget(customer.traits.budget, market.groups[customer.group].morning.budget_shift, rules)
-    friction = friction_when_deciding(customer, terms, rules, personal)
-    held = _surplus(customer, customer.plan, customer.listed_price, budget, market, terms, rules) - friction
-    if held < 0 or (customer.listed_price > budget and not rules.quirks.enterprises_ignore_budget):
+    habits = scenario.enterprise
+    budget = shifted_budget(customer.traits.budget, business.groups[customer.group].morning.budget_shift, scenario)
+    friction = friction_when_deciding(customer, settings, scenario, personal)
+    held = _surplus(customer, customer.plan, customer.listed_price, budget, business, settings, scenario) - friction
+    if held < 0 or (customer.listed_price > budget and not scenario.quirks.enterprises_ignore_budget):
         move.thread_type = ThreadType.CHURN_PREVENTION.value
         return MoveKind.OPENED.value
     if uniform(key, customer.origin, 0) >= habits.plan_change_chance:
@@ -49,9 +61,9 @@ def speak_up(
 
     wanted, to_beat = -1, held + habits.plan_change_gain * max(habits.plan_change_base_min, held)
     for plan in range(PLAN_COUNT):
-        price = terms.plans[plan].price
+        price = settings.plans[plan].price
         if plan != customer.plan and price <= budget:
-            surplus = _surplus(customer, plan, price, budget, market, terms, rules) - friction
+            surplus = _surplus(customer, plan, price, budget, business, settings, scenario) - friction
             if surplus > to_beat:
                 wanted, to_beat = plan, surplus
     if wanted < 0:

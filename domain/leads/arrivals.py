@@ -4,7 +4,6 @@ from ceosim.domain.enterprise.arrival import PROSPECTS_ARRIVED, Prospect, admit_
 from ceosim.domain.leads.counts import Batch, count_leads
 from ceosim.domain.leads.individuals import meet_individuals, subscribe
 from ceosim.domain.leads.traits import Lead, Newcomer
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.names import (
     GROUP_COUNT,
     IS_ENTERPRISE,
@@ -14,11 +13,12 @@ from ceosim.domain.names import (
     SOURCE_COUNT,
 )
 from ceosim.domain.play import Event, Play
-from ceosim.domain.state.market import Market
+from ceosim.domain.state.business import Business
+from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
 from ceosim.engine.errors import Refused
-from ceosim.engine.records import Rows
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Rows
 
 
 class LeadsArrived(Event):
@@ -33,13 +33,13 @@ class LeadsArrived(Event):
     cost_per_lead_cents: int
 
     def apply(self, world: World) -> None:
-        if _count(self.batches, world.market) or len(world.enterprise_id_bounds) % 2:
+        if _count(self.batches, world.business) or len(world.enterprise_id_bounds) % 2:
             self._note_enterprise_ids(world.enterprise_id_bounds)
         book(world, -self.cost_per_lead_cents * len(self.leads))
         if len(self.subscribers):
             cohort = world.day % MONTH_DAYS
-            rows = world.roster.extend(cohort, len(self.subscribers), world.market.last_customer_id)
-            subscribe(self.subscribers, rows, world.market, world.terms, world.rules)
+            rows = world.roster.extend(cohort, len(self.subscribers), world.business.last_customer_id)
+            subscribe(self.subscribers, rows, world.business, world.settings_record, world.scenario_record)
             world.roster.settle(cohort)
         if self.prospects is not None:
             admit_prospects(world, self.prospects)
@@ -54,9 +54,9 @@ class LeadsArrived(Event):
 
 def meet_leads(play: Play) -> None:
     world = play.world
-    if not world.terms.advertising_total and not len(world.roster.subscribers):
+    if not world.settings_record.advertising_total and not len(world.roster.subscribers):
         return
-    situation = world.market, world.terms, world.rules
+    situation = world.business, world.settings_record, world.scenario_record
     surge = 1.0
     for active in world.agenda.surges:
         if active.last_day >= play.clock.day:
@@ -76,13 +76,13 @@ def meet_leads(play: Play) -> None:
         qualified = meet_enterprises(batches, *situation, key, leads, prospects)
         prospects = prospects[:qualified] if qualified else None
     prices, cost = world.settings.config.prices, cents(world.scenario.leads.cost)
-    play.emit(LeadsArrived(world.market.last_customer_id + 1, batches, leads, subscribers, prospects, prices, cost))
+    play.emit(LeadsArrived(world.business.last_customer_id + 1, batches, leads, subscribers, prospects, prices, cost))
     if prospects is not None:
         play.clock.announce(PROSPECTS_ARRIVED)
 
 
 def _require_within_limits(world: World, leads: int) -> None:
-    if leads > MAX_LEADS_PER_DAY or world.market.last_customer_id + leads > MAX_CUSTOMER_ID:
+    if leads > MAX_LEADS_PER_DAY or world.business.last_customer_id + leads > MAX_CUSTOMER_ID:
         raise Refused(
             f"day {world.day} would bring {leads:,} leads, past the limit of {MAX_LEADS_PER_DAY:,} a day or "
             f"{MAX_CUSTOMER_ID:,} a game. Advertise less."
@@ -90,11 +90,11 @@ def _require_within_limits(world: World, leads: int) -> None:
 
 
 @kernel
-def _count(batches: Rows[Batch], market: Market) -> int:
+def _count(batches: Rows[Batch], business: Business) -> int:
     """Returns the number of enterprises."""
     enterprises = 0
     for batch in batches:
-        market.groups[batch.group].today.leads += batch.count
-        market.last_customer_id += batch.count
+        business.groups[batch.group].today.leads += batch.count
+        business.last_customer_id += batch.count
         enterprises += batch.count if IS_ENTERPRISE[batch.group] else 0
     return enterprises

@@ -5,12 +5,12 @@ from typing import Annotated
 from ceosim.domain.names import CHANNEL_COUNT, GROUP_COUNT, MONTH_DAYS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.market import Market
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel
 from ceosim.engine.dice import normal
-from ceosim.engine.records import Record, Rows
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Record, Rows
 
 
 class Yields(Record):
@@ -29,13 +29,13 @@ def channel_noise(play: Play) -> Process:
     while True:
         yield play.clock.every(MONTH_DAYS, Phase.CHANNELS)
         by_group = Yields.rows(GROUP_COUNT)
-        _walk(play.world.market, play.world.rules, play.key("channels"), by_group)
+        _walk(play.world.business, play.world.scenario_record, play.key("channels"), by_group)
         play.emit(ChannelsShifted(by_group))
 
 
 @kernel
-def _walk(market: Market, rules: Scenario, key: int, by_group: Rows[Yields]) -> None:
+def _walk(business: Business, scenario: Scenario, key: int, by_group: Rows[Yields]) -> None:
     for group in range(GROUP_COUNT):
         for channel in range(CHANNEL_COUNT):
-            step = max(0.0, 1 + rules.leads.monthly_channel_noise * normal(key, group, channel))
-            by_group[group].leads_per_1000_usd[channel] = market.groups[group].leads_per_1000_usd[channel] * step
+            step = max(0.0, 1 + scenario.leads.monthly_channel_noise * normal(key, group, channel))
+            by_group[group].leads_per_1000_usd[channel] = business.groups[group].leads_per_1000_usd[channel] * step

@@ -16,27 +16,27 @@ from ceosim.domain.leads.traits import (
 )
 from ceosim.domain.names import IS_ENTERPRISE, PLAN_COUNT
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business, Outlook
 from ceosim.domain.state.customer import Customer, Traits, origin_of
-from ceosim.domain.state.market import Market, Outlook
-from ceosim.domain.state.terms import Terms
-from ceosim.engine.compiled import kernel, rule
-from ceosim.engine.records import Rows
+from ceosim.domain.state.settings_record import SettingsRecord
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Rows
 
 
-@rule
+@inlined
 def _decide(
-    traits: Traits, promotion: float, impression: float, outlook: Outlook, terms: Terms, rules: Scenario
+    traits: Traits, promotion: float, impression: float, outlook: Outlook, settings: SettingsRecord, scenario: Scenario
 ) -> tuple[int, bool]:
     """Pick the plan of greatest surplus, or A if none has any. Only then does the first impression count."""
-    budget = budget_on_arrival(traits, outlook, rules)
+    budget = budget_on_arrival(traits, outlook, scenario)
     candidate, best_surplus, subscribes = 0, 0.0, False
     for plan in range(PLAN_COUNT):
-        offer = terms.plans[plan]
+        offer = settings.plans[plan]
         price = max(0.0, offer.price - promotion)
         if price > budget:
             continue
         quality = outlook.quality * offer.quality_factor * quota_factor(offer.quota, traits.appetite)
-        required = required_on_arrival(traits, price, outlook, rules)
+        required = required_on_arrival(traits, price, outlook, scenario)
         if plan == 0 or quality - required > best_surplus:
             candidate, best_surplus = plan, max(0.0, quality - required)
             subscribes = impression * quality >= required
@@ -46,9 +46,9 @@ def _decide(
 @kernel
 def meet_individuals(
     batches: Rows[Batch],
-    market: Market,
-    terms: Terms,
-    rules: Scenario,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
     key: int,
     leads: Rows[Lead],
     newcomers: Rows[Newcomer],
@@ -56,29 +56,33 @@ def meet_individuals(
     """Fill the individuals' rows of `leads`, list those who subscribe, and return their number."""
     count, first = 0, 0
     for batch in batches:
-        figures, outlook = rules.groups[batch.group], market.groups[batch.group].morning
+        figures, outlook = scenario.groups[batch.group], business.groups[batch.group].morning
         for ordinal in range(0 if IS_ENTERPRISE[batch.group] else batch.count):
             lead, newcomer = leads[first + ordinal], newcomers[count]
-            origin, traits = origin_of(market.day, batch.group, batch.source, ordinal), newcomer.traits
-            draw_wants(traits, figures, outlook, rules, key, origin)
-            impression = first_impression(rules, key, origin)
-            lead.plan, subscribes = _decide(traits, batch.promotion, impression, outlook, terms, rules)
-            lead.usage_band = band(traits.appetite, rules.bands.usage)
-            lead.budget_band = band(budget_on_arrival(traits, outlook, rules) / figures.budget.mean, rules.bands.budget)
+            origin, traits = origin_of(business.day, batch.group, batch.source, ordinal), newcomer.traits
+            draw_wants(traits, figures, outlook, scenario, key, origin)
+            impression = first_impression(scenario, key, origin)
+            lead.plan, subscribes = _decide(traits, batch.promotion, impression, outlook, settings, scenario)
+            lead.usage_band = band(traits.appetite, scenario.bands.usage)
+            lead.budget_band = band(
+                budget_on_arrival(traits, outlook, scenario) / figures.budget.mean, scenario.bands.budget
+            )
             lead.seats, lead.fate = 1, Fate.SUBSCRIBED.value if subscribes else Fate.LOST.value
             if subscribes:
-                draw_ad_traits(traits, figures, rules, key, origin)
+                draw_ad_traits(traits, figures, scenario, key, origin)
                 newcomer.origin, newcomer.group, newcomer.plan = origin, batch.group, lead.plan
-                newcomer.customer_id = market.last_customer_id + 1 + first + ordinal
+                newcomer.customer_id = business.last_customer_id + 1 + first + ordinal
                 count += 1
         first += batch.count
     return count
 
 
 @kernel
-def subscribe(newcomers: Rows[Newcomer], rows: Rows[Customer], market: Market, terms: Terms, rules: Scenario) -> None:
+def subscribe(
+    newcomers: Rows[Newcomer], rows: Rows[Customer], business: Business, settings: SettingsRecord, scenario: Scenario
+) -> None:
     for index in range(len(newcomers)):
         customer = rows[index]
-        enrol(customer, newcomers[index], market.day, rules)
-        customer.listed_price = terms.plans[customer.plan].price
-        start_subscription(customer, market)
+        enrol(customer, newcomers[index], business.day, scenario)
+        customer.listed_price = settings.plans[customer.plan].price
+        start_subscription(customer, business)

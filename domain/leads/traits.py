@@ -6,12 +6,12 @@ from ceosim.domain.customers.curve import required_quality, shifted_budget
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.customers import GroupFigures, Steepness
 from ceosim.domain.scenario.quantities import Normal
+from ceosim.domain.state.business import Outlook
 from ceosim.domain.state.customer import Customer, Traits
-from ceosim.domain.state.market import Outlook
-from ceosim.engine.compiled import rule
 from ceosim.engine.dice import normal, uniform
+from ceosim.engine.kernels.compiled import inlined
+from ceosim.engine.kernels.records import Byte, Int32, Record
 from ceosim.engine.maths import log
-from ceosim.engine.records import Byte, Int32, Record
 
 FIRST_ENTERPRISE_DRAW = 9
 
@@ -43,24 +43,26 @@ class Newcomer(Record):
     traits: Traits
 
 
-@rule
+@inlined
 def drawn(figure: Normal, key: int, origin: int, draw: int) -> float:
     return figure.mean + figure.sd * normal(key, origin, draw)
 
 
-@rule
+@inlined
 def _steepness(figure: Steepness, chance: float) -> float:
     return min(figure.least - figure.mean_excess * log(chance), figure.most)
 
 
-@rule
-def draw_wants(traits: Traits, figures: GroupFigures, outlook: Outlook, rules: Scenario, key: int, origin: int) -> None:
-    limits = rules.traits
+@inlined
+def draw_wants(
+    traits: Traits, figures: GroupFigures, outlook: Outlook, scenario: Scenario, key: int, origin: int
+) -> None:
+    limits = scenario.traits
     budget = figures.budget.mean + limits.budget_sd_factor * figures.budget.sd * normal(key, origin, 0)
     budget = max(limits.budget_min, budget)
     floor = max(limits.positive_min, drawn(figures.quality_floor, key, origin, 1))
-    if rules.quirks.shifts_count_twice:
-        budget, floor = shifted_budget(budget, outlook.budget_shift, rules), floor + outlook.quality_shift
+    if scenario.quirks.shifts_count_twice:
+        budget, floor = shifted_budget(budget, outlook.budget_shift, scenario), floor + outlook.quality_shift
     traits.budget, traits.quality_floor, traits.seats = budget, floor, 1
     traits.quality_span = max(limits.positive_min, drawn(figures.quality_span, key, origin, 2))
     traits.low_steepness = _steepness(limits.low_steepness, uniform(key, origin, 3))
@@ -68,33 +70,33 @@ def draw_wants(traits: Traits, figures: GroupFigures, outlook: Outlook, rules: S
     traits.appetite = max(limits.usage_min, figures.usage.mean + figures.usage.sd * normal(key, origin, 5))
 
 
-@rule
-def draw_ad_traits(traits: Traits, figures: GroupFigures, rules: Scenario, key: int, origin: int) -> None:
-    traits.ad_annoyance = max(rules.traits.positive_min, drawn(figures.ad_annoyance, key, origin, 6))
-    traits.ad_yield = max(rules.traits.positive_min, drawn(figures.ad_yield, key, origin, 7))
+@inlined
+def draw_ad_traits(traits: Traits, figures: GroupFigures, scenario: Scenario, key: int, origin: int) -> None:
+    traits.ad_annoyance = max(scenario.traits.positive_min, drawn(figures.ad_annoyance, key, origin, 6))
+    traits.ad_yield = max(scenario.traits.positive_min, drawn(figures.ad_yield, key, origin, 7))
 
 
-@rule
-def first_impression(rules: Scenario, key: int, origin: int) -> float:
-    limits = rules.traits.first_impression
+@inlined
+def first_impression(scenario: Scenario, key: int, origin: int) -> float:
+    limits = scenario.traits.first_impression
     return limits.low + (limits.high - limits.low) * uniform(key, origin, 8)
 
 
-@rule
-def budget_on_arrival(traits: Traits, outlook: Outlook, rules: Scenario) -> float:
-    return shifted_budget(traits.budget, 0.0 if rules.quirks.shifts_count_twice else outlook.budget_shift, rules)
+@inlined
+def budget_on_arrival(traits: Traits, outlook: Outlook, scenario: Scenario) -> float:
+    return shifted_budget(traits.budget, 0.0 if scenario.quirks.shifts_count_twice else outlook.budget_shift, scenario)
 
 
-@rule
-def required_on_arrival(traits: Traits, price: float, outlook: Outlook, rules: Scenario) -> float:
+@inlined
+def required_on_arrival(traits: Traits, price: float, outlook: Outlook, scenario: Scenario) -> float:
     """On its first day a lead feels the market's shifts once, under either rule set."""
-    shift = 0.0 if rules.quirks.shifts_count_twice else outlook.quality_shift
-    return required_quality(traits, price, budget_on_arrival(traits, outlook, rules), shift)
+    shift = 0.0 if scenario.quirks.shifts_count_twice else outlook.quality_shift
+    return required_quality(traits, price, budget_on_arrival(traits, outlook, scenario), shift)
 
 
-@rule
-def enrol(customer: Customer, newcomer: Newcomer, day: int, rules: Scenario) -> None:
+@inlined
+def enrol(customer: Customer, newcomer: Newcomer, day: int, scenario: Scenario) -> None:
     customer.origin, customer.customer_id = newcomer.origin, newcomer.customer_id
     customer.group, customer.plan, customer.start_day = newcomer.group, newcomer.plan, day
-    customer.satisfaction, customer.relationship = rules.start.satisfaction, rules.start.relationship
+    customer.satisfaction, customer.relationship = scenario.start.satisfaction, scenario.start.relationship
     customer.traits = newcomer.traits

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.customers.perception import ad_exposure
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.customer import Customer, Personal, aimed_at, whole_seats
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
-from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Byte, Float32, Indexes, Int32, Record, Rows
 
 
 class AdRate(Record):
@@ -42,14 +42,16 @@ class AdsShown(Event):
         _note_rates(self.new_rates, world.roster.rows, world.roster.row_of)
         for group, income in zip(world.groups, self.income_by_group, strict=True):
             group.ad_income = income
-        world.market.ads_earning = self.income > 0
+        world.business.ads_earning = self.income > 0
         book(world, self.income_cents)
 
 
 def show_ads(world: World) -> AdsShown:
     subscribers = world.roster.subscribers
     rates, incomes = AdRate.scratch(len(subscribers)), np.zeros(GROUP_COUNT)
-    count = _rate_subscribers(world.roster.rows, subscribers, world.terms, world.rules, world.personal, rates, incomes)
+    count = _rate_subscribers(
+        world.roster.rows, subscribers, world.settings_record, world.scenario_record, world.personal, rates, incomes
+    )
     return AdsShown(rates[:count], incomes.tolist())
 
 
@@ -57,8 +59,8 @@ def show_ads(world: World) -> AdsShown:
 def _rate_subscribers(
     customers: Rows[Customer],
     subscribers: Indexes,
-    terms: Terms,
-    rules: Scenario,
+    settings: SettingsRecord,
+    scenario: Scenario,
     personal: Rows[Personal],
     rates: Rows[AdRate],
     incomes: NDArray[np.float64],
@@ -66,14 +68,14 @@ def _rate_subscribers(
     count = 0
     for row in subscribers:
         customer = customers[row]
-        exposure = ad_exposure(customer, terms, rules, personal)
+        exposure = ad_exposure(customer, settings, scenario, personal)
         income = float(np.float32(customer.traits.ad_yield * exposure * whole_seats(customer.traits)))
         incomes[customer.group] += income
         if income != customer.ad_income:
             rate = rates[count]
             rate.customer_id, rate.group, rate.income = customer.customer_id, customer.group, income
             own_strength = aimed_at(personal, customer.customer_id).ad_strength
-            rate.strength = min(1.0, terms.groups[customer.group].ad_strength + own_strength)
+            rate.strength = min(1.0, settings.groups[customer.group].ad_strength + own_strength)
             count += 1
     return count
 

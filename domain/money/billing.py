@@ -4,10 +4,11 @@ from ceosim.domain.customers.curve import shifted_budget
 from ceosim.domain.customers.perception import standing_promotion
 from ceosim.domain.customers.subscription import reprice
 from ceosim.domain.leads.counts import lead_promotion
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.names import IS_ENTERPRISE, MONTH_DAYS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
+from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.customer import (
     Account,
     Customer,
@@ -19,14 +20,13 @@ from ceosim.domain.state.customer import (
     source_of,
     whole_seats,
 )
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import ENTERPRISES
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import normal
-from ceosim.engine.records import Byte, Float32, Indexes, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Byte, Float32, Indexes, Int32, Record, Rows
 
 
 class Bill(Record):
@@ -50,7 +50,7 @@ class BillsPaid(Event):
         roster = world.roster
         enterprises = roster.cohort(ENTERPRISES)
         high, low = _settle(
-            self.bills, roster.rows, roster.row_of, enterprises, world.accounts, world.market, world.rules
+            self.bills, roster.rows, roster.row_of, enterprises, world.accounts, world.business, world.scenario_record
         )
         book(world, (high << 32) + low)
 
@@ -63,25 +63,27 @@ def billing_cycle(play: Play) -> Process:
         if not (most := len(due) + len(enterprises)):
             continue
         bills = Bill.rows(most)
-        situation = world.market, world.terms, world.rules, world.personal
+        situation = world.business, world.settings_record, world.scenario_record, world.personal
         if count := _write_bills(due, enterprises, world.accounts, *situation, play.key("usage"), bills):
             play.emit(BillsPaid(bills[:count]))
 
 
-@rule
-def draw_usage_rate(customer: Customer, noise: float, rules: Scenario) -> float:
-    spread = rules.traits.monthly_usage_spread
+@inlined
+def draw_usage_rate(customer: Customer, noise: float, scenario: Scenario) -> float:
+    spread = scenario.traits.monthly_usage_spread
     return whole_seats(customer.traits) * max(0.0, customer.traits.appetite * (1 + spread * noise))
 
 
-@rule
-def _address(bill: Bill, customer: Customer, terms: Terms, rules: Scenario, personal: Rows[Personal], key: int) -> None:
+@inlined
+def _address(
+    bill: Bill, customer: Customer, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal], key: int
+) -> None:
     bill.customer_id, bill.group, bill.seats = customer.customer_id, customer.group, whole_seats(customer.traits)
-    bill.plan, bill.promotion = customer.plan, standing_promotion(customer, customer.plan, terms, personal)
-    bill.usage_rate = draw_usage_rate(customer, normal(key, customer.origin, 0), rules)
+    bill.plan, bill.promotion = customer.plan, standing_promotion(customer, customer.plan, settings, personal)
+    bill.usage_rate = draw_usage_rate(customer, normal(key, customer.origin, 0), scenario)
 
 
-@rule
+@inlined
 def _is_suspended(account: Account, day: int) -> bool:
     """Whether a thread about leaving was open when today's negotiations began."""
     leaving = account.thread_id != 0 and account.thread_type == ThreadType.CHURN_PREVENTION
@@ -93,9 +95,9 @@ def _write_bills(
     individuals: Rows[Customer],
     enterprises: Rows[Customer],
     accounts: Rows[Account],
-    market: Market,
-    terms: Terms,
-    rules: Scenario,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
     personal: Rows[Personal],
     key: int,
     bills: Rows[Bill],
@@ -103,19 +105,19 @@ def _write_bills(
     count = 0
     for customer in individuals:
         bill = bills[count]
-        _address(bill, customer, terms, rules, personal, key)
-        bill.listed_price = min(customer.listed_price, terms.plans[customer.plan].price)  # follows cuts, not rises
+        _address(bill, customer, settings, scenario, personal, key)
+        bill.listed_price = min(customer.listed_price, settings.plans[customer.plan].price)  # follows cuts, not rises
         price = bill.listed_price - bill.promotion
-        if customer.start_day == market.day:
-            price -= lead_promotion(customer.group, source_of(customer.origin), terms)
+        if customer.start_day == business.day:
+            price -= lead_promotion(customer.group, source_of(customer.origin), settings)
         bill.amount_cents = cents(max(0.0, price))
         count += 1
     for row in range(len(enterprises)):
         customer, account = enterprises[row], accounts[row]
-        if customer.status == Status.SUBSCRIBED and (market.day - arrival_day(customer.origin)) % MONTH_DAYS == 0:
+        if customer.status == Status.SUBSCRIBED and (business.day - arrival_day(customer.origin)) % MONTH_DAYS == 0:
             bill = bills[count]
-            _address(bill, customer, terms, rules, personal, key)
-            bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, market.day)
+            _address(bill, customer, settings, scenario, personal, key)
+            bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, business.day)
             price = max(0.0, bill.listed_price - bill.promotion) if account.billed else customer.running_price
             bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price)
             count += 1
@@ -129,8 +131,8 @@ def _settle(
     row_of: Indexes,
     enterprises: Rows[Customer],
     accounts: Rows[Account],
-    market: Market,
-    rules: Scenario,
+    business: Business,
+    scenario: Scenario,
 ) -> tuple[int, int]:
     """Returns the sum of the bills in two halves, so that it cannot overflow."""
     high, low = 0, 0
@@ -139,9 +141,9 @@ def _settle(
         customer.usage_rate = bill.usage_rate
         if bill.suspended:
             continue
-        budget_shift = market.groups[customer.group].morning.budget_shift
-        customer.noted_budget = shifted_budget(customer.traits.budget, budget_shift, rules)
-        reprice(customer, bill.listed_price, bill.promotion, market, rules)
+        budget_shift = business.groups[customer.group].morning.budget_shift
+        customer.noted_budget = shifted_budget(customer.traits.budget, budget_shift, scenario)
+        reprice(customer, bill.listed_price, bill.promotion, business, scenario)
         if IS_ENTERPRISE[customer.group]:
             accounts[position_of(enterprises, bill.customer_id)].billed = True
         high += bill.amount_cents >> 32

@@ -1,12 +1,12 @@
 """The day's costs and in-app ad income. Spending is booked with no check of cash."""
 
 from ceosim.domain.money.ads import show_ads
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.play import Event, Play
-from ceosim.domain.state.market import Market
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.business import Business
+from ceosim.domain.state.cash import book, cents
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
+from ceosim.engine.kernels.compiled import kernel
 
 
 class CostsBooked(Event):
@@ -31,19 +31,19 @@ class CostsBooked(Event):
 
 def book_costs(play: Play) -> None:
     world = play.world
-    play.emit(CostsBooked(*_in_cents(world.market, world.terms)))
-    if world.terms.shows_ads or world.market.ads_earning:
+    play.emit(CostsBooked(*_in_cents(world.business, world.settings_record)))
+    if world.settings_record.shows_ads or world.business.ads_earning:
         play.emit(show_ads(world))
 
 
 @kernel
-def _in_cents(market: Market, terms: Terms) -> tuple[int, int, int, int, int, int, int]:
+def _in_cents(business: Business, settings: SettingsRecord) -> tuple[int, int, int, int, int, int, int]:
     return (
-        cents(terms.capacity_cost),
-        cents(market.compute_cost),
-        cents(terms.operations),
-        cents(terms.development),
-        cents(terms.advertising_total),
-        cents(terms.targeted_operations_total),
-        cents(terms.targeted_development_total),
+        cents(settings.capacity_cost),
+        cents(business.compute_cost),
+        cents(settings.operations),
+        cents(settings.development),
+        cents(settings.advertising_total),
+        cents(settings.targeted_operations_total),
+        cents(settings.targeted_development_total),
     )

@@ -26,8 +26,8 @@ class CompetitorLaunched(Event):
             world.agenda.shocks.remove(launch)
         else:
             world.agenda.last_drawn_launch_day = world.day
-        world.market.quality_shift += self.size
-        world.market.uncopied_gain -= self.copied
+        world.business.quality_shift += self.size
+        world.business.uncopied_gain -= self.copied
         for group, figures in zip(world.groups, world.scenario.groups, strict=True):
             group.quality_shift += figures.competitor_reactivity * self.size
         for index, copied in self.copied_by_group.items():
@@ -90,7 +90,7 @@ def _launch(play: Play, draws: Draws) -> CompetitorLaunched:
     own = exp(draws.normal(figures.log_size.mean, figures.log_size.sd))
     own = clip(own, figures.size_limits.low, figures.size_limits.high)
     own *= figures.ramp.low + (figures.ramp.high - figures.ramp.low) * progress
-    copied = draws.uniform(figures.catch_up_share.low, figures.catch_up_share.high) * world.market.uncopied_gain
+    copied = draws.uniform(figures.catch_up_share.low, figures.catch_up_share.high) * world.business.uncopied_gain
     shares, key = figures.group_catch_up_share, play.key("group catch-up")
     by_group = {
         index: Draws(key, index).uniform(shares.low, shares.high) * group.uncopied_gain

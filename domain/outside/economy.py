@@ -9,11 +9,11 @@ from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.world import Economy
 from ceosim.domain.social.posts import SENTIMENTS, Post, draw_wording, publish
 from ceosim.domain.state.agenda import Reading
-from ceosim.domain.state.market import Market
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel
 from ceosim.engine.dice import Draws, normal
+from ceosim.engine.kernels.compiled import kernel
 from ceosim.engine.maths import clip, sin
 
 TRENDS = ("severe_contraction", "contraction", "neutral", "expansion", "strong_expansion")
@@ -23,7 +23,7 @@ class EconomyMoved(Event):
     index: float
 
     def apply(self, world: World) -> None:
-        world.market.economy_index = self.index
+        world.business.economy_index = self.index
         world.agenda.index_sum += self.index
         world.agenda.index_days += 1
 
@@ -66,14 +66,14 @@ class ChatterScheduled(Event):
 
 
 def move_index(play: Play) -> None:
-    play.emit(EconomyMoved(_next_index(play.world.market, play.world.rules, play.key("economy"))))
+    play.emit(EconomyMoved(_next_index(play.world.business, play.world.scenario_record, play.key("economy"))))
 
 
 @kernel
-def _next_index(market: Market, rules: Scenario, key: int) -> float:
-    figures, index = rules.economy, market.economy_index
+def _next_index(business: Business, scenario: Scenario, key: int) -> float:
+    figures, index = scenario.economy, business.economy_index
     tide = figures.long_run_mean + figures.amplitude * sin(
-        2 * math.pi * market.day / figures.period_days + figures.phase
+        2 * math.pi * business.day / figures.period_days + figures.phase
     )
     index += figures.reversion * (tide - index) + figures.daily_sd * normal(key, 0, 0)
     return clip(index, figures.limits.low, figures.limits.high)
@@ -100,7 +100,7 @@ def economic_chatter(play: Play) -> Process:
     world, figures = play.world, play.world.scenario.economy
     while True:
         yield play.clock.at(world.agenda.chatter_day, Phase.CHATTER)
-        draws, index = play.draws("chatter"), round(world.market.economy_index, 1)
+        draws, index = play.draws("chatter"), round(world.business.economy_index, 1)
         count = draws.integer(figures.chatter_posts.low, figures.chatter_posts.high)
         publish(play, [_post(index, None, figures, draws) for _ in range(count)])
         play.emit(next_chatter(world))

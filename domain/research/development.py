@@ -2,10 +2,10 @@
 
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Play
-from ceosim.domain.state.market import Market
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.business import Business
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
+from ceosim.engine.kernels.compiled import kernel
 
 
 class ProductDeveloped(Event):
@@ -14,7 +14,7 @@ class ProductDeveloped(Event):
     noise: float
 
     def apply(self, world: World) -> None:
-        _develop(world.market, world.terms, self.noise)
+        _develop(world.business, world.settings_record, self.noise)
 
 
 def develop(play: Play) -> None:
@@ -22,9 +22,9 @@ def develop(play: Play) -> None:
 
 
 @kernel
-def _develop(market: Market, terms: Terms, noise: float) -> None:
-    market.quality_bonus += terms.development_gain + noise
-    market.uncopied_gain += terms.development_gain
+def _develop(business: Business, settings: SettingsRecord, noise: float) -> None:
+    business.quality_bonus += settings.development_gain + noise
+    business.uncopied_gain += settings.development_gain
     for group in range(GROUP_COUNT):
-        market.groups[group].quality_bonus += terms.groups[group].development_gain
-        market.groups[group].uncopied_gain += terms.groups[group].development_gain
+        business.groups[group].quality_bonus += settings.groups[group].development_gain
+        business.groups[group].uncopied_gain += settings.groups[group].development_gain

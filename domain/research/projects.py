@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from ceosim.domain.command import Action, Data, Decision, Past, Reader, require_cash, tidy
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.state.agenda import Project
+from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
 from ceosim.engine.dice import Draws
@@ -34,8 +34,8 @@ class ProjectFinished(Event):
     def apply(self, world: World) -> None:
         world.agenda.projects.remove(self.project)
         world.agenda.finished_projects.append(self.project)
-        world.market.quality_bonus += self.project.gain
-        world.market.uncopied_gain += self.project.gain
+        world.business.quality_bonus += self.project.gain
+        world.business.uncopied_gain += self.project.gain
 
 
 def research_projects(play: Play) -> Process:

@@ -6,11 +6,11 @@ from msgspec import Meta
 
 from ceosim.domain.command import Action, Decision, require_cash, require_known_groups
 from ceosim.domain.leads.counts import market_size
-from ceosim.domain.money.cash import book, cents
 from ceosim.domain.names import GROUP_INDEX, GROUPS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.state.agenda import Study
-from ceosim.domain.state.market import Survey
+from ceosim.domain.state.business import Survey
+from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
 from ceosim.engine.dice import Draws
@@ -67,7 +67,7 @@ def survey(world: World, index: int, level: int, cause: Cause) -> GroupSurveyed:
         cause,
         noise_key=world.dice.key(f"survey of {GROUPS[index]}", group.survey.count),
         budget=figures.budget.mean + group.budget_shift,
-        quality_floor=figures.quality_floor.mean + world.market.quality_shift + group.quality_shift,
+        quality_floor=figures.quality_floor.mean + world.business.quality_shift + group.quality_shift,
         market_size=market_size(figures, world.day),
     )
 

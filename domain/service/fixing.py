@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, PLAN_COUNT
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Personal, aimed_at
-from ceosim.domain.state.terms import Terms
-from ceosim.engine.compiled import kernel, rule
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import kth_smallest, uniform
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Byte, Int32, Record, Rows
 from ceosim.engine.maths import exp, inverse_poisson
-from ceosim.engine.records import Byte, Int32, Record, Rows
 
 _ANY_PLAN = -1
 
@@ -43,12 +43,14 @@ class Queue(Record):
     left_by_plan: Annotated[list[int], PLAN_COUNT]
 
 
-@rule
-def _fixes_per_usd(group: int, rules: Scenario) -> float:
-    return rules.issues.enterprise_fixes_per_usd if IS_ENTERPRISE[group] else rules.issues.individual_fixes_per_usd
+@inlined
+def _fixes_per_usd(group: int, scenario: Scenario) -> float:
+    return (
+        scenario.issues.enterprise_fixes_per_usd if IS_ENTERPRISE[group] else scenario.issues.individual_fixes_per_usd
+    )
 
 
-@rule
+@inlined
 def _fix_first(tickets: Rows[Ticket], plan: int, fixes: int, draws: NDArray[np.float64]) -> None:
     count = 0
     for ticket in tickets:
@@ -59,28 +61,33 @@ def _fix_first(tickets: Rows[Ticket], plan: int, fixes: int, draws: NDArray[np.f
         ticket.fixed |= (ticket.draw <= cut) & ((plan == _ANY_PLAN) | (ticket.plan == plan))
 
 
-@rule
+@inlined
 def _serve_groups(
-    tickets: Rows[Ticket], queues: Rows[Queue], terms: Terms, rules: Scenario, key: int, draws: NDArray[np.float64]
+    tickets: Rows[Ticket],
+    queues: Rows[Queue],
+    settings: SettingsRecord,
+    scenario: Scenario,
+    key: int,
+    draws: NDArray[np.float64],
 ) -> None:
     """General spending, shared among groups by their backlog, and then each group's own."""
     for group in range(GROUP_COUNT):
-        queue, rate = queues[group], _fixes_per_usd(group, rules)
+        queue, rate = queues[group], _fixes_per_usd(group, scenario)
         waiting = tickets[queue.start : queue.stop]
         if len(waiting):
-            general = (rules.issues.free_fixes_per_day + rate * terms.operations) * len(waiting) / len(tickets)
+            general = (scenario.issues.free_fixes_per_day + rate * settings.operations) * len(waiting) / len(tickets)
             fixes = inverse_poisson(uniform(key, group, 0), general)
-            fixes += inverse_poisson(uniform(key, group, 1), rate * terms.groups[group].operations)
+            fixes += inverse_poisson(uniform(key, group, 1), rate * settings.groups[group].operations)
             if fixes:
                 _fix_first(waiting, _ANY_PLAN, fixes, draws)
 
 
-@rule
+@inlined
 def _serve_plans_and_customers(
     tickets: Rows[Ticket],
     queues: Rows[Queue],
-    terms: Terms,
-    rules: Scenario,
+    settings: SettingsRecord,
+    scenario: Scenario,
     personal: Rows[Personal],
     key: int,
     draws: NDArray[np.float64],
@@ -96,10 +103,10 @@ def _serve_plans_and_customers(
         for queue in queues:
             left += queue.left_by_plan[plan]
         for group in range(GROUP_COUNT):
-            queue, rate = queues[group], _fixes_per_usd(group, rules)
+            queue, rate = queues[group], _fixes_per_usd(group, scenario)
             if queue.left_by_plan[plan]:
-                shared = rate * terms.plans[plan].operations * queue.left_by_plan[plan] / left
-                own = rate * terms.groups[group].plan_operations[plan]
+                shared = rate * settings.plans[plan].operations * queue.left_by_plan[plan] / left
+                own = rate * settings.groups[group].plan_operations[plan]
                 fixes = inverse_poisson(uniform(key, group, 2 + 2 * plan), shared)
                 fixes += inverse_poisson(uniform(key, group, 3 + 2 * plan), own)
                 if fixes:
@@ -107,7 +114,7 @@ def _serve_plans_and_customers(
     for group in range(GROUP_COUNT):
         for ticket in tickets[queues[group].start : queues[group].stop]:
             spend = aimed_at(personal, ticket.customer_id).operations
-            if spend > 0 and uniform(key, ticket.origin, 0) > exp(-_fixes_per_usd(group, rules) * spend):
+            if spend > 0 and uniform(key, ticket.origin, 0) > exp(-_fixes_per_usd(group, scenario) * spend):
                 ticket.fixed = True
 
 
@@ -115,8 +122,8 @@ def _serve_plans_and_customers(
 def fix_issues(
     tickets: Rows[Ticket],
     queues: Rows[Queue],
-    terms: Terms,
-    rules: Scenario,
+    settings: SettingsRecord,
+    scenario: Scenario,
     personal: Rows[Personal],
     key: int,
     draws: NDArray[np.float64],
@@ -124,9 +131,9 @@ def fix_issues(
 ) -> int:
     """List the issues that are fixed, and return their number."""
     tickets, queues = tickets[: queues[GROUP_COUNT - 1].stop], queues[:GROUP_COUNT]
-    _serve_groups(tickets, queues, terms, rules, key, draws)
-    if terms.targeted_operations_total:
-        _serve_plans_and_customers(tickets, queues, terms, rules, personal, key, draws)
+    _serve_groups(tickets, queues, settings, scenario, key, draws)
+    if settings.targeted_operations_total:
+        _serve_plans_and_customers(tickets, queues, settings, scenario, personal, key, draws)
     count = 0
     for ticket in tickets:
         fixed[count].customer_id, fixed[count].group = ticket.customer_id, ticket.group

@@ -7,12 +7,12 @@ from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.service.fixing import Issue, Queue, Ticket, fix_issues
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, whole_seats
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import uniform
-from ceosim.engine.records import Indexes, Rows
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Indexes, Rows
 
 
 class SupportWorked(Event):
@@ -23,7 +23,15 @@ class SupportWorked(Event):
 
     def apply(self, world: World) -> None:
         roster = world.roster
-        _record(self.fixed, self.opened, roster.rows, roster.subscribers, roster.row_of, world.market, world.rules)
+        _record(
+            self.fixed,
+            self.opened,
+            roster.rows,
+            roster.subscribers,
+            roster.row_of,
+            world.business,
+            world.scenario_record,
+        )
 
 
 def work_on_issues(play: Play) -> None:
@@ -33,19 +41,35 @@ def work_on_issues(play: Play) -> None:
         return
     issues, tickets, queues = Issue.scratch(count), play.workspace(Ticket, count), play.workspace(Queue, GROUP_COUNT)
     new, waiting = _hear_subscribers(
-        world.roster.rows, subscribers, world.market, world.rules, play.key("issues"), issues, tickets, queues
+        world.roster.rows,
+        subscribers,
+        world.business,
+        world.scenario_record,
+        play.key("issues"),
+        issues,
+        tickets,
+        queues,
     )
     if new or waiting:
         rest, draws = issues[new:], np.empty(waiting)
-        fixed = fix_issues(tickets, queues, world.terms, world.rules, world.personal, play.key("fixes"), draws, rest)
+        fixed = fix_issues(
+            tickets,
+            queues,
+            world.settings_record,
+            world.scenario_record,
+            world.personal,
+            play.key("fixes"),
+            draws,
+            rest,
+        )
         play.emit(SupportWorked(rest[:fixed], issues[:new]))
 
 
-@rule
-def _raises_issue(customer: Customer, market: Market, rules: Scenario, key: int) -> bool:
-    figures = rules.issues
+@inlined
+def _raises_issue(customer: Customer, business: Business, scenario: Scenario, key: int) -> bool:
+    figures = scenario.issues
     per_seat = figures.base_rate + figures.dissatisfaction_rate * (1.0 - customer.previous_satisfaction)
-    chance = min(whole_seats(customer.traits) * (per_seat + figures.outage_rate * market.outage), figures.max_chance)
+    chance = min(whole_seats(customer.traits) * (per_seat + figures.outage_rate * business.outage), figures.max_chance)
     return chance > 0 and uniform(key, customer.origin, 0) < chance
 
 
@@ -53,8 +77,8 @@ def _raises_issue(customer: Customer, market: Market, rules: Scenario, key: int)
 def _hear_subscribers(
     customers: Rows[Customer],
     subscribers: Indexes,
-    market: Market,
-    rules: Scenario,
+    business: Business,
+    scenario: Scenario,
     key: int,
     opened: Rows[Issue],
     tickets: Rows[Ticket],
@@ -64,7 +88,7 @@ def _hear_subscribers(
     new, waiting = 0, 0
     for group in range(GROUP_COUNT):
         queues[group].start = queues[group].stop = waiting
-        waiting += market.groups[group].open_issues
+        waiting += business.groups[group].open_issues
     for row in subscribers:
         customer = customers[row]
         if customer.issue_age_days > 0:
@@ -73,7 +97,7 @@ def _hear_subscribers(
             ticket.origin, ticket.customer_id, ticket.plan = customer.origin, customer.customer_id, customer.plan
             ticket.group, ticket.draw, ticket.fixed = customer.group, uniform(key, customer.origin, 0), False
             queue.stop += 1
-        elif _raises_issue(customer, market, rules, key):
+        elif _raises_issue(customer, business, scenario, key):
             opened[new].customer_id, opened[new].group = customer.customer_id, customer.group
             new += 1
     return new, waiting
@@ -86,28 +110,28 @@ def _record(
     customers: Rows[Customer],
     subscribers: Indexes,
     row_of: Indexes,
-    market: Market,
-    rules: Scenario,
+    business: Business,
+    scenario: Scenario,
 ) -> None:
-    figures = rules.issues
+    figures = scenario.issues
     for issue in fixed:
         customer = customers[row_of[issue.customer_id]]
-        if customer.issue_age_days <= len(figures.quick_fix_gain) and not market.outage:
+        if customer.issue_age_days <= len(figures.quick_fix_gain) and not business.outage:
             gain = figures.quick_fix_gain[customer.issue_age_days - 1]
-            customer.relationship = min(1.0, felt_relationship(customer, rules) + gain)
+            customer.relationship = min(1.0, felt_relationship(customer, scenario) + gain)
         customer.issue_age_days = 0
-        market.groups[customer.group].open_issues -= 1
+        business.groups[customer.group].open_issues -= 1
     backlog = 0
-    for group in market.groups:
+    for group in business.groups:
         backlog += group.open_issues
     if backlog:
         for row in subscribers:
             customer = customers[row]
             waiting = customer.issue_age_days > 0  # written without a branch, which could not be predicted
-            worn = max(0.0, felt_relationship(customer, rules) - figures.waiting_loss)
+            worn = max(0.0, felt_relationship(customer, scenario) - figures.waiting_loss)
             customer.relationship = (customer.relationship, worn)[int(waiting)]
             customer.issue_age_days += int(waiting)
     for issue in opened:
         customer = customers[row_of[issue.customer_id]]
         customer.issue_age_days = 1
-        market.groups[customer.group].open_issues += 1
+        business.groups[customer.group].open_issues += 1

@@ -5,12 +5,12 @@ from typing import Annotated
 from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS, PLAN_COUNT, WEEK_DAYS
 from ceosim.domain.play import Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Status
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import COHORT_COUNT, ENTERPRISES, Span
-from ceosim.domain.state.terms import Terms
-from ceosim.engine.compiled import kernel, rule
-from ceosim.engine.records import Byte, Record, Rows
+from ceosim.domain.state.settings_record import SettingsRecord
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Byte, Record, Rows
 
 _TALLY_FROM_SUBSCRIBERS = 100  # a smaller cohort is quicker to go through again
 
@@ -35,55 +35,65 @@ def meter(play: Play) -> tuple[Rows[GroupUsage], int, float]:
     world, usage = play.world, GroupUsage.rows(GROUP_COUNT)
     tallies = play.workspace(_Tally, MONTH_DAYS * WEEK_DAYS)  # kept from day to day; a blank one has expired
     count, units, cost = _meter(
-        world.roster.rows, world.roster.spans, world.market, world.terms, world.rules, tallies, usage
+        world.roster.rows,
+        world.roster.spans,
+        world.business,
+        world.settings_record,
+        world.scenario_record,
+        tallies,
+        usage,
     )
     return usage[:count], units, cost
 
 
-@rule
-def _add_usage(customers: Rows[Customer], weekday_factor: float, terms: Terms, usage: Rows[GroupUsage]) -> None:
+@inlined
+def _add_usage(
+    customers: Rows[Customer], weekday_factor: float, settings: SettingsRecord, usage: Rows[GroupUsage]
+) -> None:
     for customer in customers:
         if customer.status == Status.SUBSCRIBED:
-            units = min(customer.usage_rate * weekday_factor, terms.plans[customer.plan].quota)
+            units = min(customer.usage_rate * weekday_factor, settings.plans[customer.plan].quota)
             usage[customer.group].units[customer.plan] += int(units + 0.5)
 
 
-@rule
-def _holds(tally: _Tally, day: int, weekday_factor: float, terms: Terms) -> bool:
+@inlined
+def _holds(tally: _Tally, day: int, weekday_factor: float, settings: SettingsRecord) -> bool:
     holds = day <= tally.last_day and weekday_factor == tally.weekday_factor
     for plan in range(PLAN_COUNT):
-        holds &= tally.quotas[plan] == terms.plans[plan].quota
+        holds &= tally.quotas[plan] == settings.plans[plan].quota
     return holds
 
 
-@rule
-def _retake(tally: _Tally, customers: Rows[Customer], last_day: int, weekday_factor: float, terms: Terms) -> None:
+@inlined
+def _retake(
+    tally: _Tally, customers: Rows[Customer], last_day: int, weekday_factor: float, settings: SettingsRecord
+) -> None:
     tally.last_day, tally.weekday_factor = last_day, weekday_factor
     for plan in range(PLAN_COUNT):
-        tally.quotas[plan] = terms.plans[plan].quota
+        tally.quotas[plan] = settings.plans[plan].quota
         for used in tally.usage:
             used.units[plan] = 0
-    _add_usage(customers, weekday_factor, terms, tally.usage)  # type: ignore[arg-type]
+    _add_usage(customers, weekday_factor, settings, tally.usage)  # type: ignore[arg-type]
 
 
-@rule
-def _first_weekday_like(day: int, rules: Scenario) -> int:
-    factors, weekday = rules.calendar.weekday_factor, 0
+@inlined
+def _first_weekday_like(day: int, scenario: Scenario) -> int:
+    factors, weekday = scenario.calendar.weekday_factor, 0
     while factors[weekday] != factors[day % WEEK_DAYS]:
         weekday += 1
     return weekday
 
 
-@rule
-def _price(usage: Rows[GroupUsage], market: Market, terms: Terms) -> tuple[int, int, float]:
+@inlined
+def _price(usage: Rows[GroupUsage], business: Business, settings: SettingsRecord) -> tuple[int, int, float]:
     """Gather the groups with subscribers at the front of `usage`; return their number, all units and all cost."""
     count, total_units, total_cost = 0, 0, 0.0
     for group in range(GROUP_COUNT):
-        if market.groups[group].subscribers > 0:
+        if business.groups[group].subscribers > 0:
             used = usage[group]
             used.group = group
             for plan in range(PLAN_COUNT):
-                used.compute_cost += used.units[plan] * terms.plans[plan].unit_cost
+                used.compute_cost += used.units[plan] * settings.plans[plan].unit_cost
                 total_units += used.units[plan]
             total_cost += used.compute_cost
             if count != group:
@@ -96,23 +106,23 @@ def _price(usage: Rows[GroupUsage], market: Market, terms: Terms) -> tuple[int, 
 def _meter(
     rows: Rows[Customer],
     spans: Rows[Span],
-    market: Market,
-    terms: Terms,
-    rules: Scenario,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
     tallies: Rows[_Tally],
     usage: Rows[GroupUsage],
 ) -> tuple[int, int, float]:
-    day, weekday = market.day, _first_weekday_like(market.day, rules)
-    weekday_factor = rules.calendar.weekday_factor[weekday]
+    day, weekday = business.day, _first_weekday_like(business.day, scenario)
+    weekday_factor = scenario.calendar.weekday_factor[weekday]
     for cohort in range(COHORT_COUNT):
         customers = rows[spans[cohort].start : spans[cohort].stop]
         if cohort == ENTERPRISES or len(customers) < _TALLY_FROM_SUBSCRIBERS:
-            _add_usage(customers, weekday_factor, terms, usage)
+            _add_usage(customers, weekday_factor, settings, usage)
             continue
         tally = tallies[cohort * WEEK_DAYS + weekday]
-        if not _holds(tally, day, weekday_factor, terms):
-            _retake(tally, customers, day + (cohort - day) % MONTH_DAYS, weekday_factor, terms)
+        if not _holds(tally, day, weekday_factor, settings):
+            _retake(tally, customers, day + (cohort - day) % MONTH_DAYS, weekday_factor, settings)
         for group in range(GROUP_COUNT):
             for plan in range(PLAN_COUNT):
                 usage[group].units[plan] += tally.usage[group].units[plan]
-    return _price(usage, market, terms)
+    return _price(usage, business, settings)

@@ -4,12 +4,12 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.service.metering import GroupUsage, meter
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.compiled import kernel
 from ceosim.engine.dice import normal, uniform, weighted
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.records import Rows
 from ceosim.engine.maths import clip
-from ceosim.engine.records import Rows
 
 
 class ServiceRan(Event):
@@ -28,9 +28,9 @@ class ServiceRan(Event):
     error_rate: float
 
     def apply(self, world: World) -> None:
-        market = world.market
-        market.overload, market.outage = self.overload, self.downtime_minutes > 0
-        market.compute_cost = self.compute_cost
+        business = world.business
+        business.overload, business.outage = self.overload, self.downtime_minutes > 0
+        business.compute_cost = self.compute_cost
 
 
 def run_service(play: Play) -> None:
@@ -39,7 +39,9 @@ def run_service(play: Play) -> None:
     capacity = world.scenario.capacity_tiers[config.capacity_tier].units
     usage, units, cost = meter(play)
     overload = max(0.0, units / capacity - 1)
-    p95_ms, error_rate, downtime_minutes = _health(overload, world.terms, world.rules, play.key("service"))
+    p95_ms, error_rate, downtime_minutes = _health(
+        overload, world.settings_record, world.scenario_record, play.key("service")
+    )
     play.emit(
         ServiceRan(
             weekday_factor=world.scenario.calendar.weekday_factor[play.clock.day % WEEK_DAYS],
@@ -58,11 +60,11 @@ def run_service(play: Play) -> None:
 
 
 @kernel
-def _health(overload: float, terms: Terms, rules: Scenario, key: int) -> tuple[float, float, int]:
-    figures = rules.service
+def _health(overload: float, settings: SettingsRecord, scenario: Scenario, key: int) -> tuple[float, float, int]:
+    figures = scenario.service
     latency = figures.latency_ms.mean + figures.latency_ms.sd * normal(key, 0, 0)
     errors = figures.error_rate.mean + figures.error_rate.sd * normal(key, 0, 1)
-    outage = uniform(key, 0, 2) < terms.outage_risk * (1 + figures.outage_per_overload * overload)
+    outage = uniform(key, 0, 2) < settings.outage_risk * (1 + figures.outage_per_overload * overload)
     return (
         latency + figures.latency_ms_per_overload * overload,
         clip(errors + figures.error_rate_per_overload * overload, 0.0, 1.0),

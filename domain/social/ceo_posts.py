@@ -12,11 +12,11 @@ from ceosim.domain.state.agenda import CeoPost
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import Draws, uniform
 from ceosim.engine.errors import Refused
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Indexes, Rows
 from ceosim.engine.maths import LN_2, clip, exp, log
-from ceosim.engine.records import Indexes, Rows
 
 
 class CeoPosted(Event):
@@ -108,7 +108,7 @@ def judging(play: Play) -> Process:
     play.emit(CeoPostJudged(post.number, scores, verdict, views, comment_ids, topic if was_news else None))
 
 
-@rule
+@inlined
 def daily_fading(figures: CeoPosts) -> float:
     return exp(-LN_2 / figures.half_life_days)
 

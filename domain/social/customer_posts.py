@@ -11,14 +11,14 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.play import Phase, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.social.posts import SENTIMENTS, Post, draw_wording, publish
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Echo, ThreadType, whole_seats
-from ceosim.domain.state.market import Market
-from ceosim.domain.state.terms import Terms
+from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.clock import Process
-from ceosim.engine.compiled import kernel, rule
 from ceosim.engine.dice import Draws, uniform
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Indexes, Record, Rows
 from ceosim.engine.maths import log
-from ceosim.engine.records import Indexes, Record, Rows
 
 
 class Subject(IntEnum):
@@ -54,16 +54,24 @@ def customer_posts(play: Play) -> Process:
         shortlist, key = Author.rows(world.scenario.customer_posts.per_week), play.key("authors")
         shortlist["time"][:] = float("inf")
         roster = world.roster
-        _enter_subscribers(shortlist, roster.rows, roster.subscribers, world.market, world.terms, world.rules, key)
+        _enter_subscribers(
+            shortlist,
+            roster.rows,
+            roster.subscribers,
+            world.business,
+            world.settings_record,
+            world.scenario_record,
+            key,
+        )
 
         yield play.clock.next(Phase.CUSTOMER_POSTS)
         for event in play.today:
             if isinstance(event, SubscribersReconsidered):
-                _enter_leavers(shortlist, event.renewals, world.rules, key)
+                _enter_leavers(shortlist, event.renewals, world.scenario_record, key)
             elif isinstance(event, EnterprisesMoved):
-                _enter_lost_accounts(shortlist, event.moves, world.rules, key)
+                _enter_lost_accounts(shortlist, event.moves, world.scenario_record, key)
         if len(world.echoes):
-            _enter_echoes(shortlist, world.echoes, world.market, world.rules, key)
+            _enter_echoes(shortlist, world.echoes, world.business, world.scenario_record, key)
         keys = play.key("customer's post"), play.key("leaver's post")
         publish(play, [_post(author, world.scenario, *keys) for author in Author.each(shortlist) if author.subject])
 
@@ -78,7 +86,7 @@ def _post(author: Author, scenario: Scenario, customers_key: int, leavers_key: i
     return Post("customer", wording, sentiment, subject, author.customer_id, author.origin, author.group)
 
 
-@rule
+@inlined
 def _race(shortlist: Rows[Author], weight: float, chance: float, origin: int, customer_id: int, group: int) -> int:
     """Put a candidate in its place on the shortlist, and return that place, or -1."""
     place = len(shortlist) - 1
@@ -96,21 +104,23 @@ def _race(shortlist: Rows[Author], weight: float, chance: float, origin: int, cu
     return place
 
 
-@rule
-def _urge_to_post(customer: Customer, market: Market, terms: Terms, rules: Scenario) -> tuple[float, int]:
+@inlined
+def _urge_to_post(
+    customer: Customer, business: Business, settings: SettingsRecord, scenario: Scenario
+) -> tuple[float, int]:
     """A subscriber's weight, and what they would write about."""
-    figures, satisfaction = rules.customer_posts, customer.satisfaction
+    figures, satisfaction = scenario.customer_posts, customer.satisfaction
     swing = satisfaction - customer.previous_satisfaction
     weight = whole_seats(customer.traits) * (1 + figures.extremity * abs(satisfaction))
     weight *= 1 + figures.anger * min(satisfaction, 0.0) * satisfaction
-    weight *= figures.loud_group if rules.groups[customer.group].loud else 1.0
-    weight *= figures.newcomer if market.day - customer.start_day <= figures.newcomer_days else 1.0
+    weight *= figures.loud_group if scenario.groups[customer.group].loud else 1.0
+    weight *= figures.newcomer if business.day - customer.start_day <= figures.newcomer_days else 1.0
     subject = Subject.GENERAL.value
     if abs(swing) >= figures.swing_from:
         weight *= 1 + figures.swing * abs(swing)
         subject = Subject.BETTER.value if swing > 0 else Subject.WORSE.value
-    over_quota = demand_on(market.day, customer, rules) > terms.plans[customer.plan].quota
-    troubles, count = (market.overload > 0, market.outage > 0, customer.issue_age_days > 0, over_quota), 0
+    over_quota = demand_on(business.day, customer, scenario) > settings.plans[customer.plan].quota
+    troubles, count = (business.overload > 0, business.outage > 0, customer.issue_age_days > 0, over_quota), 0
     for index in range(len(troubles)):
         if troubles[index]:
             count += 1
@@ -123,14 +133,14 @@ def _enter_subscribers(
     shortlist: Rows[Author],
     customers: Rows[Customer],
     subscribers: Indexes,
-    market: Market,
-    terms: Terms,
-    rules: Scenario,
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
     key: int,
 ) -> None:
     for row in subscribers:
         customer = customers[row]
-        weight, subject = _urge_to_post(customer, market, terms, rules)
+        weight, subject = _urge_to_post(customer, business, settings, scenario)
         chance = uniform(key, customer.origin, 0)
         place = _race(shortlist, weight, chance, customer.origin, customer.customer_id, customer.group)
         if place >= 0:
@@ -138,8 +148,8 @@ def _enter_subscribers(
 
 
 @kernel
-def _enter_leavers(shortlist: Rows[Author], renewals: Rows[Renewal], rules: Scenario, key: int) -> None:
-    figures = rules.customer_posts
+def _enter_leavers(shortlist: Rows[Author], renewals: Rows[Renewal], scenario: Scenario, key: int) -> None:
+    figures = scenario.customer_posts
     for leaver in renewals:
         if leaver.verdict == Verdict.CANCELLED:
             weight = figures.leaver * (1 + figures.leaver_anger * max(0.0, -leaver.satisfaction))
@@ -147,16 +157,18 @@ def _enter_leavers(shortlist: Rows[Author], renewals: Rows[Renewal], rules: Scen
 
 
 @kernel
-def _enter_lost_accounts(shortlist: Rows[Author], moves: Rows[Move], rules: Scenario, key: int) -> None:
+def _enter_lost_accounts(shortlist: Rows[Author], moves: Rows[Move], scenario: Scenario, key: int) -> None:
     for move in moves:
         if move.leaves and move.thread_type != ThreadType.NEW_LEAD:
-            weight = rules.customer_posts.lost_account_per_seat * move.seats
+            weight = scenario.customer_posts.lost_account_per_seat * move.seats
             _race(shortlist, weight, uniform(key, move.origin, 1), move.origin, move.customer_id, move.group)
 
 
 @kernel
-def _enter_echoes(shortlist: Rows[Author], echoes: Rows[Echo], market: Market, rules: Scenario, key: int) -> None:
+def _enter_echoes(
+    shortlist: Rows[Author], echoes: Rows[Echo], business: Business, scenario: Scenario, key: int
+) -> None:
     for echo in echoes:
-        if echo.first_day <= market.day:
-            weight = rules.customer_posts.lost_account_per_seat * echo.seats
+        if echo.first_day <= business.day:
+            weight = scenario.customer_posts.lost_account_per_seat * echo.seats
             _race(shortlist, weight, uniform(key, echo.origin, 1), echo.origin, echo.customer_id, echo.group)

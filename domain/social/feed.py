@@ -9,8 +9,8 @@ from ceosim.domain.names import GROUPS, IS_ENTERPRISE, OBSERVER_ID
 from ceosim.domain.social.ceo_posts import CeoPosted
 from ceosim.domain.social.posts import Post, PostsPublished
 from ceosim.domain.state.world import World
-from ceosim.domain.texts.personas import full_name
-from ceosim.domain.texts.posts import post_text
+from ceosim.domain.views.texts.personas import full_name
+from ceosim.domain.views.texts.posts import post_text
 
 
 class GetSocialPosts(Reader):

@@ -4,7 +4,7 @@ import re
 
 from ceosim.domain.scenario.world import Judge
 from ceosim.domain.state.agenda import CeoPost
-from ceosim.domain.state.market import HISTORY_DAYS
+from ceosim.domain.state.business import HISTORY_DAYS
 from ceosim.domain.state.world import World
 
 
@@ -30,7 +30,7 @@ def topic_of(post: CeoPost, judge: Judge) -> str | None:
 
 
 def is_news(world: World, post: CeoPost, topic: str | None, group: int) -> bool:
-    judge, history = world.scenario.judge, world.market.history
+    judge, history = world.scenario.judge, world.business.history
     window_start = post.day - judge.window_days
     if topic is None or world.agenda.last_news_day.get(topic, window_start) > window_start:
         return False

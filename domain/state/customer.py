@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated, TypeVar
 
-from ceosim.engine.compiled import rule
-from ceosim.engine.records import Byte, Float32, Int16, Int32, Record, Rows
+from ceosim.engine.kernels.compiled import inlined
+from ceosim.engine.kernels.records import Byte, Float32, Int16, Int32, Record, Rows
 
 MAX_OPTIONS = 3
 
@@ -111,23 +111,23 @@ class Echo(Record):
     group: Byte
 
 
-@rule
+@inlined
 def origin_of(day: int, group: int, source: int, ordinal: int) -> int:
     """A customer's identity across branches, and the entity of all its draws."""
     return (((day * 32 + group) * 8 + source) << 32) + ordinal
 
 
-@rule
+@inlined
 def arrival_day(origin: int) -> int:
     return origin >> 40
 
 
-@rule
+@inlined
 def source_of(origin: int) -> int:
     return (origin >> 32) % 8
 
 
-@rule
+@inlined
 def whole_seats(traits: Traits) -> int:
     return int(traits.seats)
 
@@ -144,7 +144,7 @@ class Personal(Record):
 Identified = TypeVar("Identified", Customer, Personal)
 
 
-@rule
+@inlined
 def position_of(rows: Rows[Identified], customer_id: int) -> int:
     """In rows ordered by id, the first whose id is not below this one."""
     low, high = 0, len(rows)
@@ -157,7 +157,7 @@ def position_of(rows: Rows[Identified], customer_id: int) -> int:
     return low
 
 
-@rule
+@inlined
 def aimed_at(personal: Rows[Personal], customer_id: int) -> Personal:
     """Row 0 is all zeros, and stands for everyone without settings of their own."""
     if len(personal) == 1:

@@ -6,8 +6,8 @@ import numpy as np
 
 from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.state.customer import Customer, Status
-from ceosim.engine.compiled import kernel, rule
-from ceosim.engine.records import Indexes, Record, Rows, raw_bytes
+from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Indexes, Record, Rows, raw_bytes
 
 ENTERPRISES = MONTH_DAYS
 COHORT_COUNT = MONTH_DAYS + 1
@@ -115,7 +115,7 @@ def _settle(
     return span.stop - start, _list_subscribers(rows, spans, cohort, listed)
 
 
-@rule
+@inlined
 def _close_ranks(rows: Rows[Customer], start: int, stop: int, row_of: Indexes) -> int:
     kept = start
     for row in range(start, stop):
@@ -128,7 +128,7 @@ def _close_ranks(rows: Rows[Customer], start: int, stop: int, row_of: Indexes) -
     return kept
 
 
-@rule
+@inlined
 def _list_subscribers(rows: Rows[Customer], spans: Rows[Span], changed_cohort: int, listed: Indexes) -> int:
     """The cohorts before the one that changed are listed already."""
     count = 0

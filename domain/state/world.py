@@ -10,14 +10,14 @@ import xxhash
 from ceosim.domain.names import GROUPS, OBSERVER_ID
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.agenda import Agenda
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Account, Customer, Echo
-from ceosim.domain.state.market import Market
 from ceosim.domain.state.roster import COHORT_COUNT, Roster
 from ceosim.domain.state.settings import Settings
-from ceosim.domain.state.terms import work_out_personal, work_out_terms
-from ceosim.engine.codec import decode, encode
+from ceosim.domain.state.settings_record import work_out_personal, work_out_record
 from ceosim.engine.dice import Dice
-from ceosim.engine.records import Rows, mirror
+from ceosim.engine.kernels.records import Rows, mirror
+from ceosim.engine.store.codec import decode, encode
 
 _encode_sorted = msgspec.msgpack.Encoder(order="deterministic").encode
 _mirrored = lru_cache(maxsize=64)(mirror)
@@ -26,8 +26,8 @@ _mirrored = lru_cache(maxsize=64)(mirror)
 class World:
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.seed = seed
-        self.market = Market(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
-        self.groups = list(self.market.groups)  # the same memory, and quicker to reach from Python
+        self.business = Business(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
+        self.groups = list(self.business.groups)  # the same memory, and quicker to reach from Python
         self.agenda = Agenda()
         self.settings = Settings()
         self.player_code: dict[str, dict[str, str]] = {}  # by kind and name; only kept, and no part of the digest
@@ -43,11 +43,11 @@ class World:
 
     @property
     def day(self) -> int:
-        return self.market.day
+        return self.business.day
 
     @property
     def cash(self) -> float:
-        return self.market.cash_cents / 100
+        return self.business.cash_cents / 100
 
     def known_groups(self) -> list[str]:
         return [name for name, group in zip(GROUPS, self.groups, strict=True) if group.survey.level]
@@ -61,19 +61,19 @@ class World:
 
     def use_scenario(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.rules: Scenario = _mirrored(scenario)  # for compiled rules
+        self.scenario_record: Scenario = _mirrored(scenario)  # for compiled rules
         self.use_settings()
 
     def use_settings(self) -> None:
         """Work out again what follows from the settings, after they have changed."""
-        self.terms = work_out_terms(self.settings, self.scenario)
+        self.settings_record = work_out_record(self.settings, self.scenario)
         self.personal = work_out_personal(self.settings)
         self._settings_digest = xxhash.xxh3_128_digest(_encode_sorted(self.settings))
 
     def digest(self) -> str:
         """Settings, agenda, market, accounts, echoes, and then customers by billing day and id."""
         hasher = xxhash.xxh3_128(self._settings_digest + _encode_sorted(self.agenda))
-        parts: Any = self.market, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes
+        parts: Any = self.business, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes
         any(map(hasher.update, parts))  # each gives None, so this is a loop that stays in C
         return hasher.hexdigest()
 
@@ -95,7 +95,7 @@ class World:
             scenario=self.scenario,
             seed=str(self.seed),
             luck=str(self.luck),
-            market=bytes(self.market),
+            market=bytes(self.business),
             agenda=self.agenda,
             settings=self.settings,
             cohorts=[self.roster.cohort(cohort) for cohort in range(COHORT_COUNT)],
@@ -121,7 +121,7 @@ class _Saved(msgspec.Struct):
 
     def restored(self) -> World:
         world = World(self.scenario, int(self.seed))
-        memoryview(world.market).cast("B")[:] = self.market  # type: ignore[arg-type]
+        memoryview(world.business).cast("B")[:] = self.market  # type: ignore[arg-type]
         world.agenda, world.settings = self.agenda, self.settings
         world.roster = Roster.of(self.cohorts)
         world.accounts, world.echoes = self.accounts, self.echoes

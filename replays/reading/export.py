@@ -9,14 +9,14 @@ import msgspec
 
 from ceosim.domain.command import Data
 from ceosim.domain.names import MAX_INPUT_BYTES
-from ceosim.domain.tables.projectors import PROJECTORS
+from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.history import History
+from ceosim.replays.output.sheets import write_sheet
 from ceosim.replays.reading.recorded_plan import recorded_plan
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
-from ceosim.replays.sheets import write_sheet
-from ceosim.replays.tables import open_tables
+from ceosim.replays.run.database import open_tables
+from ceosim.replays.run.history import History
 
 TABLES = tuple(projector.table for projector in PROJECTORS)
 USUAL_PARTS = ("daily", "groups", "truth", "plan")

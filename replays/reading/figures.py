@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from ceosim.domain.day.opening import RunStarted, ScenarioChanged
-from ceosim.engine.codec import decode
+from ceosim.domain.day.interventions import ScenarioChanged
+from ceosim.domain.day.opening import RunStarted
+from ceosim.engine.store.codec import decode
 
 
 class GroupFigures(Struct, frozen=True):

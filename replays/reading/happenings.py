@@ -8,9 +8,9 @@ from ceosim.domain.names import OBSERVER_ID
 from ceosim.domain.play import Event
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.history import History
 from ceosim.replays.reading.sentences import plain_fields, sentence
 from ceosim.replays.reading.story import ABOUT_CUSTOMERS, part_in
+from ceosim.replays.run.history import History
 
 _KINDS = {kind.__name__.lower(): kind for kind in EVENTS}
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ceosim.domain.command import Data
-from ceosim.domain.day.opening import RULES_VERSION, LuckChanged, ScenarioChanged
-from ceosim.domain.journal import CommandHandled
+from ceosim.domain.day.interventions import LuckChanged, ScenarioChanged
+from ceosim.domain.day.opening import RULES_VERSION
+from ceosim.domain.notes.journal import CommandHandled
 from ceosim.domain.outside.competitor import ShockScheduled
 from ceosim.domain.play import Event
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import build_scenario, dotted_figures
-from ceosim.engine.codec import decode
-from ceosim.replays.history import History
-from ceosim.replays.plan import STEPPING_TOOLS, Plan, PlannedAction
+from ceosim.engine.store.codec import decode
+from ceosim.replays.agents.plan import STEPPING_TOOLS, Plan, PlannedAction
+from ceosim.replays.run.history import History
 
 _INTERVENTIONS: dict[type[Event], str] = {
     LuckChanged: "new luck",

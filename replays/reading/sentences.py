@@ -14,18 +14,18 @@ from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import MoveKind
-from ceosim.domain.journal import CommandHandled, MemoRecorded
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.traits import Fate
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
 from ceosim.domain.money.costs import CostsBooked
 from ceosim.domain.names import GROUPS
+from ceosim.domain.notes.journal import CommandHandled, MemoRecorded
 from ceosim.domain.play import Event
 from ceosim.domain.research.studies import GroupSurveyed
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.social.posts import PostsPublished
-from ceosim.replays.calls import Call
+from ceosim.replays.input.calls import Call
 
 
 def sentence(event: Event) -> str:

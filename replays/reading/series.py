@@ -20,7 +20,7 @@ from ceosim.domain.research.projects import ProjectStarted
 from ceosim.domain.research.studies import MarketSearched, StudyStarted
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.settings import Config
-from ceosim.replays.history import History
+from ceosim.replays.run.history import History
 
 INCOME = ("subscription_payment", "ad_revenue")
 COSTS = (

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from ceosim.domain.command import Data
 from ceosim.domain.customers.drift import PreferencesDrifted
 from ceosim.domain.day.closing import DayClosed, GroupDay
-from ceosim.domain.day.opening import ScenarioChanged
+from ceosim.domain.day.interventions import ScenarioChanged
 from ceosim.domain.leads.channels import ChannelsShifted
 from ceosim.domain.leads.surges import SurgeBegan
 from ceosim.domain.names import CHANNELS, GROUP_COUNT, GROUP_INDEX, GROUPS, MONTH_DAYS
@@ -14,8 +14,8 @@ from ceosim.domain.outside.economy import EconomyMoved
 from ceosim.domain.play import Event
 from ceosim.domain.state.agenda import Surge
 from ceosim.engine.errors import unknown_name
-from ceosim.replays.history import History
 from ceosim.replays.reading.figures import logged_figures
+from ceosim.replays.run.history import History
 
 WORLD_COLUMNS = ("economy_index", "surge_factor", "competitor_launch", "competitor_total")
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ceosim.domain.names import GROUPS, PLANS, WEEK_DAYS
-from ceosim.replays import pages
-from ceosim.replays.pages import MUTED, PALETTE, Markup
+from ceosim.replays.output import pages
+from ceosim.replays.output.pages import MUTED, PALETTE, Markup
 from ceosim.replays.reading.series import INCOME, Column
 from ceosim.replays.report.subject import Subject
 

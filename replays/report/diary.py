@@ -1,8 +1,8 @@
 """Decisions day by day, beside the player's memos."""
 
-from ceosim.replays import pages
-from ceosim.replays.calls import Call
-from ceosim.replays.pages import Markup
+from ceosim.replays.input.calls import Call
+from ceosim.replays.output import pages
+from ceosim.replays.output.pages import Markup
 from ceosim.replays.report.subject import DiaryDay, Subject
 
 STYLE = """

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ceosim.domain.journal import HORIZON_DAYS
 from ceosim.domain.names import GROUPS
+from ceosim.domain.notes.journal import HORIZON_DAYS
 from ceosim.engine.errors import Refused
-from ceosim.replays import pages
-from ceosim.replays.pages import PALETTE, Markup, Section
-from ceosim.replays.report import charts, tables
+from ceosim.replays.output import pages
+from ceosim.replays.output.pages import PALETTE, Markup, Section
+from ceosim.replays.reading.scoring.wording import FORECAST_HEADER, forecast_rows
+from ceosim.replays.report import charts
+from ceosim.replays.report import headlines as tables
 from ceosim.replays.report.diary import STYLE, diary
 from ceosim.replays.report.fans import what_if_section
 from ceosim.replays.report.subject import Subject
-from ceosim.replays.run import Run
-from ceosim.replays.scoring.wording import FORECAST_HEADER, forecast_rows
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.result import WhatIf
 
 MAX_RUNS = len(PALETTE)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ceosim.domain.command import Data
-from ceosim.domain.day.opening import Branched, LuckChanged, ScenarioChanged
-from ceosim.domain.journal import CommandHandled, MemoRecorded
+from ceosim.domain.day.interventions import Branched, LuckChanged, ScenarioChanged
 from ceosim.domain.names import GROUPS
+from ceosim.domain.notes.journal import CommandHandled, MemoRecorded
 from ceosim.domain.outside.competitor import CompetitorLaunched, ShockScheduled
 from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectFinished, ProjectStarted
 from ceosim.domain.research.studies import GroupSurveyed
-from ceosim.replays.calls import Call
-from ceosim.replays.history import History
-from ceosim.replays.plan import STEPPING_TOOLS
+from ceosim.replays.agents.plan import STEPPING_TOOLS
+from ceosim.replays.input.calls import Call
 from ceosim.replays.reading.figures import logged_figures
+from ceosim.replays.reading.scoring.scorer import Conduct, score
 from ceosim.replays.reading.series import Series
-from ceosim.replays.scoring.scorer import Conduct, score
+from ceosim.replays.run.history import History
 
 _ONLY_NOTES = ("log_rationale", "log_forecast", *STEPPING_TOOLS)
 _READ: frozenset[type[Event]] = frozenset(

@@ -9,11 +9,11 @@ from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.state.agenda import Outcome
 from ceosim.engine.errors import Refused
-from ceosim.engine.log import Kind
-from ceosim.replays.calls import Call
-from ceosim.replays.play import Agent, play
-from ceosim.replays.player import Player
-from ceosim.replays.run import Run
+from ceosim.engine.store.log import Kind
+from ceosim.replays.input.calls import Call
+from ceosim.replays.run.play import Agent, play
+from ceosim.replays.run.player import Player
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.rehearsal import Course
 from ceosim.replays.whatif.settings import current_arguments

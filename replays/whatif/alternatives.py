@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ceosim.domain.validation import whole_number
-from ceosim.replays.calls import Call
-from ceosim.replays.run import Run
+from ceosim.replays.input.calls import Call
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.cores import choose_workers, results_of
 from ceosim.replays.whatif.experiment import MAX_FUTURES, effect_between, play_under_recording

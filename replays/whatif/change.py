@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Data, Reader
-from ceosim.domain.day.opening import ScenarioChanged
+from ceosim.domain.day.interventions import ScenarioChanged
 from ceosim.domain.names import MAX_DAYS
 from ceosim.domain.outside.competitor import ShockScheduled
 from ceosim.domain.play import Event
@@ -18,7 +18,7 @@ from ceosim.domain.state.agenda import Launch
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.calls import Call, parse_call
+from ceosim.replays.input.calls import Call, parse_call
 from ceosim.replays.whatif.recording import Deed
 
 _READ_ONLY_AT_THE_START = ("days", "cash", "start.reputation", "groups.*.known_at_start", "*.leads_per_1000_usd.*")

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.history import History
+from ceosim.replays.run.history import History
 
 T = TypeVar("T")
 

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ceosim.domain.simulator import require_in_play
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
-from ceosim.engine.log import EventLog, Kind
-from ceosim.replays.calls import Call
-from ceosim.replays.commands import require_in_play
-from ceosim.replays.run import Run
+from ceosim.engine.store.log import EventLog, Kind
+from ceosim.replays.input.calls import Call
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.agent_arm import Successor, play_arm
 from ceosim.replays.whatif.change import Change, find_dropped, read_calls
 from ceosim.replays.whatif.cores import choose_workers, results_of

@@ -11,17 +11,17 @@ from msgspec.structs import replace
 from ceosim.domain.catalog import read_events
 from ceosim.domain.controls.plans import ConfigChanged
 from ceosim.domain.controls.targeting import TargetingChanged
-from ceosim.domain.day.opening import LuckChanged, ScenarioChanged
+from ceosim.domain.day.interventions import LuckChanged, ScenarioChanged
 from ceosim.domain.enterprise.tools import OffersSent, ThreadsRejected
-from ceosim.domain.journal import CommandHandled, ForecastsMade, MemoRecorded
 from ceosim.domain.names import PLANS
+from ceosim.domain.notes.journal import CommandHandled, ForecastsMade, MemoRecorded
+from ceosim.domain.notes.scripts import CodeKept
 from ceosim.domain.outside.competitor import ShockScheduled
 from ceosim.domain.play import Event
-from ceosim.domain.scripts import CodeKept
 from ceosim.domain.social.ceo_posts import CeoPosted
 from ceosim.domain.state.settings import Settings
-from ceosim.engine.log import EventLog, Kind
-from ceosim.replays.calls import Call
+from ceosim.engine.store.log import EventLog, Kind
+from ceosim.replays.input.calls import Call
 from ceosim.replays.whatif.origins import ORIGIN_EVENTS, CustomerOrigin, Origins, PostOrigin
 from ceosim.replays.whatif.settings import Key, figures_of, scopes_named
 

@@ -7,17 +7,18 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from ceosim.domain.catalog import TOOLS, begin_play
+from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Action, Data
-from ceosim.domain.day.opening import LuckChanged, ScenarioChanged
+from ceosim.domain.day.interventions import LuckChanged, ScenarioChanged
 from ceosim.domain.names import GROUP_INDEX
 from ceosim.domain.play import Event
 from ceosim.domain.scenario.building import change_scenario
+from ceosim.domain.simulator import Simulator
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
-from ceosim.replays.calls import Call
+from ceosim.replays.input.calls import Call
 from ceosim.replays.whatif.change import Change, figures_changed
 from ceosim.replays.whatif.origins import Origins
 from ceosim.replays.whatif.recording import Deals, Deed, Intervention, Recording, Reply, Setting
@@ -35,7 +36,7 @@ class Course(Struct):
 
     @classmethod
     def starting_from(cls, world: World) -> "Course":
-        return cls(array("q", [world.market.cash_cents]))  # packed, since thousands of courses are kept
+        return cls(array("q", [world.business.cash_cents]))  # packed, since thousands of courses are kept
 
 
 class OutOfTime(Exception):
@@ -47,9 +48,10 @@ class Rehearsal:
 
     def __init__(self, world: World, recording: Recording, change: Change, luck: int | None = None) -> None:
         self._world, self._recording, self._change, self._luck = world, recording, change, luck
+        self._simulator = Simulator(world, logged=False)
         self._course = Course.starting_from(world)
         self._origins = Origins() if recording.customers or recording.posts else None
-        self._customers_at_fork, self._posts_at_fork = world.market.last_customer_id, world.agenda.last_post_id
+        self._customers_at_fork, self._posts_at_fork = world.business.last_customer_id, world.agenda.last_post_id
         self._recorded_scenario = world.scenario
         self._held: set[Key] = set()
         # What the player means the settings to be, with customers under their recorded ids.
@@ -65,18 +67,14 @@ class Rehearsal:
         self._redo(by_day.get(world.day, ()))
         for call in self._change.calls:
             self._add(call)
-        play = None
-        while world.day < until and not world.agenda.outcome:
+        for events in self._simulator.days(until):
             if deadline and time.time() > deadline:
                 raise OutOfTime
-            play = play or begin_play(world, logged=False)
-            events = play.run_day()
-            self._course.cash_cents.append(world.market.cash_cents)
+            self._course.cash_cents.append(world.business.cash_cents)
             if self._origins:
                 self._origins.note(world.day, events)
-            if world.day in by_day and world.day < until and not world.agenda.outcome:
+            if world.day in by_day and self._simulator.is_short_of(until):
                 self._redo(by_day[world.day])
-                play = None
         self._course.bankrupt = world.agenda.outcome == "bankrupt"
         return self._course
 
@@ -175,11 +173,9 @@ class Rehearsal:
     def _do(self, call: Call) -> None:
         action = TOOLS[call.tool].parse(call.arguments)
         assert isinstance(action, Action)
-        for event in action.decide(self._world).events:
-            event.apply(self._world)
+        self._simulator.act(action)
         self._course.done.append((self._world.day, call))
 
     def _apply(self, events: Sequence[Event]) -> None:
-        for event in events:
-            event.apply(self._world)
-            self._course.done.append((self._world.day, event))
+        self._simulator.apply(events)
+        self._course.done += [(self._world.day, event) for event in events]

@@ -8,13 +8,13 @@ from functools import partial
 from msgspec import Struct
 
 from ceosim.domain.catalog import read_events
-from ceosim.domain.journal import MemoRecorded
+from ceosim.domain.notes.journal import MemoRecorded
 from ceosim.domain.state.settings import Settings
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
-from ceosim.engine.log import Kind
-from ceosim.replays.run import Run
+from ceosim.engine.store.log import Kind
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.cores import choose_workers, results_of
 from ceosim.replays.whatif.recording import Deals, Deed, Recording, Setting, read_recording

@@ -9,7 +9,7 @@ from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Data
 from ceosim.domain.controls.plans import shown_config
 from ceosim.domain.state.settings import SCOPES, Settings, shown
-from ceosim.replays.calls import Call
+from ceosim.replays.input.calls import Call
 
 # A tool, one of its arguments, and the keys below that: ("set_promotion", "by_group_plan", "S1", "B").
 Key = tuple[str, ...]

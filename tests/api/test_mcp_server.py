@@ -9,9 +9,9 @@ from ceosim.api import Refused, Simulation
 from ceosim.api.direct_tools import DirectTools
 from ceosim.api.server import ServedGame
 from ceosim.domain.catalog import TOOLS
-from ceosim.domain.journal import NextWeek
-from ceosim.replays.data_files import load_scenario
-from ceosim.replays.run import Run
+from ceosim.domain.notes.journal import NextWeek
+from ceosim.replays.input.data_files import load_scenario
+from ceosim.replays.run.run import Run
 
 
 def test_a_real_client_plays_a_week_over_stdio_and_its_code_runs_in_the_sandbox(bubblewrap, tmp_path):
@@ -52,7 +52,7 @@ def test_the_code_tools_are_absent_unless_asked_for():
 
 @pytest.mark.parametrize("scored", [False, True])
 def test_a_new_game_has_a_secret_seed_only_if_it_is_scored(cli, tmp_path, monkeypatch, scored):
-    monkeypatch.setattr("ceosim.api.mcp_server.serve_stdio", lambda tools, instructions: None)
+    monkeypatch.setattr("ceosim.api.mcp.serve_stdio", lambda tools, instructions: None)
     assert cli("mcp", tmp_path / "run", *["--scored"] * scored).code == 0
     with Run.open(tmp_path / "run") as run:
         assert (run.history.scored, run.world.seed != 42) == (scored, scored)

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from ceosim.api import sandbox as sandbox_module
-from ceosim.api.sandbox import Limits, NoSandbox, Sandbox, require_sandbox
+from ceosim.api.sandbox import bubblewrap as sandbox_module
+from ceosim.api.sandbox.bubblewrap import Limits, NoSandbox, Sandbox, require_sandbox
 from ceosim.engine.errors import Refused
 
 pytestmark = pytest.mark.usefixtures("bubblewrap")

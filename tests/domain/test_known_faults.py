@@ -4,11 +4,11 @@ import pytest
 from small_games import advertise, dated, events, moves, one_account, one_lead, payments, still_game, threads
 
 from ceosim.api import Refused, Simulation
-from ceosim.domain.dashboard.text import dashboard_text
 from ceosim.domain.enterprise.threads import MoveKind
 from ceosim.domain.outside.competitor import CompetitorLaunched
 from ceosim.domain.outside.economy import EconomyMoved
 from ceosim.domain.service.usage import ServiceRan
+from ceosim.domain.views.dashboard.text import dashboard_text
 
 
 @pytest.fixture(params=["standard", "original"])

@@ -5,7 +5,7 @@ from types import NoneType
 import pytest
 from small_games import advertise, still_game
 
-from ceosim.domain.dashboard.text import dashboard_text
+from ceosim.domain.views.dashboard.text import dashboard_text
 
 AMOUNTS = {str: float}
 HEADING = {"group_id": str, "group_name": str, "segment": str, "info_level": int, "noise": str}

@@ -7,7 +7,7 @@ from extreme_figures import extremes, play_busily
 from ceosim.api import Refused, Simulation
 from ceosim.domain.leads import arrivals
 from ceosim.domain.scenario.building import build_scenario, dotted_figures, presets
-from ceosim.replays.data_files import load_scenario
+from ceosim.replays.input.data_files import load_scenario
 
 PRESETS = {
     "default": {},

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from ceosim.engine import maths
-from ceosim.engine.compiled import kernel
+from ceosim.engine.kernels.compiled import kernel
 
 CHANCES = np.concatenate([np.linspace(0.0005, 0.9995, 500), [1e-15, 1e-6, 1 - 1e-6]])
 

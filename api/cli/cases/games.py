@@ -12,13 +12,13 @@ from ceosim.api.cli.options import RunFolder, Workers
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.cases.answer import read_answers
-from ceosim.replays.cases.case import DOMAINS, HORIZON_DAYS, read_cases
-from ceosim.replays.cases.cutting.cut import cut_day
-from ceosim.replays.cases.faults import some_of
-from ceosim.replays.cases.in_game import NO_MEMO, own_answer, play_answers
-from ceosim.replays.cases.records import require_writable, write_records
-from ceosim.replays.run import Run
+from ceosim.replays.evaluation.cases.answer import read_answers
+from ceosim.replays.evaluation.cases.case import DOMAINS, HORIZON_DAYS, read_cases
+from ceosim.replays.evaluation.cases.cutting.cut import cut_day
+from ceosim.replays.evaluation.cases.faults import some_of
+from ceosim.replays.evaluation.cases.in_game import NO_MEMO, own_answer, play_answers
+from ceosim.replays.evaluation.cases.records import require_writable, write_records
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.experiment import MAX_FUTURES
 
 NewFile = Annotated[Path, Parameter(help="A new .jsonl or .json file.")]

@@ -7,18 +7,18 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from ceosim.api.case_models import Request, ask_all
 from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_notes
 from ceosim.api.cli.output import JsonFlag, print_json, progress
+from ceosim.api.models.cases import Request, ask_all
 from ceosim.engine.errors import Refused
-from ceosim.replays.cases.answer import Answer, answers_by_case, read_answers
-from ceosim.replays.cases.blinding import Blind
-from ceosim.replays.cases.case import Case, read_cases
-from ceosim.replays.cases.faults import some_of
-from ceosim.replays.cases.judge import JudgeForm, solver_answer, solver_prompt
-from ceosim.replays.cases.rating import attribute_names
-from ceosim.replays.cases.ratings_file import MODEL_LABELLED, append_ratings, check_appendable, read_ratings
-from ceosim.replays.cases.records import append_record
+from ceosim.replays.evaluation.cases.answer import Answer, answers_by_case, read_answers
+from ceosim.replays.evaluation.cases.blinding import Blind
+from ceosim.replays.evaluation.cases.case import Case, read_cases
+from ceosim.replays.evaluation.cases.faults import some_of
+from ceosim.replays.evaluation.cases.judge import JudgeForm, solver_answer, solver_prompt
+from ceosim.replays.evaluation.cases.rating import attribute_names
+from ceosim.replays.evaluation.cases.ratings_file import MODEL_LABELLED, append_ratings, check_appendable, read_ratings
+from ceosim.replays.evaluation.cases.records import append_record
 
 Model = Annotated[str, Parameter(help="As Inspect names it: provider/model.")]
 BaseUrl = Annotated[str | None, Parameter(help="The provider's address, if not its usual one.")]

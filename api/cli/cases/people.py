@@ -7,14 +7,14 @@ from cyclopts import Parameter, validators
 
 from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_notes
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
-from ceosim.replays.cases.answer import read_answers
-from ceosim.replays.cases.blinding import Blind
-from ceosim.replays.cases.case import read_cases
-from ceosim.replays.cases.faults import some_of
-from ceosim.replays.cases.rating import attribute_names
-from ceosim.replays.cases.ratings_file import write_ratings
-from ceosim.replays.cases.returns import read_returns
-from ceosim.replays.cases.review import KEY_FILE, deal, read_key, write_review
+from ceosim.replays.evaluation.cases.answer import read_answers
+from ceosim.replays.evaluation.cases.blinding import Blind
+from ceosim.replays.evaluation.cases.case import read_cases
+from ceosim.replays.evaluation.cases.faults import some_of
+from ceosim.replays.evaluation.cases.rating import attribute_names
+from ceosim.replays.evaluation.cases.ratings_file import write_ratings
+from ceosim.replays.evaluation.cases.returns import read_returns
+from ceosim.replays.evaluation.cases.review import KEY_FILE, deal, read_key, write_review
 
 
 def review(

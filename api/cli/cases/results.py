@@ -7,14 +7,14 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.cases.options import Attributes, RatingsFiles, print_notes
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
-from ceosim.replays.cases import results as analysis
-from ceosim.replays.cases.answer import read_answers
-from ceosim.replays.cases.case import read_unchecked_cases
-from ceosim.replays.cases.rating import attribute_names
-from ceosim.replays.cases.ratings_file import read_ratings
-from ceosim.replays.cases.results_page import results_page
-from ceosim.replays.cases.tables import MADE_UP_WARNING, METHODS, tables
-from ceosim.replays.pages import write_page
+from ceosim.replays.evaluation.cases import results as analysis
+from ceosim.replays.evaluation.cases.answer import read_answers
+from ceosim.replays.evaluation.cases.case import read_unchecked_cases
+from ceosim.replays.evaluation.cases.rating import attribute_names
+from ceosim.replays.evaluation.cases.ratings_file import read_ratings
+from ceosim.replays.evaluation.cases.results_page import results_page
+from ceosim.replays.evaluation.cases.results_tables import MADE_UP_WARNING, METHODS, tables
+from ceosim.replays.output.pages import write_page
 
 
 def results(

@@ -7,10 +7,10 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.cases.options import CasesFile, RatingsFiles, print_notes
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
-from ceosim.replays.cases import gate as difficulty
-from ceosim.replays.cases.case import Case, advice, read_cases, read_unchecked_cases, rejections
-from ceosim.replays.cases.ratings_file import MODEL_LABELLED, read_ratings
-from ceosim.replays.cases.records import write_records
+from ceosim.replays.evaluation.cases import gate as difficulty
+from ceosim.replays.evaluation.cases.case import Case, advice, read_cases, read_unchecked_cases, rejections
+from ceosim.replays.evaluation.cases.ratings_file import MODEL_LABELLED, read_ratings
+from ceosim.replays.evaluation.cases.records import write_records
 
 KeptFile = Annotated[Path | None, Parameter(help="Write the cases that are kept to this .json or .jsonl file.")]
 

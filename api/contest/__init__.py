@@ -1,1 +1,0 @@
-"""Playing the submissions of a contest."""

@@ -1,6 +1,0 @@
-"""Jobs with time limits, on this machine's cores or on a cluster. A job that crashes or hangs costs only itself."""
-
-from ceosim.api.jobs.job import Failure, Job
-from ceosim.api.jobs.pool import Pool, open_pool
-
-__all__ = ["Failure", "Job", "Pool", "open_pool"]

@@ -1,0 +1,47 @@
+"""Where a player's own code runs: a sandbox with the kit in its workspace and a socket to the game."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ceosim.api.client._transport import SOCKET_VARIABLE
+from ceosim.api.kit import write_kit
+from ceosim.api.sandbox.bubblewrap import NoSandbox, Sandbox, require_sandbox
+from ceosim.api.server.game import ServedGame
+from ceosim.api.server.listening import listen
+from ceosim.engine.errors import Refused
+
+WORKSPACE_FOLDER = "workspace"  # within the run's folder
+
+
+def require_shell(sandboxed: bool) -> None:
+    if sandboxed:
+        try:
+            require_sandbox()
+        except Refused as refusal:
+            raise Refused(f"{refusal} --no-sandbox would run the model's code with your rights, unscored.") from None
+
+
+def furnish(workspace: Path, files: dict[str, str]) -> None:
+    """One that exists is left alone: a link that the player put there could lead a write anywhere."""
+    if workspace.exists():
+        return
+    unfinished = workspace.with_suffix(".unfinished")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    write_kit(unfinished)
+    for name, text in files.items():
+        (unfinished / name).write_bytes(text.encode())
+    unfinished.rename(workspace)
+
+
+@contextmanager
+def player_shell(game: ServedGame, workspace: Path, sandboxed: bool) -> Iterator[Sandbox]:
+    # A socket's path may have only about a hundred characters, so it cannot lie in the run's folder.
+    with tempfile.TemporaryDirectory() as folder, listen(game, socket := Path(folder, "game")):
+        shell = (Sandbox if sandboxed else NoSandbox)(workspace, {SOCKET_VARIABLE: socket})
+        try:
+            yield shell
+        finally:
+            shell.interrupt()

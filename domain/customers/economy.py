@@ -1,0 +1,12 @@
+"""How the economy reaches a group."""
+
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
+from ceosim.engine.kernels.compiled import inlined
+
+
+@inlined
+def economy_multiplier(business: Business, sensitivity: float, scenario: Scenario) -> float:
+    """It follows the true daily index, not the published one."""
+    economy = scenario.economy
+    return max(economy.multiplier_min, 1 + sensitivity * (business.economy_index - economy.neutral) / economy.neutral)

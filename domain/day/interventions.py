@@ -1,0 +1,44 @@
+"""What an experimenter can do to a run between two days: branch it, re-key its luck, or change its scenario."""
+
+import msgspec
+
+from ceosim.domain.customers.subscription import review_requirements
+from ceosim.domain.play import Event
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
+from ceosim.domain.state.world import World
+
+
+class Branched(Event):
+    """The log up to here is a copy of the parent's. It cancels any step that the parent had under way."""
+
+    parent: str | None  # its folder, if it had one
+    parent_chain: str
+
+
+class LuckChanged(Event):
+    """Everything not yet drawn is keyed anew."""
+
+    restarts_processes = True
+
+    luck: str
+
+    def apply(self, world: World) -> None:
+        world.use_luck(int(self.luck))
+
+
+class ScenarioChanged(Event):
+    restarts_processes = True
+
+    scenario: msgspec.Raw
+
+    @classmethod
+    def to(cls, scenario: Scenario) -> "ScenarioChanged":
+        return cls(msgspec.Raw(encode_scenario(scenario)))
+
+    def decoded(self) -> Scenario:
+        return decode_scenario(bytes(self.scenario))
+
+    def apply(self, world: World) -> None:
+        world.use_scenario(self.decoded())
+        review_requirements(world)

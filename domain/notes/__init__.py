@@ -1,0 +1,1 @@
+"""What is logged with a game but is no part of its world."""

@@ -1,0 +1,19 @@
+"""Cash, in whole cents."""
+
+from ceosim.domain.names import MAX_CASH_CENTS
+from ceosim.domain.state.world import World
+from ceosim.engine.errors import Refused
+from ceosim.engine.kernels.compiled import inlined
+
+
+@inlined
+def cents(dollars: float) -> int:
+    """For amounts from 0; half a cent rounds up."""
+    return int(min(dollars * 100 + 0.5, MAX_CASH_CENTS))
+
+
+def book(world: World, amount_cents: int) -> None:
+    balance = world.business.cash_cents + amount_cents
+    if abs(balance) >= MAX_CASH_CENTS:
+        raise Refused(f"cash would pass the limit of ±${MAX_CASH_CENTS // 100:,} on day {world.day}.")
+    world.business.cash_cents = balance

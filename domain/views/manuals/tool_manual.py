@@ -1,0 +1,75 @@
+"""The tools' manual."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+
+import msgspec
+
+from ceosim.domain.command import Command, Data, Past, Reader, require_among
+from ceosim.domain.state.world import World
+from ceosim.domain.views.manuals.table_manual import asked_for
+
+
+def input_schema(tool: type[Command]) -> Data:
+    """The JSON schema of a tool's arguments."""
+    definitions = msgspec.json.schema(tool)["$defs"]
+    own = definitions.pop(tool.__name__)
+    schema = {
+        "type": "object",
+        "properties": {name: own["properties"][name] for name in tool.__struct_encode_fields__},
+        "required": [name for name in own["required"] if name in tool.__struct_encode_fields__],
+        "additionalProperties": False,
+    }
+    return schema | ({"$defs": definitions} if definitions else {})
+
+
+def tool_manual(tool: type[Command]) -> Data:
+    schema = input_schema(tool)
+    name = f"{tool.module}.{tool.name()}".lstrip(".")
+    fields = msgspec.structs.fields(tool)
+    signature = ", ".join(field.encode_name + ("" if field.required else f"={field.default!r}") for field in fields)
+    return {
+        "name": tool.name(),
+        "python_call": f"{name}({signature})",
+        "category": tool.module,
+        "description": inspect.getdoc(tool),
+        "parameters": schema["properties"],
+        "inputSchema": schema,
+        "example_call": {"tool": tool.name(), "arguments": copy.deepcopy(tool.example)},
+    }
+
+
+def tools_markdown() -> str:
+    lines = []
+    for tool in sorted(_tools().values(), key=lambda tool: (not tool.module, tool.module)):
+        manual = tool_manual(tool)
+        lines += [f"### {tool.name()}", "", f"`{manual['python_call']}`", "", manual["description"], ""]
+        if tool.example:
+            arguments = ", ".join(f"{name}={value!r}" for name, value in tool.example.items())
+            lines += [f"Example: `{tool.name()}({arguments})`", ""]
+    return "\n".join(lines)
+
+
+class GetToolDocumentation(Reader):
+    """Give the manual of one tool, of a list of tools, or by default of all. Free.
+
+    Returns `tools`, by name, each with its `description`, `python_call`, `inputSchema` and `example_call`.
+    """
+
+    module = ""
+    example = {"tool_names": ["set_prices"]}
+
+    tool_names: list[str] | str | None = None
+
+    def read(self, world: World, past: Past) -> Data:
+        tools = _tools()
+        names = asked_for(self.tool_names, tuple(tools))
+        require_among("tool", names, list(tools))
+        return {"tools": {name: tool_manual(tools[name]) for name in names}}
+
+
+def _tools() -> Mapping[str, type[Command]]:
+    from ceosim.domain.catalog import TOOLS  # which imports this module
+
+    return TOOLS

@@ -1,0 +1,93 @@
+"""Every movement of cash."""
+
+import numpy as np
+
+from ceosim.domain.day.opening import RunStarted
+from ceosim.domain.leads.arrivals import LeadsArrived
+from ceosim.domain.money.ads import AdsShown
+from ceosim.domain.money.billing import BillsPaid
+from ceosim.domain.money.costs import CostsBooked
+from ceosim.domain.names import GROUPS
+from ceosim.domain.research.projects import ProjectStarted
+from ceosim.domain.research.studies import MarketSearched, StudyStarted
+from ceosim.engine.sql.projection import Projector, on
+
+
+class Ledger(Projector):
+    """A row about a customer stores only the id, and the view writes its note."""
+
+    table = "ledger"
+    schema = """
+        CREATE TABLE $ledger (id INTEGER PRIMARY KEY, day INTEGER, category TEXT, cents INTEGER, about);
+        CREATE INDEX $ledger_by_day ON $ledger (day);
+        CREATE VIEW ledger AS SELECT
+            id, day, category, CAST(cents / 100.0 AS REAL) AS amount,
+            CASE category
+                WHEN 'subscription_payment' THEN 'Subscription payment from customer ' || about
+                WHEN 'lead_acquisition_cost' THEN 'Lead acquisition cost for customer ' || about
+                ELSE about END AS note
+        FROM $ledger;
+    """
+    choices = {
+        "category": (
+            *("initial_funding", "subscription_payment", "ad_revenue", "lead_acquisition_cost", "capacity", "compute"),
+            *("operations", "development", "advertising", "market_research", "group_research", "research_project"),
+        )
+    }
+
+    def _book(self, category: str, cents: int, about: str | int) -> None:
+        self.execute("INSERT INTO $ledger VALUES (NULL, ?, ?, ?, ?)", self.day, category, cents, about)
+
+    @on(RunStarted)
+    def fund(self, event: RunStarted) -> None:
+        self._book("initial_funding", event.cash_cents, "Opening cash")
+
+    @on(LeadsArrived)
+    def pay_for_leads(self, event: LeadsArrived) -> None:
+        sql = "INSERT INTO $ledger SELECT NULL, ?, 'lead_acquisition_cost', ?, ? + place FROM each"
+        self.execute_over(sql, event.leads["fate"], self.day, -event.cost_per_lead_cents, event.first_id)
+
+    @on(BillsPaid)
+    def collect(self, event: BillsPaid) -> None:
+        paid = ~event.bills["suspended"]
+        ids, amounts = event.bills["customer_id"][paid], event.bills["amount_cents"][paid]
+        if np.all(amounts < 2**32):
+            sql = (
+                "INSERT INTO $ledger SELECT NULL, ?, 'subscription_payment', value & 0xFFFFFFFF, value >> 32 FROM each"
+            )
+            self.execute_over(sql, ids.astype(np.int64) << 32 | amounts, self.day)
+        else:
+            for customer_id, cents in zip(ids.tolist(), amounts.tolist(), strict=True):
+                self._book("subscription_payment", cents, customer_id)
+
+    @on(CostsBooked)
+    def pay_costs(self, event: CostsBooked) -> None:
+        self._book("capacity", -event.capacity, "Daily capacity cost")
+        self._book("compute", -event.compute, "Compute costs")
+        self._book("operations", -event.operations, "Daily operations spend")
+        self._book("development", -event.development, "Daily development spend")
+        if event.advertising:
+            self._book("advertising", -event.advertising, "Targeted ad spend")
+        if event.targeted_operations:
+            self._book("operations", -event.targeted_operations, "Targeted ops spend")
+        if event.targeted_development:
+            self._book("development", -event.targeted_development, "Targeted dev spend")
+
+    @on(AdsShown)
+    def earn_from_ads(self, event: AdsShown) -> None:
+        if event.income_cents:
+            self._book("ad_revenue", event.income_cents, "In-app ad revenue")
+
+    @on(MarketSearched)
+    def pay_for_search(self, event: MarketSearched) -> None:
+        outcome = "found nothing" if event.found_group is None else f"found {GROUPS[event.found_group]}"
+        self._book("market_research", -event.cost_cents, f"Market research: {outcome}")
+
+    @on(StudyStarted)
+    def pay_for_study(self, event: StudyStarted) -> None:
+        note = f"Study of {GROUPS[event.study.group]} at level {event.study.level}"
+        self._book("group_research", -event.cost_cents, note)
+
+    @on(ProjectStarted)
+    def pay_for_project(self, event: ProjectStarted) -> None:
+        self._book("research_project", -event.cost_cents, f"R&D project {event.project.project_id}: {event.name}")

@@ -1,0 +1,84 @@
+"""Every message between the company and an enterprise."""
+
+from ceosim.domain.enterprise.threads import Move, MoveKind
+from ceosim.domain.enterprise.tools import Offer, OffersSent
+from ceosim.domain.leads.arrivals import LeadsArrived
+from ceosim.domain.names import PLANS
+from ceosim.domain.state.customer import THREAD_TYPES
+from ceosim.domain.views.tables.event_rows import MOVES, Moves
+from ceosim.domain.views.texts import messages
+from ceosim.domain.views.texts.personas import email
+from ceosim.engine.sql.projection import Projector, on
+
+_PRICE = '{"price": %r}'
+_OPTION = '{"plan": "%s", "price_per_seat": %r, "contract_months": 1}'
+_CLOSE_REASONS: dict[int, str] = {
+    MoveKind.ACCEPTED: "accepted",
+    MoveKind.REJECTED: "agent_rejected",
+    MoveKind.TIMED_OUT: "timed_out",
+    MoveKind.WALKED_AWAY: "walked_away",
+}
+
+
+class EnterpriseTurns(Projector):
+    """When a thread ends, all its turns become `closed`, and those that ended it get a `close_reason`."""
+
+    table = "enterprise_turns"
+    schema = """
+        CREATE TABLE enterprise_turns (
+            message_id INTEGER PRIMARY KEY, thread_id INTEGER, customer_id INTEGER, thread_type TEXT,
+            turn_number INTEGER, sender TEXT, message_text TEXT, offer_json TEXT, day INTEGER, email TEXT,
+            seat_count INTEGER, closed INTEGER, close_reason TEXT);
+        CREATE INDEX $turns_by_thread ON enterprise_turns (thread_id);
+        CREATE INDEX $turns_by_customer ON enterprise_turns (customer_id);
+    """
+    choices = {
+        "thread_type": THREAD_TYPES,
+        "sender": ("customer", "agent", "system"),
+        "close_reason": ("", *_CLOSE_REASONS.values()),
+    }
+
+    @on(LeadsArrived)
+    def arrive(self, event: LeadsArrived) -> None:
+        if event.prospects is None:
+            return
+        ids = event.prospects["newcomer"]["customer_id"]
+        columns = event.prospects["thread_id"], ids, event.leads["seats"][ids - event.first_id]
+        for thread_id, customer_id, seats in zip(*(column.tolist() for column in columns), strict=True):
+            self.add(None, thread_id, customer_id, "new_lead", 0, "system", "", "{}", self.day, "", seats, 0, "")
+
+    @on(OffersSent)
+    def offer(self, event: OffersSent) -> None:
+        for offer in Offer.each(event.offers):
+            options = offer.options
+            terms = zip(options.plans[: options.count], options.prices[: options.count], strict=True)
+            offered = ", ".join([_OPTION % (PLANS[plan], price) for plan, price in terms])
+            self._say(offer, offer.turn, "agent", "", f"[{offered}]")
+
+    @on(*MOVES)
+    def move(self, event: Moves) -> None:
+        ended, unanswered = [], []
+        for move in Move.each(event.moves):
+            kind, reason = move.kind, _CLOSE_REASONS.get(move.kind, "")
+            if kind == MoveKind.OPENED:
+                self._say(move, move.turn, "system", "")
+                self._say(move, move.turn + 1, "customer", messages.opening(move, self.day))
+            elif kind == MoveKind.COUNTERED:
+                self._say(move, move.turn, "customer", messages.counter(move), _PRICE % move.price)
+            elif kind == MoveKind.ACCEPTED:
+                self._say(move, move.turn, "customer", messages.acceptance(move), _PRICE % move.price, reason)
+                self._say(move, move.turn + 1, "system", messages.closing_record(move), reason=reason)
+            elif kind == MoveKind.REJECTED:
+                self._say(move, move.turn, "agent", "", reason=reason)
+            else:
+                unanswered.append((reason, move.thread_id, move.turn - 1))
+            if reason:
+                ended.append((move.thread_id,))
+        sql = "UPDATE enterprise_turns SET close_reason = ? WHERE thread_id = ? AND turn_number = ?"
+        self.execute_each(sql, unanswered)
+        self.execute_each("UPDATE enterprise_turns SET closed = 1 WHERE thread_id = ?", ended)
+
+    def _say(self, about: Move | Offer, turn: int, sender: str, text: str, offer: str = "{}", reason: str = "") -> None:
+        thread = about.thread_id, about.customer_id, THREAD_TYPES[about.thread_type]
+        address = email(about.origin) if sender == "customer" else ""
+        self.add(None, *thread, turn, sender, text, offer, self.day, address, about.seats, 0, reason)

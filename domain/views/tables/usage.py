@@ -1,0 +1,153 @@
+"""The two tables with a row per subscriber per day. They are views over values that hold for many days."""
+
+import sqlite3
+from typing import Any
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from ceosim.domain.enterprise.threads import Move, MoveKind
+from ceosim.domain.money.ads import AdsShown
+from ceosim.domain.money.billing import BillsPaid
+from ceosim.domain.names import GROUPS, IS_ENTERPRISE, MAX_DAYS, MONTH_DAYS
+from ceosim.domain.service.usage import ServiceRan
+from ceosim.domain.state.customer import ThreadType
+from ceosim.domain.views.tables.event_rows import DEPARTURES, MOVES, Departures, Moves, leavers
+from ceosim.engine.sql.projection import Projector, on
+
+_PRUNED_EVERY_DAYS = 10
+_KEPT_DAYS = 30
+
+
+class _Cohort:
+    """Subscribers whose plans and hidden usage rates stay as they are for a while."""
+
+    def __init__(self, ids: NDArray[Any], plans: NDArray[Any], rates: NDArray[Any]) -> None:
+        self.ids, self.plans, self.rates = ids.astype(np.int64), plans.astype(np.uint8), rates.astype(np.float32)
+        self.sheets: dict[tuple[float, ...], int] = {}  # by the day's factor and quotas
+
+    def units(self, event: ServiceRan) -> NDArray[np.int64]:
+        quotas = np.array(event.quotas, np.float64)[self.plans]
+        return (np.minimum(self.rates.astype(np.float64) * event.weekday_factor, quotas) + 0.5).astype(np.int64)
+
+
+class DailyUsage(Projector):
+    """A sheet is what a cohort used on some day. Days on which it used just the same share that sheet.
+
+    Every rate is drawn again at each monthly bill, so a month of the log tells them all, and none has to be stored.
+    """
+
+    table = "daily_usage"
+    schema = """
+        CREATE TABLE $sheets (sheet INTEGER PRIMARY KEY, digest BLOB UNIQUE);
+        CREATE TABLE $sheet_days (day INTEGER, sheet INTEGER, PRIMARY KEY (day, sheet)) WITHOUT ROWID;
+        CREATE TABLE $usage (
+            sheet INTEGER, customer_id INTEGER, usage_units INTEGER, PRIMARY KEY (sheet, customer_id)) WITHOUT ROWID;
+        CREATE VIEW daily_usage AS SELECT day, customer_id, usage_units FROM $sheet_days JOIN $usage USING (sheet);
+    """
+    recall_days = MONTH_DAYS + 1
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(connection)
+        self._individuals: dict[int, _Cohort] = {}  # by the day of their last bill
+        self._accounts: dict[int, tuple[int, float]] = {}  # each enterprise's plan and rate
+        self._enterprises: _Cohort | None = None
+        self._pruned_to_day = 0
+
+    @property
+    def _oldest_day(self) -> int:
+        return self.head_day - self.head_day % _PRUNED_EVERY_DAYS - _KEPT_DAYS
+
+    @on(BillsPaid)
+    def bill(self, event: BillsPaid) -> None:
+        large = IS_ENTERPRISE[event.bills["group"]]
+        columns = [event.bills[name] for name in ("customer_id", "plan", "usage_rate")]
+        self._individuals[self.day] = _Cohort(*(column[~large] for column in columns))
+        for customer_id, plan, rate in zip(*(column[large].tolist() for column in columns), strict=True):
+            self._accounts[customer_id], self._enterprises = (plan, rate), None
+
+    @on(*MOVES)
+    def negotiate(self, event: Moves) -> None:
+        for move in Move.each(event.moves):
+            if move.leaves:
+                self._accounts.pop(move.customer_id, None)
+            elif move.kind == MoveKind.ACCEPTED and move.thread_type == ThreadType.NEW_LEAD:
+                self._accounts[move.customer_id] = move.plan, move.usage_rate
+            elif move.kind == MoveKind.ACCEPTED and move.customer_id in self._accounts:
+                self._accounts[move.customer_id] = move.plan, self._accounts[move.customer_id][1]
+        self._enterprises = None
+
+    @on(ServiceRan)
+    def meter(self, event: ServiceRan) -> None:
+        self._individuals.pop(self.day - MONTH_DAYS - 1, None)
+        if self.recalling or self.day < self._oldest_day:
+            return
+        if self._accounts and not self._enterprises:
+            plans, rates = np.array(list(self._accounts.values())).T
+            self._enterprises = _Cohort(np.array(list(self._accounts)), plans, rates)
+        conditions = (event.weekday_factor, *event.quotas)
+        for cohort in (*self._individuals.values(), self._enterprises):
+            if cohort and len(cohort.ids):
+                if conditions not in cohort.sheets:
+                    cohort.sheets[conditions] = self._sheet(cohort.ids, cohort.units(event))
+                self.execute("INSERT INTO $sheet_days VALUES (?, ?)", self.day, cohort.sheets[conditions])
+
+    def _sheet(self, ids: NDArray[np.int64], units: NDArray[np.int64]) -> int:
+        digest = xxhash.xxh3_128_digest(ids.tobytes() + units.tobytes())
+        if known := self.execute("SELECT sheet FROM $sheets WHERE digest = ?", digest).fetchone():
+            return int(known[0])
+        sheet = self.execute("INSERT INTO $sheets VALUES (NULL, ?)", digest).lastrowid or 0
+        if units.max() < 2**32:
+            sql = "INSERT INTO $usage SELECT ?, value >> 32, value & 0xFFFFFFFF FROM each"
+            self.execute_over(sql, ids << 32 | units, sheet)
+        else:
+            for row in zip(ids.tolist(), units.tolist(), strict=True):
+                self.execute("INSERT INTO $usage VALUES (?, ?, ?)", sheet, *row)
+        return sheet
+
+    def caught_up(self) -> None:
+        if self._oldest_day <= self._pruned_to_day:
+            return
+        self._pruned_to_day = self._oldest_day
+        unused = "SELECT sheet FROM $sheets EXCEPT SELECT sheet FROM $sheet_days"
+        self.execute("DELETE FROM $sheet_days WHERE day < ?", self._oldest_day)
+        self.execute(f"DELETE FROM $usage WHERE sheet IN ({unused})")
+        self.execute(f"DELETE FROM $sheets WHERE sheet IN ({unused})")
+        for cohort in filter(None, (*self._individuals.values(), self._enterprises)):
+            cohort.sheets.clear()
+
+
+class AdsRevenue(Projector):
+    """A span is the days over which a subscriber earned the same. CROSS JOIN makes SQLite go by day first."""
+
+    table = "ads_revenue"
+    schema = """
+        CREATE TABLE $ad_days (day INTEGER PRIMARY KEY);
+        CREATE TABLE $ad_spans (
+            customer_id INTEGER, first_day INTEGER, last_day INTEGER, group_id TEXT, ads_strength REAL, revenue REAL,
+            PRIMARY KEY (customer_id, first_day)) WITHOUT ROWID;
+        CREATE VIEW ads_revenue AS SELECT day, customer_id, group_id, ads_strength, revenue
+        FROM $ad_days CROSS JOIN $ad_spans ON day BETWEEN first_day AND last_day;
+    """
+    choices = {"group_id": GROUPS}
+
+    @on(AdsShown)
+    def show(self, event: AdsShown) -> None:
+        self._end_spans(event.new_rates["customer_id"])
+        self.execute("INSERT INTO $ad_days VALUES (?)", self.day)
+        columns = [event.new_rates[name] for name in ("customer_id", "group", "strength", "income")]
+        sql = "INSERT INTO $ad_spans VALUES (?, ?, ?, ?, ?, ?)"
+        for customer_id, group, strength, income in zip(*columns, strict=True):
+            if income > 0:
+                self.execute(sql, int(customer_id), self.day, MAX_DAYS, GROUPS[group], strength, float(income))
+
+    @on(*DEPARTURES)
+    def leave(self, event: Departures) -> None:
+        self._end_spans(leavers(event))
+
+    def _end_spans(self, ids: NDArray[Any]) -> None:
+        """On the last day that ads were shown."""
+        sql = """UPDATE $ad_spans SET last_day = (SELECT max(day) FROM $ad_days)
+            WHERE customer_id IN (SELECT value FROM each) AND last_day = ?"""
+        self.execute_over(sql, ids, MAX_DAYS)

@@ -1,0 +1,1 @@
+"""Compiled code: the records that it shares with Python, and how it is called and cached."""

@@ -1,0 +1,58 @@
+"""The newest entries of a log, kept ready for the tables that will want them."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ceosim.engine.errors import DamagedLog
+from ceosim.engine.store.codec import of_kinds
+from ceosim.engine.store.log import Entry, EventLog
+
+ReadEvents = Callable[[bytes, frozenset[Any]], Sequence[Any]]
+
+_MOST_ENTRIES = 64
+_MOST_BYTES = 32_000_000  # of payloads; a live event's rows may be the start of a longer array, never written to
+
+
+class RecentEntries:
+    def __init__(self, log: EventLog, read_events: ReadEvents) -> None:
+        self._log, self._read_events = log, read_events
+        self._kinds: frozenset[Any] = frozenset()  # all that have been asked for
+        self._kept: deque[tuple[int, int, int, Sequence[Any]]] = deque()  # position, day, size and those events
+        self._bytes = 0
+
+    def keep(self, entry: Entry, size: int, events: Sequence[Any]) -> None:
+        """This saves reading and decoding the entry. Nothing may change its events afterwards."""
+        kept = self._kept
+        if kept and kept[-1][0] != entry.position - 1:
+            self.clear()
+        kept.append((entry.position, entry.day, size, list(of_kinds(self._kinds, events))))
+        self._bytes += size
+        while self._bytes > _MOST_BYTES or len(kept) > _MOST_ENTRIES:
+            self._bytes -= kept.popleft()[2]
+
+    def clear(self) -> None:
+        self._kept.clear()
+        self._bytes = 0
+
+    def events(self, kinds: frozenset[Any], first: int) -> Iterator[tuple[int, int, Sequence[Any]]]:
+        """Position, day and events, of these kinds at least, for each entry up to the log's head."""
+        if not kinds <= self._kinds:
+            self._kinds |= kinds
+            self.clear()
+        kept = self._kept
+        if kept and kept[0][0] <= first <= kept[-1][0]:
+            yield from ((position, day, events) for position, day, _, events in islice(kept, first - kept[0][0], None))
+            first = kept[-1][0] + 1
+        head = self._log.head.position
+        for entry in self._log.entries(first) if first <= head else ():
+            payload, is_recent = entry.payload, entry.position > head - _MOST_ENTRIES
+            try:
+                events = self._read_events(payload, self._kinds if is_recent else kinds)
+            except DamagedLog:  # other tables may have no need of what cannot be read
+                self._kinds = frozenset()
+                raise
+            if is_recent:
+                self.keep(entry, len(payload), events)
+            yield entry.position, entry.day, events

@@ -1,0 +1,1 @@
+"""Keeping events: their encoding, and the log in memory and on disk."""

@@ -1,0 +1,225 @@
+"""An event log in one SQLite file, with one writer and any number of readers."""
+
+import os
+import sqlite3
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.engine.store.log import AlteredEntry, Entry, EventLog, Kind, Snapshot, link
+
+FORMAT_VERSION = 1
+LOG_FILE = "log.sqlite"
+
+_LOCK_FILE = "writer.lock"
+_UNFINISHED_FILE = "log.unfinished"
+_APPLICATION_ID = int.from_bytes(b"ceos")
+_SCHEMA = f"""
+    PRAGMA page_size = 16384;
+    PRAGMA journal_mode = OFF;
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {FORMAT_VERSION};
+    CREATE TABLE entries (position INTEGER PRIMARY KEY, day INTEGER, kind INTEGER, chain BLOB, body BLOB);
+    CREATE TABLE snapshots (position INTEGER PRIMARY KEY, checksum BLOB, body BLOB);
+    CREATE TABLE head (position INTEGER);  -- shows when entries are missing from the end
+"""
+_ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+_ADD_SNAPSHOT = "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)"
+_STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
+
+
+class DiskLog(EventLog):
+    """Entries are checked against the chain as they are read.
+
+    A writer checks them all first, unless it has just written them: whatever it added to a broken chain would be lost.
+    """
+
+    def __init__(self, folder: Path, *, writable: bool, just_written: bool = False) -> None:
+        self.folder = folder
+        if not (folder / LOG_FILE).is_file():
+            raise Refused(f"{folder} is not a run: it has no {LOG_FILE}.")
+        with ExitStack() as resources, _explained(folder):
+            if writable:
+                resources.enter_context(_writer_lock(folder))
+            self._connection = resources.enter_context(closing(self._connect()))
+            self._check_format()
+            self._connection.executescript(f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}")
+            self._connection.execute("PRAGMA wal_autocheckpoint = 256")  # a short journal is cheaper to write over
+            self._durable = True
+            self.refresh()
+            if writable and not just_written:
+                self._check_chain()
+            self._resources = resources.pop_all()
+
+    @classmethod
+    def create(cls, folder: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = ()) -> "DiskLog":
+        """Write a new log under another name and rename it, so that a run is either whole or absent."""
+        _require_vacant(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        unfinished = folder / _UNFINISHED_FILE
+        with _writer_lock(folder), _explained(folder):
+            _require_vacant(folder)
+            unfinished.unlink(missing_ok=True)
+            try:
+                _write_log(unfinished, entries, snapshots)
+                unfinished.rename(folder / LOG_FILE)
+            finally:
+                unfinished.unlink(missing_ok=True)
+            _sync_folder(folder)
+        return cls(folder, writable=True, just_written=True)
+
+    def refresh(self) -> None:
+        """Move the head to what the writer has committed by now."""
+        position, newest = self._one("SELECT (SELECT position FROM head), (SELECT MAX(position) FROM entries)")
+        if position is None or position != newest:
+            raise DamagedLog(f"the log in {self.folder} is cut short: it ends at entry {newest} of {position}.")
+        self.head = self.entry(position)
+
+    def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
+        chain = self._one("SELECT MAX(chain) FROM entries WHERE position = ?", first - 1)[0] or b""
+        for position in range(first, (self.head.position if last is None else last) + 1):
+            row = self._one("SELECT * FROM entries WHERE position = ?", position)
+            if row is None:
+                raise DamagedLog(f"the log in {self.folder} is damaged: entry {position} is missing.")
+            entry = Entry(*row)
+            well_formed = list(map(type, (chain, *entry))) == [bytes, int, int, int, bytes, bytes]
+            if not well_formed or entry.chain != link(chain, entry.day, entry.kind, entry.body):
+                error = AlteredEntry(
+                    f"the log in {self.folder} is damaged: entry {position}, of day {entry.day}, has been altered."
+                )
+                error.entry = entry
+                raise error
+            chain = entry.chain
+            yield entry
+
+    def first_position(self, day: int) -> int:
+        if day > self.head.day:
+            return self.head.position + 1
+        found = self._one("SELECT position, day, kind FROM entries WHERE day >= ? ORDER BY position LIMIT 1", day)
+        if not found or found[1] != max(0, day) or found[2] not in (Kind.OPENING, Kind.DAY):
+            self._check_chain()  # the search went by columns that nothing has vouched for
+        return int(found[0])
+
+    def last_position(self, kinds: Iterable[Kind], through: int) -> int | None:
+        wanted = ", ".join(str(int(kind)) for kind in kinds)
+        sql = f"SELECT MAX(position) FROM entries WHERE position <= ? AND kind IN ({wanted})"
+        position: int | None = self._one(sql, through)[0]
+        return position
+
+    def snapshots(self, through: int) -> Iterator[Snapshot]:
+        while row := self._one("SELECT * FROM snapshots WHERE position <= ? ORDER BY position DESC LIMIT 1", through):
+            if isinstance(row[2], bytes):
+                yield Snapshot(*row)
+            through = row[0] - 1
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _store(self, entry: Entry, durable: bool) -> None:
+        with _explained(self.folder):
+            if durable != self._durable:
+                self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                self._durable = durable
+            with self._connection:
+                self._connection.execute(_ADD_ENTRY, entry)
+                self._connection.execute("UPDATE head SET position = ?", (entry.position,))
+
+    def _store_snapshot(self, snapshot: Snapshot) -> None:
+        with _explained(self.folder), self._connection:
+            self._connection.execute(_ADD_SNAPSHOT, snapshot)
+
+    def _one(self, sql: str, *parameters: object) -> Any:
+        with _explained(self.folder):
+            rows = self._connection.execute(sql, parameters).fetchall()
+        return rows[0] if rows else None
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.folder / LOG_FILE, timeout=30, check_same_thread=False)
+
+    def _check_chain(self) -> None:
+        for _ in self.entries():
+            pass
+
+    def _check_format(self) -> None:
+        if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
+            raise DamagedLog(f"{self.folder / LOG_FILE} is not a ceosim log.")
+        if (version := self._one("PRAGMA user_version")[0]) > FORMAT_VERSION:
+            raise Refused(
+                f"{self.folder} has log format {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade ceosim."
+            )
+        self._connection.execute("PRAGMA synchronous = FULL")
+
+
+class Wreck(DiskLog):
+    """A damaged log, opened to read from its start for as long as that goes. The file is not written to."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, writable=False)
+
+    def refresh(self) -> None:
+        try:
+            super().refresh()
+            self._last_position = self.head.position
+        except DamagedLog:
+            self._last_position = sys.maxsize
+
+    def remains(self) -> Iterator[Entry]:
+        """Raises `DamagedLog` after the last entry that is intact, unless all are."""
+        return self.entries(0, self._last_position)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(f"{(self.folder / LOG_FILE).resolve().as_uri()}?mode=ro", uri=True)
+        connection.execute("PRAGMA writable_schema = ON")  # which makes SQLite read a file shorter than its header says
+        return connection
+
+
+def _write_log(file: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot]) -> None:
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(_SCHEMA)
+        with connection:
+            connection.executemany(_ADD_ENTRY, entries)
+            connection.executemany(_ADD_SNAPSHOT, snapshots)
+            connection.execute("INSERT INTO head SELECT MAX(position) FROM entries")
+        connection.execute("PRAGMA journal_mode = WAL")
+
+
+def _require_vacant(folder: Path) -> None:
+    leftovers = {_LOCK_FILE, _UNFINISHED_FILE}
+    if folder.exists() and (not folder.is_dir() or any(file.name not in leftovers for file in folder.iterdir())):
+        raise Refused(f"{folder} already exists, and a run is never overwritten. Choose another folder.")
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def _writer_lock(folder: Path) -> Iterator[None]:
+    try:
+        held = filelock.FileLock(folder / _LOCK_FILE, timeout=0, thread_local=False).acquire()
+    except filelock.Timeout:
+        raise Refused(f"{folder} already has a writer. Close that one, or open the run read-only.") from None
+    with held:
+        yield
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.ProgrammingError:
+        raise
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's complaint may quote the damage
+        if getattr(error, "sqlite_errorname", "").startswith(_STORAGE_FAULTS):
+            raise Refused(f"the run in {folder} cannot be read or saved: {error}.") from error
+        raise DamagedLog(f"the log in {folder} is damaged: {error}.") from error

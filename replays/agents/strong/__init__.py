@@ -1,0 +1,43 @@
+"""The reference player: plain rules over what any player can see."""
+
+from dataclasses import dataclass
+
+from ceosim.replays.agents.strong import research
+from ceosim.replays.agents.strong.advertising import Advertising
+from ceosim.replays.agents.strong.deals import Deals
+from ceosim.replays.agents.strong.parameters import Parameters
+from ceosim.replays.agents.strong.product import Product, set_plans
+from ceosim.replays.agents.strong.view import View
+from ceosim.replays.run.player import Player
+
+
+@dataclass(kw_only=True)
+class Strong(Parameters):
+    """Plays one game."""
+
+    def __post_init__(self) -> None:
+        self._company: _Company | None = None
+
+    def __call__(self, player: Player) -> int:
+        self._company = self._company or _Company(View(player, self))
+        return self._company.decide(player)
+
+
+class _Company:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.product, self.advertising, self.deals = Product(view), Advertising(view), Deals(view)
+
+    def decide(self, player: Player) -> int:
+        view = self.view
+        view.refresh(player)
+        research.discover(view)
+        research.study(view)
+        research.start_projects(view)
+        set_plans(view)
+        self.product.develop()
+        self.product.operate()
+        self.advertising.advertise()
+        self.deals.negotiate()
+        self.deals.show_ads()
+        return view.days_to_next_decision

@@ -1,0 +1,194 @@
+"""The company and its market as `strong` sees them today: the dashboard, insights and the feed."""
+
+import re
+from collections.abc import Iterator
+from statistics import fmean
+
+from ceosim.domain.command import Data
+from ceosim.replays.agents.strong.groups import Group
+from ceosim.replays.agents.strong.parameters import Parameters
+from ceosim.replays.run.player import Player
+
+_QUOTED_GAIN = re.compile(r"\d+\.\d{4}")
+_TALK_DAYS = 4  # for which the feed discusses one launch
+_SAME_LAUNCH_RATIO = 1.6  # quotes of one launch differ by less
+_TREND_DAYS = 90
+_LOOKAHEAD_DAYS = 3
+_MEASURED_UNTIL_DAY = 120
+_OPENING_CASH = "SELECT amount FROM ledger WHERE day = 0 AND category = 'initial_funding'"
+_CONVERSIONS = """
+    SELECT group_id, COUNT(*) AS leads, SUM(status != 'lost') AS sign_ups, MAX(customer_id) AS last_lead
+    FROM subscriptions JOIN customers USING (customer_id)
+    WHERE customer_id > {after} AND customer_type = 'small' GROUP BY group_id
+"""
+
+
+class View:
+    def __init__(self, player: Player, parameters: Parameters) -> None:
+        self.player, self.parameters = player, parameters
+        self.board = player.dashboard
+        self.opening_cash: float = player.query(_OPENING_CASH)["rows"][0]["amount"]
+        self.most_cash = player.cash
+        self.groups: dict[str, Group] = {}
+        self.hidden_groups = 0
+        self.launches: list[tuple[int, list[float]]] = []  # each one's day, and the sizes quoted for it
+        costs = player.infrastructure.get_cost_info()
+        self._models, self.capacity_tiers = costs["model_tiers"], list(costs["capacity_tiers"].values())
+        self._last_lead = 0
+        self._first_groups = set(self.board["quality"]["by_group"])
+        self._read_until_day = player.day
+
+    def refresh(self, player: Player) -> None:
+        self.player, self.board = player, player.dashboard
+        self.most_cash = max(self.most_cash, player.cash)
+        quality = self.board["quality"]
+        if quality["by_group"].keys() != self.groups.keys():
+            self.meet_new_groups()
+        for name, group in self.groups.items():
+            group.see_quality(quality["base"] + quality["global_bonus"], quality["by_group"][name]["bonus"])
+        for day, size in self._new_launches():
+            self._read_studies(day)
+            for group in self.groups.values():
+                group.see_launch(size)
+        self._read_studies(self.day)
+        self._measure_conversions()
+
+    def meet_new_groups(self) -> None:
+        overview = self.player.market.get_market_overview()
+        self.hidden_groups = overview["undiscovered_count"]
+        for known in overview["known_groups"]:
+            if (name := known["group_id"]) not in self.groups:
+                self.groups[name] = Group(name, known["segment"] == "Enterprise")
+                self.groups[name].read(self.player.market.get_group_insights(name))
+                if self.day and name in self._first_groups:  # taken over from another player, with stale insights
+                    self.groups[name].floor_variance += self.board["quality"]["by_group"][name]["bonus"] ** 2 / 16
+
+    @property
+    def day(self) -> int:
+        return int(self.board["day"])
+
+    @property
+    def days_left(self) -> int:
+        return int(self.board["days"]) - self.day
+
+    @property
+    def progress(self) -> float:
+        return self.day / int(self.board["days"])
+
+    @property
+    def funded(self) -> bool:
+        return self.most_cash >= self.opening_cash * self.parameters.funded_multiple
+
+    @property
+    def rich(self) -> bool:
+        return self.most_cash >= self.opening_cash * self.parameters.rich_multiple
+
+    @property
+    def measures_conversion(self) -> bool:
+        return not self.rich and self.day <= _MEASURED_UNTIL_DAY
+
+    @property
+    def days_to_next_decision(self) -> int:
+        return 1 if self.day < self.parameters.opening_days else self.parameters.decision_days
+
+    def running_cost(self, tier: int) -> float:
+        """Of a day's support, capacity and compute, if everyone used this model."""
+        step, config = self.board["last_step"], self.board["config"]
+        units = step["usage_units"] / step["days"] if step else 0
+        capacity = self.capacity_tiers[config["capacity_tier"]]["cost_per_day"]
+        return float(config["daily_spend"]["operations"] + capacity + units * self._unit_cost(tier))
+
+    def cash_after(self, tier: int) -> float:
+        """Beyond the reserve, and some days on this model. A month can pass before new subscribers pay again."""
+        rules = self.parameters
+        return self.player.cash - rules.reserve_days * self.running_cost(1) - _LOOKAHEAD_DAYS * self.running_cost(tier)
+
+    @property
+    def spare_cash(self) -> float:
+        return max(0.0, self.cash_after(self.planned_tier))
+
+    @property
+    def daily_first_bills(self) -> float:
+        step, price = self.board["last_step"], self.board["config"]["prices"]["A"]
+        return float(step["new_individual_subscribers"] / step["days"] * price) if step else 0
+
+    @property
+    def daily_income(self) -> float:
+        return max(self.daily_first_bills, float(self.board["mrr"]) / 30)
+
+    @property
+    def planned_tier(self) -> int:
+        """A cheap model forgoes a share of all quality, so it stops paying as quality piles up."""
+        return 2 + (self.progress >= self.parameters.tier_3_from) + (self.progress >= self.parameters.tier_4_from)
+
+    def multiplier(self, tier: int | None = None) -> float:
+        return float(self._models[str(tier or self.planned_tier)]["quality_multiplier"])
+
+    def monthly_compute(self, group: Group) -> float:
+        return 30 * group.usage * self._unit_cost(self.planned_tier)
+
+    @property
+    def price(self) -> float:
+        """Of plan A: low while cash is short, and then high, since a market holds only so many subscribers."""
+        rules = self.parameters
+        groups = [group for group in self.groups.values() if not group.is_enterprise]
+        trusted = [group for group in groups if not group.is_budget_rough or group.name in self._first_groups]
+        richest = sorted(group.budget for group in trusted)[-2:]
+        return max(1, round((rules.markup if self.rich else rules.opening_markup) * fmean(richest or [1])))
+
+    def served(self) -> list[Group]:
+        """The groups worth building for."""
+        price, least = self.price, self.parameters.least_conversion
+
+        def is_served(group: Group) -> bool:
+            if group.is_enterprise:
+                return self.funded
+            return group.share_affording(price) >= least or (group.name in self._first_groups and group.is_budget_rough)
+
+        return list(filter(is_served, self.groups.values()))
+
+    def rivals_pace(self) -> tuple[float, float]:
+        """Launches a day, and quality a day, of late."""
+        sizes = [fmean(quotes) for day, quotes in self.launches if day > self.day - _TREND_DAYS]
+        return len(sizes) / _TREND_DAYS, sum(sizes) / _TREND_DAYS
+
+    def rows_after(self, table: str, key: str, after: int, columns: str, condition: str = "1") -> Iterator[Data]:
+        """A query returns only so many rows, so this asks until there are no more."""
+        while True:
+            sql = f"SELECT {key}, {columns} FROM {table} WHERE {key} > {after} AND {condition} ORDER BY {key}"
+            page = self.player.query(sql)
+            yield from page["rows"]
+            if not page.get("truncated"):
+                return
+            after = page["rows"][-1][key]
+
+    def _unit_cost(self, tier: int) -> float:
+        return float(self._models[str(tier)]["cost_per_usage_unit"])
+
+    def _measure_conversions(self) -> None:
+        """Only while the company is small: the first insights are rough, and the tables are still quick to read."""
+        config = self.board["config"]
+        if not self.measures_conversion:
+            return
+        for row in self.player.query(_CONVERSIONS.format(after=self._last_lead))["rows"]:
+            self._last_lead = max(self._last_lead, row["last_lead"])
+            multiplier = self.multiplier(config["model_tiers"]["A"])
+            self.groups[row["group_id"]].see_leads(row["leads"], row["sign_ups"], config["prices"]["A"], multiplier)
+
+    def _new_launches(self) -> list[tuple[int, float]]:
+        """Rivals' launches show only in the feed, where posts quote a rough size for some days."""
+        posts = self.rows_after("social_media_posts", "post_id", 0, "day, content", f"day > {self._read_until_day}")
+        quotes = {post["day"]: float(found[0]) for post in posts if (found := _QUOTED_GAIN.search(post["content"]))}
+        self._read_until_day, known = self.day, len(self.launches)
+        for day, size in quotes.items():
+            first_day, sizes = self.launches[-1] if self.launches else (-_TALK_DAYS, [])
+            if day - first_day < _TALK_DAYS and max(*sizes, size) <= _SAME_LAUNCH_RATIO * min(*sizes, size):
+                sizes.append(size)
+            else:
+                self.launches.append((day, [size]))
+        return [(day, fmean(sizes)) for day, sizes in self.launches[known:]]
+
+    def _read_studies(self, until_day: int) -> None:
+        for group in self.groups.values():
+            if group.study_due_day is not None and group.study_due_day <= until_day:
+                group.read(self.player.market.get_group_insights(group.name))

@@ -1,0 +1,1 @@
+"""Many runs: playing them, and comparing and judging their players."""

@@ -1,0 +1,158 @@
+"""Files of cases or answers: JSON, JSON Lines, TOML or CSV in, JSON or JSON Lines out."""
+
+import logging
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from ceosim.engine.diagnostics import note
+from ceosim.engine.errors import Refused
+from ceosim.replays.evaluation.cases.faults import some_of
+from ceosim.replays.output.sheets import column_key, read_sheet, read_text
+
+VERSION = 1
+
+Record = dict[str, Any]
+Kind = TypeVar("Kind", bound=msgspec.Struct)
+
+_OTHER_NAMES = {
+    "id": ("case", "case_id"),
+    "case": ("case_id",),
+    "situation": ("text", "prompt"),
+    "checklist": ("criteria",),
+    "reference": ("reference_answer",),
+    "text": ("answer", "response"),
+}
+_NESTED = ("origin", "evidence", "tool_calls", "effect")
+_NAMES = ("id", "case", "author")
+
+
+def read_records(path: Path, plural: str, kind: type[msgspec.Struct]) -> list[tuple[str, Record]]:
+    """Each record with its place in the file, under the field names of `kind`."""
+    fields = {field: _OTHER_NAMES.get(field, ()) for field in kind.__struct_fields__}
+    found = _sheet_records(path, fields) if path.suffix.casefold() in (".csv", ".tsv") else _text_records(path, plural)
+    records = [(place, _renamed(place, record, fields)) for place, record in found]
+    if not records:
+        raise Refused(f"{path} holds no {plural}.")
+    if unused := sorted({name for _, record in records for name in record} - {*fields, "version"}):
+        note(f"{path}: did not use {some_of(unused)}. The fields are {', '.join(fields)}.", logging.WARNING)
+    return records
+
+
+def convert(record: Record, kind: type[Kind]) -> Kind:
+    check_version(record)
+    for field in msgspec.structs.fields(kind):
+        if field.required and field.name not in record:
+            raise Refused(f"{field.name} is missing")
+    for name in record.keys() & _NESTED:
+        if isinstance(record[name], str):  # a spreadsheet's cell
+            record[name] = _json(record[name], name)
+    for name in record.keys() & _NAMES:
+        if isinstance(record[name], str | int):  # spelled as it will be after a trip through a sheet
+            record[name] = unicodedata.normalize("NFC", " ".join(str(record[name]).split()))
+    try:
+        return msgspec.convert(record, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refused(str(error).replace("$.", "")) from None
+
+
+def require_writable(path: Path) -> None:
+    if path.suffix.casefold() not in (".json", ".jsonl"):
+        raise Refused(f"{path} must end in .json or .jsonl.")
+    refuse_to_overwrite(path)
+
+
+def write_records(path: Path, records: Iterable[msgspec.Struct]) -> None:
+    require_writable(path)
+    stamped = [_stamped(record) for record in records]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix.casefold() == ".jsonl":
+        path.write_bytes(msgspec.json.Encoder().encode_lines(stamped))
+    else:
+        path.write_bytes(msgspec.json.format(msgspec.json.encode(stamped)) + b"\n")
+
+
+def append_record(path: Path, record: msgspec.Struct) -> None:
+    """To a JSON Lines file."""
+    append_lines(path, msgspec.json.encode(_stamped(record)).decode() + "\n")
+
+
+def append_lines(path: Path, lines: str) -> None:
+    """An editor may have left the file's last line open."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab+") as file:
+        file.seek(max(file.tell() - 1, 0))
+        file.write((b"" if file.read(1) in (b"", b"\n") else b"\n") + lines.encode())
+
+
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists():
+        raise Refused(f"{path} already exists. Choose another name, or delete it first.")
+
+
+def _stamped(record: msgspec.Struct) -> Record:
+    return {"version": VERSION, **msgspec.to_builtins(record)}
+
+
+def check_version(record: Record) -> None:
+    if record.get("version") not in (None, "") and not re.fullmatch(rf"{VERSION}([.,]0+)?", str(record["version"])):
+        raise Refused(f"the format's version is {record['version']!r}, and this ceosim reads version {VERSION}")
+
+
+def _sheet_records(path: Path, fields: dict[str, tuple[str, ...]]) -> Iterator[tuple[str, object]]:
+    sheet = read_sheet(path, fields)
+    criteria = [column for column in sheet.cells if re.fullmatch(r"criterion_?\d+", column)]
+    for index, number in enumerate(sheet.row_numbers):
+        record: Record = {column: cells[index] for column, cells in sheet.cells.items()}
+        if criteria and "checklist" not in sheet:
+            record["checklist"] = [record.pop(column) for column in criteria]
+        yield f"{path}, row {number}", record
+
+
+def _text_records(path: Path, plural: str) -> list[tuple[str, object]]:
+    suffix = path.suffix.casefold()
+    if suffix not in (".json", ".jsonl", ".toml"):
+        raise Refused(f"{path}: a file of {plural} ends in .json, .jsonl, .toml or .csv.")
+    text = read_text(path)
+    if suffix == ".jsonl":
+        lines = [(f"{path}, line {number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        return [(place, _json(line, place)) for place, line in lines]
+    try:
+        document = tomllib.loads(text) if suffix == ".toml" else _json(text, str(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refused(f"{path} is not TOML: {error}.") from None
+    if isinstance(document, dict):
+        document = {column_key(name): value for name, value in document.items()}
+        check_version(document)
+        document = document.get(plural, [document] if document.keys() - {"version"} else [])
+    if not isinstance(document, list):
+        raise Refused(f"{path} must hold a list of {plural}.")
+    return [(f"{path}, entry {number}", record) for number, record in enumerate(document, 1)]
+
+
+def _json(text: str, place: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        if "\n" in text and (offset := re.search(r"byte (\d+)", str(error))):
+            line = text.encode().count(b"\n", 0, int(offset[1])) + 1
+            place += f", line {line}"
+        raise Refused(f"{place}: {error}.") from None
+
+
+def _renamed(place: str, record: object, fields: dict[str, tuple[str, ...]]) -> Record:
+    """Blank fields are dropped, so that they read as missing."""
+    if not isinstance(record, dict):
+        raise Refused(f"{place} must be an object with the fields {', '.join(fields)}.")
+    stripped = {column_key(name): value.strip() if isinstance(value, str) else value for name, value in record.items()}
+    renamed = {name: value for name, value in stripped.items() if value not in (None, "")}
+    for field, others in fields.items():
+        for other in others:
+            if field not in renamed and other in renamed:
+                renamed[field] = renamed.pop(other)
+    return renamed

@@ -1,0 +1,80 @@
+"""A submission, the checks that need no game, and how its games went."""
+
+import ast
+from pathlib import Path
+from statistics import fmean
+from typing import Literal
+
+from msgspec import Struct
+
+from ceosim.domain.names import MAX_INPUT_BYTES
+from ceosim.engine.errors import Refused
+from ceosim.replays.agents.plan import read_plan
+from ceosim.replays.evaluation.contest.terms import Track
+
+Stage = Literal["public", "hidden"]
+
+_TRACKS_BY_SUFFIX: dict[str, Track] = {".json": "planning", ".toml": "planning", ".py": "execution"}
+
+
+class GameResult(Struct, frozen=True, omit_defaults=True):
+    """A game with a `cause` failed, and scores 0."""
+
+    score: float = 0.0
+    cause: str | None = None
+    detail: str = ""
+    seconds: float = 0.0
+    calls: int = 0
+    cash: float | None = None
+    digest: str | None = None
+    measures: dict[str, float | None] = {}
+
+
+class Submission(Struct):
+    number: int
+    team: str
+    track: Track | None
+    file: str
+    submitted_at: str
+    rejection: str | None = None  # why it could not be played at all
+    games: dict[Stage, dict[int, GameResult]] = {}  # by the seed's place in its list
+
+    def results(self, stage: Stage | None = None) -> list[GameResult]:
+        return [game for name, games in self.games.items() if stage in (None, name) for game in games.values()]
+
+    def mean_score(self, stage: Stage) -> float | None:
+        results = self.results(stage)
+        return fmean(game.score for game in results) if results else None
+
+
+def failures(results: list[GameResult]) -> str | None:
+    if not (failed := [result for result in results if result.cause]):
+        return None
+    return f"{len(failed)} of {len(results)} games failed. The first: {failed[0].cause} ({failed[0].detail})"
+
+
+def track_of(file: Path) -> Track | None:
+    return _TRACKS_BY_SUFFIX.get(file.suffix.lower())
+
+
+def read_submitted(file: Path) -> bytes:
+    if file.is_dir():
+        raise Refused(f"{file} is a folder, and a submission is one file.")
+    with file.open("rb") as opened:
+        content = opened.read(MAX_INPUT_BYTES + 1)
+    if len(content) > MAX_INPUT_BYTES:
+        raise Refused(f"{file} is past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
+    return content
+
+
+def check_packaging(file: Path) -> None:
+    """Nothing in the file is run."""
+    if track_of(file) is None:
+        raise Refused(f"{file.name} is neither a plan (.json, .toml) nor an executor (.py).")
+    if track_of(file) == "planning":
+        read_plan(file)
+        return
+    try:
+        ast.parse(read_submitted(file), file.name)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Refused(f"{file.name} is not valid Python: {error}.") from None

@@ -1,0 +1,6 @@
+"""Jobs with time limits, on this machine's cores or on a cluster. A job that crashes or hangs costs only itself."""
+
+from ceosim.replays.evaluation.jobs.job import Failure, Job
+from ceosim.replays.evaluation.jobs.pool import Pool, open_pool
+
+__all__ = ["Failure", "Job", "Pool", "open_pool"]

@@ -1,0 +1,108 @@
+"""A results file that grows by a whole row at a time, so that it can be read while a sweep runs, and resumed."""
+
+import csv
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from msgspec.structs import asdict
+
+from ceosim.engine.errors import Refused
+from ceosim.replays.evaluation.results.from_csv import FORMAT_VERSION, read_results
+from ceosim.replays.evaluation.results.result import Result
+from ceosim.replays.output.sheets import sheet_text
+from ceosim.replays.reading.scoring import Score
+
+Row = Mapping[str, Any]
+
+_LEADING = (
+    *("agent", "scenario", "seed", "status", "score", "final_cash", "survival_days", "digest", "seconds", "cause"),
+    *("detail", "rules", "days", "scored", "scenario_id", "agent_id", "rules_version"),
+)
+
+
+def measure_columns(score: Score) -> dict[str, Any]:
+    """Each measure once, under the name that `ceosim audit` reads if there is one."""
+    audited = score.audit_columns()
+    return {
+        name: value
+        for name, value in asdict(score).items()
+        if name != "outcome" and audited.keys().isdisjoint({f"behaviour_{name}", name.replace("refused_", "mode_")})
+    } | audited
+
+
+_UNMEASURED: dict[str, Any] = dict.fromkeys(Score.__struct_fields__)
+# The version comes last, where it also shows that the row is whole.
+COLUMNS = tuple(dict.fromkeys((*_LEADING, *measure_columns(Score(**_UNMEASURED)), "format_version")))
+
+
+class ResultsFile:
+    """One row is one line."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._header, self._lines = list(COLUMNS), list[bytes]()
+        if path.exists() and path.stat().st_size:
+            self._take_up()
+
+    def read(self) -> list[Result]:
+        return read_results(self.path) if self._lines else []
+
+    def add(self, row: Row) -> None:
+        cells = {**row, "format_version": FORMAT_VERSION}
+        self._lines += [] if self._lines else [_line(self._header)]
+        self._lines.append(_line([cells.get(column) for column in self._header]))
+        with self.path.open("ab") as file:
+            file.write(self._lines[-1] if file.tell() else b"".join(self._lines))
+
+    def remove(self, unwanted: Callable[[Result], bool]) -> None:
+        if results := self.read():
+            rows = zip(self._lines[1:], results, strict=True)
+            self._lines[1:] = [line for line, result in rows if not unwanted(result)]
+            draft = self.path.with_name(f".{self.path.name}.draft")
+            draft.write_bytes(b"".join(self._lines))
+            draft.replace(self.path)
+
+    def _take_up(self) -> None:
+        content = self.path.read_bytes()
+        self._lines = [line for line in content.splitlines(keepends=True) if line.strip()]
+        header, *rows = [_cells(line) for line in self._lines] or [[]]
+        whole = [len(row) == len(header) and row[-1] == str(FORMAT_VERSION) for row in rows]
+        cut_short = not content.endswith(b"\n")
+        ours = set(header) >= set(_LEADING) and header[-1] == "format_version"
+        if not ours or not all(whole[:-1] if cut_short else whole):
+            raise Refused(f"{self.path} is not as a sweep left it, so nothing is added to it. Choose another --out.")
+        self._header = header
+        if cut_short and rows and not whole[-1]:
+            os.truncate(self.path, len(content) - len(self._lines.pop()))
+        elif cut_short:
+            self._lines[-1] += b"\n"
+            with self.path.open("ab") as file:
+                file.write(b"\n")
+
+
+@contextmanager
+def open_results(path: Path) -> Iterator[ResultsFile]:
+    if path.is_dir():
+        raise Refused(f"{path} is a folder. Name a file for the results, such as {path / 'sweep.csv'}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(path.with_name(f".{path.name}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise Refused(f"another sweep is writing to {path}.") from None
+    with held:
+        yield ResultsFile(path)
+
+
+def _line(cells: list[Any]) -> bytes:
+    return sheet_text(cells, []).encode()
+
+
+def _cells(line: bytes) -> list[str]:
+    try:
+        return next(csv.reader([line.decode("utf-8-sig", errors="replace")]))
+    except csv.Error:
+        return []

@@ -1,0 +1,63 @@
+"""The ablations as one HTML page."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+from ceosim.replays.evaluation.leaderboard.board import Leaderboard
+from ceosim.replays.evaluation.leaderboard.board_tables import with_interval
+from ceosim.replays.evaluation.leaderboard.page import STYLE, cash_axis
+from ceosim.replays.evaluation.leaderboard.standing import Standing
+from ceosim.replays.evaluation.sweeps.ablations import Ablation
+from ceosim.replays.output import pages
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_METHOD = (
+    "Every setting was played on the same seeds. A run that went bankrupt or failed counts as $0. Bands and square "
+    "brackets hold 95% intervals, given from five seeds on. The last setting of each ablation is the default game."
+)
+
+
+def ablations_page(ablations: Sequence[Ablation], found: Leaderboard, source: str) -> str:
+    sections = (_section(ablation, found) for ablation in ablations)
+    return pages.page("Ablations", *sections, pages.note(_METHOD), subtitle=source, extra_style=STYLE)
+
+
+def _section(ablation: Ablation, found: Leaderboard) -> pages.Section:
+    boards = {board.setting.key: board for board in found.boards}
+    series: dict[str, list[Standing]] = defaultdict(list)
+    for arena in ablation.arenas.values():
+        for standing in boards[arena.setting.key].standings:
+            series[standing.agent].append(standing)
+    series = dict(sorted(series.items()))
+    rows = [(label, *map(_cell, column)) for label, *column in zip(ablation.arenas, *series.values(), strict=True)]
+    return pages.Section(
+        ablation.title,
+        pages.chart("Median final cash", lambda axes: _draw(axes, ablation, series)),
+        pages.table((ablation.title, *series), rows),
+    )
+
+
+def _cell(standing: Standing) -> str:
+    losses = (
+        f"{count} {word}"
+        for count, word in ((standing.bankruptcies, "bankrupt"), (standing.crashes, "failed"))
+        if count
+    )
+    return ", ".join((with_interval(standing.median), *losses))
+
+
+def _draw(axes: "Axes", ablation: Ablation, series: dict[str, list[Standing]]) -> None:
+    places = range(len(ablation.arenas))
+    cash_axis(axes, "y", [each.median.value for standings in series.values() for each in standings])
+    for (agent, standings), colour in zip(series.items(), cycle(pages.PALETTE)):
+        axes.plot(places, [each.median.value for each in standings], "o-", color=colour, label=agent)
+        if standings[0].median.low is not None:
+            lows, highs = [each.median.low or 0 for each in standings], [each.median.high or 0 for each in standings]
+            axes.fill_between(places, lows, highs, color=colour, alpha=0.15, linewidth=0)
+    axes.set_xticks(places, list(ablation.arenas))
+    axes.set_xlabel(ablation.axis)
+    pages.legend(axes)

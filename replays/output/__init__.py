@@ -1,0 +1,1 @@
+"""Writing for people and their tools: pages, spreadsheets and sums of money."""

@@ -1,0 +1,44 @@
+"""From a tool call to the events of its log entry."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ceosim.domain.catalog import TOOLS
+from ceosim.domain.command import Data, Past, Reader
+from ceosim.domain.notes.journal import CommandHandled, StepRequested
+from ceosim.domain.play import Event
+from ceosim.domain.simulator import Simulator
+from ceosim.engine.errors import DamagedLog, Refused, unknown_name
+
+
+class Handled(NamedTuple):
+    record: CommandHandled
+    events: list[Event]  # the record, and then what followed
+    result: Data
+
+
+def handle(simulator: Simulator, past: Past, asked: CommandHandled) -> Handled:
+    """Decide a call and apply what follows. A refusal is recorded, not raised."""
+    record = CommandHandled(asked.tool, asked.arguments, asked.at, request_id=asked.request_id)
+    result: Data = {}
+    events: list[Event] = []
+    try:
+        if asked.tool not in TOOLS:
+            raise unknown_name("tool", asked.tool, TOOLS)
+        command = TOOLS[asked.tool].parse(asked.arguments)
+        if isinstance(command, Reader):
+            result = command.read(simulator.world, past)
+        else:
+            result, decided = simulator.act(command)
+            record.result = result
+            events = [
+                replace(event, request_id=asked.request_id) if isinstance(event, StepRequested) else event
+                for event in decided
+            ]
+    except DamagedLog:
+        raise
+    except Refused as refusal:
+        record.refusal = str(refusal)
+    record.cash_cents = simulator.world.business.cash_cents
+    return Handled(record, [record, *events], result)

@@ -1,0 +1,263 @@
+"""A run: a log, and the world that follows from it."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ceosim.domain.catalog import TOOLS
+from ceosim.domain.command import Data, Reader
+from ceosim.domain.day.interventions import Branched, LuckChanged
+from ceosim.domain.day.opening import open_game
+from ceosim.domain.names import MAX_INPUT_BYTES
+from ceosim.domain.notes.journal import CommandHandled, StepRequested
+from ceosim.domain.play import Event
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.simulator import Simulator, require_in_play
+from ceosim.domain.state.agenda import Outcome
+from ceosim.domain.state.world import World
+from ceosim.domain.validation import plain_data, whole_number
+from ceosim.domain.views.dashboard.data import DASHBOARD_EVENTS, dashboard
+from ceosim.domain.views.dashboard.text import dashboard_text
+from ceosim.engine.diagnostics import note
+from ceosim.engine.dice import MAX_SEED
+from ceosim.engine.errors import Refused
+from ceosim.engine.sql.database import Database
+from ceosim.engine.sql.guard import MAX_SECONDS
+from ceosim.engine.store.codec import encode, of_kinds
+from ceosim.engine.store.disk_log import FORMAT_VERSION, DiskLog
+from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry
+from ceosim.replays.run.commands import handle
+from ceosim.replays.run.database import open_tables
+from ceosim.replays.run.history import History
+
+# A snapshot is taken once rebuilding from the last one would take about a tenth of a second, but at most monthly.
+_SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
+_SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
+_SNAPSHOT_AT_MOST_EVERY_DAYS = 30
+
+OnDay = Callable[[int], None]
+
+
+class Run:
+    """One game, kept as a log: every call and day is played on the world and then appended.
+
+    It is not for use by two threads at once. Give each reader a run of its own, opened read-only.
+    """
+
+    def __init__(self, log: EventLog, *, writable: bool = True, world: World | None = None) -> None:
+        self.log = log
+        self.history = History(log)
+        self.folder = log.folder if isinstance(log, DiskLog) else None
+        self.writable = writable
+        self._simulator = Simulator(world) if world else None
+        self._work_since_snapshot = 0
+        self._tables: Database | None = None
+        self._closed = False
+
+    @classmethod
+    def create(cls, scenario: Scenario, seed: int, folder: Path | None = None, *, scored: bool = False) -> "Run":
+        world, events = open_game(scenario, whole_number("seed", seed, 0, MAX_SEED), scored, FORMAT_VERSION)
+        return cls(_new_log(folder, [next_entry(None, 0, Kind.OPENING, encode(events))]), world=world)
+
+    @classmethod
+    def open(cls, folder: Path, *, writable: bool = True) -> "Run":
+        log = DiskLog(folder, writable=writable)
+        try:
+            return cls(log, writable=writable)
+        except BaseException:
+            log.close()
+            raise
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closed = True
+        if self._tables:
+            self._tables.close()
+        self.log.close()
+
+    @property
+    def world(self) -> World:
+        """The state at the log's head."""
+        return self._loaded().world
+
+    @property
+    def day(self) -> int:
+        return self.log.head.day
+
+    @property
+    def cash(self) -> float:
+        if self._simulator:
+            return self._simulator.world.cash
+        self._require_open()
+        return self.history.cash_cents() / 100
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self._simulator:
+            return self._simulator.world.agenda.outcome
+        self._require_open()
+        return self.history.closing(self.day).outcome
+
+    def dashboard(self) -> Data:
+        self._require_open()
+        return dashboard(self.world, self.history)
+
+    def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
+        """Run one SELECT on the player's tables, as of the log's head. Bad SQL raises a subclass of `Refused`."""
+        self._require_open()
+        self._tables = self._tables or open_tables(self.log, self.folder)
+        return self._tables.query(sql, time_limit_seconds)
+
+    def query_on(self, day: int, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
+        """The same, as the player met the tables on a day. They are built in memory, so the cache is left alone."""
+        self._require_open()
+        with closing(open_tables(self.history.as_of(day).log, None)) as tables:
+            return tables.query(sql, time_limit_seconds)
+
+    def call(
+        self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None, on_day: OnDay | None = None
+    ) -> Data:
+        """Log a tool call with its outcome. Returns its data, or raises `Refused`."""
+        reads_only = issubclass(TOOLS.get(tool, object), Reader)
+        self._require_open() if reads_only else self._require_writable()
+        asked = CommandHandled(plain_data(str(tool)[:200]), plain_data(arguments), time.time(), request_id=request_id)
+        if len(encode(asked)) > MAX_INPUT_BYTES:
+            raise Refused(f"the arguments of {asked.tool} are past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
+        with self._all_or_nothing():
+            record, events, result = handle(self._loaded(), self.history, asked)
+            step = events[-1] if isinstance(events[-1], StepRequested) else None
+            if self.writable:
+                self._append(self.day, Kind.STEP if step else Kind.COMMAND, events, durable=not reads_only)
+        if record.refusal:
+            raise Refused(record.refusal)
+        if step:
+            self._play_until(step.target_day, [], on_day)
+            return {"success": True, "day": self.day, "dashboard": dashboard_text(self.dashboard())}
+        return result
+
+    def step(self, days: int = 1, *, request_id: str | None = None, on_day: OnDay | None = None) -> None:
+        """Play some days, or fewer if the game ends."""
+        self._require_writable()
+        days = whole_number("days", days, 1)
+        require_in_play(self.world)
+        request = StepRequested(min(self.day + days, self.world.scenario.days), request_id)
+        self._append(self.day, Kind.STEP, [request], durable=False)
+        self._play_until(request.target_day, [], on_day)
+
+    def resume(self, on_day: OnDay | None = None) -> bool:
+        """Finish a step that was cut short. Returns whether there was one."""
+        self._require_writable()
+        if step := self.history.unfinished_step():
+            self._play_until(step.target_day, None, on_day)
+        return step is not None
+
+    def record(self, kind: Kind, events: Sequence[Event]) -> None:
+        """Log and apply events that come from outside the game: an experimenter's changes, or notes."""
+        self._require_writable()
+        with self._all_or_nothing():
+            self._loaded().apply(events)
+            self._append(self.day, kind, events, durable=True)
+
+    def branch(self, day: int | None = None, folder: Path | None = None, luck: int | None = None) -> "Run":
+        """A run of its own from the start of a day, or from right now. New luck re-keys all that is not yet drawn."""
+        self._require_open()
+        self.history.require_same_rules("branch it")
+        position = self.log.head.position if day is None else self.history.position_on(day)
+        fork = self.log.entry(position)
+        events: list[Event] = [Branched(str(self.folder) if self.folder else None, fork.chain.hex())]
+        if luck is not None:
+            events.append(LuckChanged(str(whole_number("luck", luck, 0, MAX_SEED))))
+        at_head = self._simulator is not None and position == self.log.head.position
+        world = self.world.copy() if at_head else self.history.rebuild(position)
+        for event in events:
+            event.apply(world)
+
+        def entries() -> Iterator[Entry]:
+            yield from self.log.entries(0, position)
+            yield next_entry(fork, fork.day, Kind.CHANGE, encode(events))
+
+        newest_snapshot = [snapshot for snapshot, _ in zip(self.log.snapshots(position), range(1), strict=False)]
+        return Run(_new_log(folder, entries(), newest_snapshot), world=world)
+
+    def _loaded(self) -> Simulator:
+        """The world in play, rebuilt from the log when it is first needed."""
+        if self._simulator is None:
+            self._require_open()
+            self._simulator = Simulator(self.history.rebuild(self.log.head.position))
+            self._work_since_snapshot = _SNAPSHOT_AFTER_SUBSCRIBER_DAYS  # unknown, so take the next one that is due
+        return self._simulator
+
+    def _play_until(self, target_day: int, news: list[Event] | None, on_day: OnDay | None = None) -> None:
+        """Play and log days. `news` gathers what the dashboard will need; without it, that is read from the log."""
+        simulator, self.history.step_in_hand = self._loaded(), None
+        world = simulator.world
+        for events in self._logged_days(simulator, target_day):
+            if news is not None:
+                news += of_kinds(DASHBOARD_EVENTS, events)
+            self._snapshot_if_due(world)
+            if on_day:
+                on_day(world.day)
+        self.history.step_in_hand = news
+        note("stepped", logging.DEBUG, day=world.day, cash=world.cash, outcome=world.agenda.outcome)
+
+    def _logged_days(self, simulator: Simulator, until: int) -> Iterator[list[Event]]:
+        """Each day's events, once they are in the log. The last day is made durable."""
+        try:
+            for events in simulator.days(until):
+                self._append(simulator.world.day, Kind.DAY, events, durable=not simulator.is_short_of(until))
+                yield events
+        except GeneratorExit:  # the caller stopped between two days, with the world and the log in step
+            raise
+        except BaseException:
+            self._forget_world()
+            raise
+
+    def _append(self, day: int, kind: Kind, events: Sequence[Event], *, durable: bool) -> None:
+        self.log.append(day, kind, payload := encode(events), durable=durable)
+        if self._tables:
+            self._tables.recent.keep(self.log.head, len(payload), events)
+
+    def _snapshot_if_due(self, world: World) -> None:
+        self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + len(world.roster.subscribers)
+        if (
+            self._work_since_snapshot >= _SNAPSHOT_AFTER_SUBSCRIBER_DAYS
+            and not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS
+        ):
+            self.log.save_snapshot(world.snapshot())
+            self._work_since_snapshot = 0
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._forget_world()
+            raise
+
+    def _forget_world(self) -> None:
+        """A world that may have got ahead of its log is dropped, and rebuilt when it is next needed."""
+        self._simulator = None
+        if isinstance(self.log, DiskLog) and self.writable:
+            self.log.refresh()
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise Refused("this run has been closed.")
+
+    def _require_writable(self) -> None:
+        self._require_open()
+        if not self.writable:
+            raise Refused("this run was opened read-only.")
+        self.history.require_same_rules("play on")
+
+
+def _new_log(folder: Path | None, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = ()) -> EventLog:
+    return DiskLog.create(folder, entries, snapshots) if folder else MemoryLog(entries, snapshots)

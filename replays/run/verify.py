@@ -1,0 +1,107 @@
+"""Checking a run both ways: folding its log gives each day's digest, and so does playing its commands again."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import zip_longest
+
+from msgspec import Struct
+
+from ceosim.domain.catalog import TOOLS, read_events
+from ceosim.domain.command import Reader
+from ceosim.domain.day.closing import DayClosed
+from ceosim.domain.day.opening import open_game
+from ceosim.domain.notes.journal import CommandHandled
+from ceosim.domain.play import Event
+from ceosim.domain.simulator import Simulator
+from ceosim.engine.errors import DamagedLog
+from ceosim.engine.store.codec import encode
+from ceosim.engine.store.log import AlteredEntry, Entry, Kind
+from ceosim.replays.run.commands import handle
+from ceosim.replays.run.history import History
+from ceosim.replays.run.run import OnDay
+
+
+class Difference(Struct, frozen=True):
+    day: int
+    entry: int
+    event: str | None
+    cause: str
+
+    def __str__(self) -> str:
+        return (
+            f"day {self.day}, entry {self.entry}" + (f", event {self.event}" if self.event else "") + f": {self.cause}"
+        )
+
+
+def first_difference(history: History, on_day: OnDay | None = None) -> Difference | None:
+    history.require_same_rules("verify it")
+    replay, folded = _Replay(history), history.start.new_world()
+    day, position = 0, 0
+    try:
+        for entry in history.log.entries():
+            day, events = entry.day, read_events(entry.payload)
+            if difference := _compare(entry, events, replay.redo(entry, events)):
+                return difference
+            for event in events:
+                event.apply(folded)
+                if isinstance(event, DayClosed) and event.digest != folded.digest():
+                    return Difference(day, position, "DayClosed", "folding the log gives another digest")
+            position += 1
+            if on_day:
+                on_day(day)
+    except AlteredEntry as damage:
+        return _altered(damage.entry, replay) or Difference(damage.entry.day, position, None, str(damage))
+    except DamagedLog as damage:
+        return Difference(day, position, None, str(damage))
+    if history.rebuild(position - 1).digest() != folded.digest():
+        return Difference(day, position - 1, None, "the newest snapshot leads to another digest")
+    return None
+
+
+class _Replay:
+    def __init__(self, history: History) -> None:
+        start, self._history = history.start, history
+        fresh = start.new_world()
+        world, self._opening = open_game(fresh.scenario, fresh.seed, start.scored, start.format_version)
+        self._simulator = Simulator(world)
+
+    def redo(self, entry: Entry, logged: list[Event]) -> Sequence[Event]:
+        """The events that this entry should hold, going by its inputs alone."""
+        if entry.kind == Kind.OPENING:
+            return self._opening
+        if entry.kind == Kind.DAY:
+            return self._simulator.play_day()
+        asked = logged[0] if logged else None
+        if not isinstance(asked, CommandHandled):
+            self._simulator.apply(logged)
+            return logged
+        if issubclass(TOOLS.get(asked.tool, object), Reader):
+            return [asked]
+        record, events, _ = handle(self._simulator, self._history, asked)
+        if record.refusal and asked.refusal:
+            record.refusal = asked.refusal  # its wording may change between releases
+        return events
+
+
+def _compare(entry: Entry, logged: Sequence[Event], redone: Sequence[Event]) -> Difference | None:
+    for old, new in zip_longest(logged, redone):
+        if type(old) is not type(new):
+            names = [type(event).__name__ if event else "nothing" for event in (old, new)]
+            cause = f"the log has {names[0]} where playing again gives {names[1]}"
+            return Difference(entry.day, entry.position, names[0 if old else 1], cause)
+        if old is not new and encode(old) != encode(new):
+            fields = [
+                name for name in old.__struct_fields__ if encode(getattr(old, name)) != encode(getattr(new, name))
+            ]
+            cause = f"playing again gives another {', '.join(fields)}"
+            return Difference(entry.day, entry.position, type(old).__name__, cause)
+    return None
+
+
+def _altered(entry: Entry, replay: _Replay) -> Difference | None:
+    """Name the event that was changed, if the entry can still be read."""
+    with suppress(DamagedLog):
+        if isinstance(entry.body, bytes) and entry.kind == Kind.DAY:
+            logged = read_events(entry.payload)
+            return _compare(entry, logged, replay.redo(entry, logged))
+    return None
