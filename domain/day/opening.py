@@ -7,26 +7,30 @@ from ceosim.domain.outside.economy import next_chatter
 from ceosim.domain.play import Event, Play
 from ceosim.domain.research.studies import survey
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
 from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
-from ceosim.engine.store.codec import decode, encode
 
-# Raise it with any change to what a seed and commands lead to, or to the layout of the state.
+# A ceosim plays only the runs of its own rules version, so raising it would orphan every saved run. To change a rule,
+# add a switch or a figure instead.
 RULES_VERSION = 1
 
 
 class RunStarted(Event):
+    """The first event of every log. It holds all that the game was started from."""
+
     format_version: int
     rules_version: int
     seed: str  # in decimal, since it may have 128 bits
     scored: bool
-    rules: str
+    rules: str  # the name of the rule set
     days: int
     cash_cents: int
     scenario: msgspec.Raw  # left undecoded, so that runs of other rules versions still open
 
     def new_world(self) -> World:
-        return World(decode(bytes(self.scenario), Scenario), int(self.seed))
+        """The world before this event is applied."""
+        return World(decode_scenario(bytes(self.scenario)), int(self.seed))
 
     def apply(self, world: World) -> None:
         book(world, self.cash_cents)
@@ -36,7 +40,7 @@ def open_game(scenario: Scenario, seed: int, scored: bool, format_version: int) 
     """The world on day 0, and the events that make it."""
     play = Play(World(scenario, seed))
     funding = cents(scenario.cash)
-    stored = msgspec.Raw(encode(scenario))
+    stored = msgspec.Raw(encode_scenario(scenario))
     play.emit(
         RunStarted(format_version, RULES_VERSION, str(seed), scored, scenario.rules, scenario.days, funding, stored)
     )

@@ -1,26 +1,12 @@
-"""A scenario is every figure of the game."""
+"""A scenario is every switch and figure of a game: those of a rule set, with whatever the user changed."""
 
 from ceosim.domain.scenario import customers, world
 from ceosim.domain.scenario.quantities import Amount, Figures, Period
-
-
-class Quirks(Figures, frozen=True):
-    """The switches between the rule sets: all on under `original`, all off under `standard`."""
-
-    shifts_count_twice: bool
-    renewal_weighs_list_price: bool
-    enterprises_ignore_budget: bool
-    markets_overshoot: bool
-    leads_ignore_quota: bool
-    rejected_accounts_stay: bool
-    dead_threads_keep_harming: bool
-    surges_start_early: bool
-    ruined_relationships_heal: bool
-    personal_ads_go_unnoticed: bool
+from ceosim.domain.scenario.switches import Quirks, Switches
 
 
 class Scenario(Figures, frozen=True):
-    """Tuples of groups follow `GROUPS`. Tiers and levels are in rising order."""
+    """The switches and figures of one game. Groups follow `GROUPS`, and tiers and levels are in rising order."""
 
     days: Period
     cash: Amount
@@ -48,9 +34,5 @@ class Scenario(Figures, frozen=True):
     ceo_posts: world.CeoPosts
     judge: world.Judge
     groups: tuple[customers.GroupFigures, ...]
-
-    @property
-    def rules(self) -> str:
-        """`standard`, `original`, or `mixed` if only some quirks are on."""
-        switches = [getattr(self.quirks, name) for name in Quirks.__struct_fields__]
-        return "original" if all(switches) else "mixed" if any(switches) else "standard"
+    switches: Switches = Switches()
+    rules: str = ""  # the name of the rule set, or `mixed` if the switches are those of none

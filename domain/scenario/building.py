@@ -9,26 +9,28 @@ from typing import Any
 
 import msgspec
 
-from ceosim.domain.scenario import Quirks, Scenario
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET, MIXED, rule_set_changes, rule_set_names
 from ceosim.domain.validation import plain_data, reworded
 from ceosim.engine.errors import Refused, unknown_name
 
-RULE_SETS = ("standard", "original")
+RULE_SETS = rule_set_names()
 
 Changes = Mapping[str, Any]
 
 
 def presets() -> dict[str, Changes]:
+    """The changes that each preset makes, by its name."""
     return _packaged("presets.toml")
 
 
-def build_scenario(rules: str = "standard", *changes: Changes) -> Scenario:
-    if rules not in RULE_SETS:
-        raise unknown_name("rule set", rules, RULE_SETS)
+def build_scenario(rules: str = DEFAULT_RULE_SET, *changes: Changes) -> Scenario:
+    """The scenario of a rule set, with some changes made in order."""
     return _changed(_figures_of(rules), *changes)
 
 
 def change_scenario(scenario: Scenario, changes: Changes) -> Scenario:
+    """A copy of a scenario with some changes made."""
     return _changed(_as_data(scenario), changes)
 
 
@@ -56,10 +58,20 @@ def _changed(figures: Any, *all_changes: Changes) -> Scenario:
     for changes in all_changes:
         figures = _merged(figures, _named_figures(), plain_data(changes), "")
     try:
-        return msgspec.convert(figures, Scenario)
+        return msgspec.convert(figures | {"rules": _rule_set_of(figures)}, Scenario)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$")
         raise Refused(f"scenario figure {_named_path(place)}: {reworded(cause)}.") from None
+
+
+def _rule_set_of(figures: Any) -> str:
+    """Changed figures leave a game in its rule set. A changed switch moves it to the set that has such switches."""
+    for name in (figures["rules"], *rule_set_names()):
+        if name in rule_set_names() and all(
+            figures[part] == _figures_of(name)[part] for part in ("quirks", "switches")
+        ):
+            return str(name)
+    return MIXED
 
 
 def _merged(figures: Any, named: Any, changes: Any, path: str) -> Any:
@@ -100,7 +112,10 @@ def _named_figures() -> Any:
 
 @cache
 def _figures_of(rules: str) -> Any:
-    return _default_figures() | {"quirks": dict.fromkeys(Quirks.__struct_fields__, rules == "original")}
+    figures = _default_figures() | {"rules": rules}
+    for changes in rule_set_changes(rules):
+        figures = _merged(figures, _named_figures(), changes, "")
+    return figures
 
 
 @cache
@@ -111,7 +126,7 @@ def _default_figures() -> Any:
         if not isinstance(value, dict):
             return value
         table = {key: listed(key, item) for key, item in value.items()}
-        is_list = name in ("groups", "leads_per_1000_usd") or next(iter(table)).isdigit()
+        is_list = name in ("groups", "leads_per_1000_usd") or next(iter(table), "").isdigit()
         return list(table.values()) if is_list else table
 
     return listed("", _named_figures())

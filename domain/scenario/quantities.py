@@ -19,20 +19,26 @@ Period = Annotated[int, Meta(ge=1, le=MAX_DAYS)]
 
 
 class Figures(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    """A part of a scenario. A field that is added needs a default, which must give the behaviour from before it."""
 
 
 class Normal(Figures, frozen=True, array_like=True):
+    """A normal distribution."""
+
     mean: Signed
     sd: Factor
 
 
 class PositiveNormal(Figures, frozen=True, array_like=True):
+    """A normal distribution with a mean above 0."""
+
     mean: Annotated[float, Meta(ge=1e-6, le=1e6)]
     sd: Factor
 
 
 class Range(Figures, frozen=True, array_like=True):
+    """Two limits, or a uniform distribution between them."""
+
     low: Factor
     high: Factor
 
@@ -42,33 +48,41 @@ class Range(Figures, frozen=True, array_like=True):
 
 
 class ShareRange(Range, frozen=True, array_like=True):
+    """A range within 0 and 1."""
+
     low: Share
     high: Share
 
 
 class PositiveRange(Range, frozen=True, array_like=True):
+    """A range above 0."""
+
     low: Positive
     high: Positive
 
 
 class WholeRange(Range, frozen=True, array_like=True):
-    """Both ends are included."""
+    """A range of whole numbers from 1, with both ends included."""
 
     low: Annotated[int, Meta(ge=1, le=100_000)]
     high: Annotated[int, Meta(ge=1, le=100_000)]
 
 
 class CountRange(Range, frozen=True, array_like=True):
+    """A range of small counts, with both ends included."""
+
     low: Count
     high: Count
 
 
 def require_whole(name: str, chances: tuple[float, ...]) -> None:
+    """Refuse chances that do not add up to 1."""
     if abs(sum(chances) - 1) > 1e-9:
         raise ValueError(f"{name} must add up to 1")
 
 
 def require_rising(figures: Figures, *names: str) -> None:
+    """Refuse lists of cuts that are out of order."""
     for name in names:
         if list(cuts := getattr(figures, name)) != sorted(cuts):
             raise ValueError(f"{name} must be in rising order")

@@ -1,29 +1,34 @@
 """The whole state, its digest and its snapshot."""
 
 from bisect import bisect_right
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
 
 import msgspec
 import xxhash
 
 from ceosim.domain.names import GROUPS, OBSERVER_ID
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
 from ceosim.domain.state.agenda import Agenda
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Account, Customer, Echo
+from ceosim.domain.state.digest import digest_of_settings, digest_of_state
 from ceosim.domain.state.roster import COHORT_COUNT, Roster
 from ceosim.domain.state.settings import Settings
 from ceosim.domain.state.settings_record import work_out_personal, work_out_record
 from ceosim.engine.dice import Dice
+from ceosim.engine.errors import DamagedLog
 from ceosim.engine.kernels.records import Rows, mirror
-from ceosim.engine.store.codec import decode, encode
+from ceosim.engine.store.codec import decode, encode, layout_of
 
-_encode_sorted = msgspec.msgpack.Encoder(order="deterministic").encode
+_FIRST_LAYOUT = "96e7df64e17a292a"  # of the first release, whose snapshots did not name theirs
+
 _mirrored = lru_cache(maxsize=64)(mirror)
 
 
 class World:
+    """The state of one game between two events. It follows from the log, and only `Event.apply` changes it."""
+
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.seed = seed
         self.business = Business(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
@@ -43,56 +48,69 @@ class World:
 
     @property
     def day(self) -> int:
+        """The day that is being played, or that was played last."""
         return self.business.day
 
     @property
     def cash(self) -> float:
+        """The company's cash, in dollars."""
         return self.business.cash_cents / 100
 
     def known_groups(self) -> list[str]:
+        """The names of the groups that the player has discovered, or knew from the start."""
         return [name for name, group in zip(GROUPS, self.groups, strict=True) if group.survey.level]
 
     def was_enterprise(self, customer_id: int) -> bool:
+        """Whether an id was given to an enterprise, even one that has left."""
         return bisect_right(self.enterprise_id_bounds, customer_id) % 2 == 1
 
     def use_luck(self, luck: int) -> None:
+        """Key all later draws by this number. A game starts with 0."""
         self.luck = luck
         self.dice = Dice(self.seed, luck)
 
     def use_scenario(self, scenario: Scenario) -> None:
+        """Play by this scenario from now on."""
         self.scenario = scenario
-        self.scenario_record: Scenario = _mirrored(scenario)  # for compiled rules
+        self.scenario_record: Scenario = _mirrored(scenario)  # the same figures, for kernels
         self.use_settings()
 
     def use_settings(self) -> None:
         """Work out again what follows from the settings, after they have changed."""
         self.settings_record = work_out_record(self.settings, self.scenario)
         self.personal = work_out_personal(self.settings)
-        self._settings_digest = xxhash.xxh3_128_digest(_encode_sorted(self.settings))
+        self._settings_digest = digest_of_settings(self.settings)
 
     def digest(self) -> str:
-        """Settings, agenda, market, accounts, echoes, and then customers by billing day and id."""
-        hasher = xxhash.xxh3_128(self._settings_digest + _encode_sorted(self.agenda))
-        parts: Any = self.business, self.accounts.tobytes(), self.echoes.tobytes(), *self.roster.cohort_bytes
-        any(map(hasher.update, parts))  # each gives None, so this is a loop that stays in C
-        return hasher.hexdigest()
+        """A hash of the state, as 32 hexadecimal digits."""
+        return digest_of_state(
+            self._settings_digest, self.agenda, self.business, self.accounts, self.echoes, self.roster.cohort_bytes
+        )
 
     def snapshot(self) -> bytes:
-        return encode(self._saved())
+        """The whole state as bytes, which name their layout."""
+        saved = self._saved()
+        saved.layout = _layout()
+        return encode(saved)
 
     def copy(self) -> "World":
+        """An equal world that shares nothing that changes."""
         saved = self._saved()
         saved.agenda, saved.settings = decode(encode((self.agenda, self.settings)), tuple[Agenda, Settings])
         saved.accounts, saved.echoes = Account.join([self.accounts.tobytes()]), Echo.join([self.echoes.tobytes()])
-        return saved.restored()
+        return saved.restored(self.scenario)
 
     @staticmethod
     def from_snapshot(payload: bytes) -> "World":
-        return decode(payload, _Saved).restored()
+        """The world of a snapshot. Raises `DamagedLog` if it cannot be read, or the state has another layout now."""
+        if decode(payload, _Header).layout != _layout():
+            raise DamagedLog("the snapshot is of a state with another layout.")
+        saved = decode(payload, _Saved)
+        return saved.restored(decode_scenario(bytes(saved.scenario)))
 
     def _saved(self) -> "_Saved":
         return _Saved(
-            scenario=self.scenario,
+            scenario=msgspec.Raw(encode_scenario(self.scenario)),
             seed=str(self.seed),
             luck=str(self.luck),
             market=bytes(self.business),
@@ -106,11 +124,15 @@ class World:
         )
 
 
-class _Saved(msgspec.Struct):
-    scenario: Scenario
+class _Header(msgspec.Struct, kw_only=True):
+    layout: str = _FIRST_LAYOUT
+
+
+class _Saved(_Header):
+    scenario: msgspec.Raw
     seed: str
     luck: str
-    market: bytes
+    market: bytes  # the `Business`
     agenda: Agenda
     settings: Settings
     cohorts: list[Rows[Customer]]
@@ -119,8 +141,8 @@ class _Saved(msgspec.Struct):
     enterprise_id_bounds: list[int]
     player_code: dict[str, dict[str, str]] = {}
 
-    def restored(self) -> World:
-        world = World(self.scenario, int(self.seed))
+    def restored(self, scenario: Scenario) -> World:
+        world = World(scenario, int(self.seed))
         memoryview(world.business).cast("B")[:] = self.market  # type: ignore[arg-type]
         world.agenda, world.settings = self.agenda, self.settings
         world.roster = Roster.of(self.cohorts)
@@ -129,3 +151,9 @@ class _Saved(msgspec.Struct):
         world.use_luck(int(self.luck))
         world.use_settings()
         return world
+
+
+@cache
+def _layout() -> str:
+    """A hash of the names and types of all that a snapshot holds, so that nobody has to raise a version."""
+    return xxhash.xxh3_64_hexdigest(repr([layout_of(_Saved), layout_of(Business)]).encode())

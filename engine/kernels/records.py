@@ -55,8 +55,9 @@ else:
 
 
 class Record(_Structure, metaclass=_Layout):
-    """Declare fields by annotation; `Annotated[list[float], 3]` is an array of three. All start at zero.
+    """A fixed layout of numbers, as a struct is in C.
 
+    Declare fields by annotation; `Annotated[list[float], 3]` is an array of three. All start at zero.
     There is no padding, so equal records have equal bytes.
     """
 
@@ -68,10 +69,12 @@ class Record(_Structure, metaclass=_Layout):
 
     @classmethod
     def dtype(cls) -> np.dtype[np.void]:
+        """The layout as NumPy knows it."""
         return cls._dtype
 
     @classmethod
     def rows(cls, count: int) -> "Rows[Self]":
+        """An array of so many blank records."""
         dtype = cls._dtype
         size = count * dtype.itemsize
         rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
@@ -102,6 +105,7 @@ class Record(_Structure, metaclass=_Layout):
 
 
 def raw_bytes(rows: "Rows[R]") -> memoryview:
+    """The memory of some rows, without a copy."""
     return np.frombuffer(cast(Any, rows), np.uint8).data
 
 
@@ -120,7 +124,7 @@ def _mirror(value: Any) -> tuple[Any, Any]:
         return array_type, array_type(*(item for _, item in items))
     if not isinstance(value, msgspec.Struct):
         return _PLAIN_TYPES[type(value)], value
-    fields = {name: _mirror(item) for name, item in msgspec.structs.asdict(value).items() if not _is_text(item)}
+    fields = {name: _mirror(item) for name, item in msgspec.structs.asdict(value).items() if not _has_no_number(item)}
     if type(value) not in _mirror_classes:
         hints = {name: Annotated[object, c_type] for name, (c_type, _) in fields.items()}
         _mirror_classes[type(value)] = _Layout(type(value).__name__, (Record,), {"__annotations__": hints})
@@ -128,8 +132,9 @@ def _mirror(value: Any) -> tuple[Any, Any]:
     return record_type, record_type(*(item for _, item in fields.values()))
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) or (isinstance(value, tuple) and all(map(_is_text, value)))
+def _has_no_number(value: object) -> bool:
+    parts = msgspec.structs.astuple(value) if isinstance(value, msgspec.Struct) else value
+    return isinstance(parts, str) or (isinstance(parts, tuple) and all(map(_has_no_number, parts)))
 
 
 def _c_type(hint: Any) -> Any:

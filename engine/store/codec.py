@@ -1,16 +1,17 @@
 """Events and snapshots as MessagePack. Rows are stored as little-endian bytes beside a description of their columns."""
 
 import ast
-from collections.abc import Callable, Collection, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from functools import cache, reduce
 from itertools import compress
 from operator import or_
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast, get_args
 
 import msgspec
 import numpy as np
 
 from ceosim.engine.errors import DamagedLog
+from ceosim.engine.kernels.records import Record
 
 T = TypeVar("T")
 E = TypeVar("E", bound=msgspec.Struct)
@@ -30,20 +31,27 @@ def _store_rows(rows: Any) -> tuple[object, ...]:
     return _layout(rows.dtype), np.frombuffer(rows, np.uint8).reshape(len(rows), -1).T.ravel().data, len(rows)
 
 
-def _load_rows(rows_type: Any, stored: Any) -> Any:
+def _rows_as_stored(stored: Any, likely: np.dtype[Any]) -> Any:
     layout, data, *count = stored
     memory = np.frombuffer(data, np.uint8).reshape(-1, *count).T.flatten() if count else bytearray(memoryview(data))
-    dtype = rows_type.__args__[0].dtype()
-    is_current = layout == _layout(dtype)
-    rows = np.frombuffer(memory, dtype if is_current else ast.literal_eval(layout))
+    rows = np.frombuffer(memory, likely if layout == _layout(likely) else ast.literal_eval(layout))
     if count and count != [len(rows)]:
         raise ValueError(f"{len(rows)} rows are stored as {count}")
-    if is_current:
-        return rows
-    from numpy.lib.recfunctions import require_fields
+    return rows
 
-    # Rows of another version keep the columns that both have; new columns read as zero.
+
+def _with_columns(rows: Any, dtype: np.dtype[Any]) -> Any:
+    """Rows of another layout keep the columns that both have, and the others read as zero."""
+    if rows.dtype is dtype:
+        return rows
+    from numpy.lib.recfunctions import require_fields  # slow to import
+
     return require_fields(rows, dtype)
+
+
+def _load_rows(rows_type: Any, stored: Any) -> Any:
+    dtype = rows_type.__args__[0].dtype()
+    return _with_columns(_rows_as_stored(stored, dtype), dtype)
 
 
 encode: Callable[[object], bytes] = msgspec.msgpack.Encoder(enc_hook=_store_rows).encode
@@ -55,6 +63,7 @@ def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
 
 
 def decode(payload: bytes, kind: type[T]) -> T:
+    """The value of some bytes. Raises `DamagedLog` unless they hold one of this type."""
     return cast(T, _decode(_decoder(cast(Any, kind)), payload))
 
 
@@ -65,7 +74,40 @@ def _decode(decoder: msgspec.msgpack.Decoder[Any], payload: bytes) -> Any:
         raise DamagedLog(f"the log holds something that this version of ceosim cannot read: {error}") from error
 
 
+def is_as_stored(value: Any, stored: Any) -> bool:
+    """Whether a value agrees with one that was decoded without types, in all that was stored of it.
+
+    Fields and columns that were added after it was stored are left out of the comparison.
+    """
+    if encode(value) == encode(stored):
+        return True
+    if isinstance(value, np.ndarray):
+        rows = _rows_as_stored(stored, value.dtype)
+        return bool(_with_columns(value, rows.dtype).tobytes() == rows.tobytes())
+    if isinstance(value, msgspec.Struct) and isinstance(stored, dict) and not value.__struct_config__.omit_defaults:
+        return not fields_not_as_stored(value, stored)
+    if isinstance(value, list | tuple) and isinstance(stored, list):
+        return len(value) == len(stored) and all(map(is_as_stored, value, stored))
+    return False
+
+
+def fields_not_as_stored(value: msgspec.Struct, stored: Mapping[str, Any]) -> list[str]:
+    """The stored fields of a struct that it disagrees with."""
+    fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
+    return [name for name, item in fields if name in stored and not is_as_stored(item, stored[name])]
+
+
+def layout_of(hint: Any) -> object:
+    """The names and types of all that a type holds, as plain data that is the same on every machine."""
+    if isinstance(hint, type) and issubclass(hint, msgspec.Struct):
+        return [(field.encode_name, layout_of(field.type)) for field in msgspec.structs.fields(hint)]
+    if isinstance(hint, type) and issubclass(hint, Record):
+        return _layout(hint.dtype())
+    return [layout_of(inner) for inner in get_args(hint)] or getattr(hint, "__name__", repr(hint))
+
+
 def of_kinds(kinds: Set[type], events: Sequence[T]) -> Iterator[T]:
+    """The events of these kinds, picked out without a loop in Python."""
     return compress(events, map(kinds.__contains__, map(type, events)))
 
 
@@ -81,7 +123,7 @@ class EventReader(Generic[E]):
         self._decoders: dict[frozenset[type[E]] | None, msgspec.msgpack.Decoder[Any]] = {}
 
     def read(self, payload: bytes, only: frozenset[type[E]] | None = None) -> list[E]:
-        """With `only`, the other kinds are passed over without being built."""
+        """The events of an entry. With `only`, the other kinds are passed over without being built."""
         if only not in self._decoders:
             self._decoders[only] = self._build_decoder(self._kinds if only is None else only)
         events: list[E] = _decode(self._decoders[only], payload)

@@ -34,7 +34,7 @@ _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CAN
 
 
 class DiskLog(EventLog):
-    """Entries are checked against the chain as they are read.
+    """The log of a run's folder. Entries are checked against the chain as they are read.
 
     A writer checks them all first, unless it has just written them: whatever it added to a broken chain would be lost.
     """
@@ -57,7 +57,9 @@ class DiskLog(EventLog):
             self._resources = resources.pop_all()
 
     @classmethod
-    def create(cls, folder: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = ()) -> "DiskLog":
+    def create(
+        cls, folder: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = (), played_by: str | None = None
+    ) -> "DiskLog":
         """Write a new log under another name and rename it, so that a run is either whole or absent."""
         _require_vacant(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +68,7 @@ class DiskLog(EventLog):
             _require_vacant(folder)
             unfinished.unlink(missing_ok=True)
             try:
-                _write_log(unfinished, entries, snapshots)
+                _write_log(unfinished, entries, snapshots, played_by)
                 unfinished.rename(folder / LOG_FILE)
             finally:
                 unfinished.unlink(missing_ok=True)
@@ -79,6 +81,8 @@ class DiskLog(EventLog):
         if position is None or position != newest:
             raise DamagedLog(f"the log in {self.folder} is cut short: it ends at entry {newest} of {position}.")
         self.head = self.entry(position)
+        is_marked = self._one("SELECT 1 FROM sqlite_master WHERE name = 'played_by'")
+        self.played_by = self._one("SELECT MAX(code) FROM played_by")[0] if is_marked else None
 
     def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
         chain = self._one("SELECT MAX(chain) FROM entries WHERE position = ?", first - 1)[0] or b""
@@ -116,6 +120,12 @@ class DiskLog(EventLog):
             if isinstance(row[2], bytes):
                 yield Snapshot(*row)
             through = row[0] - 1
+
+    def mark_played_by(self, code: str) -> None:
+        """Remember that this code plays the entries as they stand."""
+        with _explained(self.folder), self._connection:
+            _write_played_by(self._connection, code)
+        self.played_by = code
 
     def close(self) -> None:
         self._resources.close()
@@ -155,7 +165,7 @@ class DiskLog(EventLog):
         self._connection.execute("PRAGMA synchronous = FULL")
 
 
-class Wreck(DiskLog):
+class DamagedDiskLog(DiskLog):
     """A damaged log, opened to read from its start for as long as that goes. The file is not written to."""
 
     def __init__(self, folder: Path) -> None:
@@ -169,7 +179,7 @@ class Wreck(DiskLog):
             self._last_position = sys.maxsize
 
     def remains(self) -> Iterator[Entry]:
-        """Raises `DamagedLog` after the last entry that is intact, unless all are."""
+        """The entries that are intact. Raises `DamagedLog` after the last of them, unless all are."""
         return self.entries(0, self._last_position)
 
     def _connect(self) -> sqlite3.Connection:
@@ -178,14 +188,20 @@ class Wreck(DiskLog):
         return connection
 
 
-def _write_log(file: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot]) -> None:
+def _write_log(file: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot], played_by: str | None) -> None:
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(_SCHEMA)
         with connection:
             connection.executemany(_ADD_ENTRY, entries)
             connection.executemany(_ADD_SNAPSHOT, snapshots)
+            _write_played_by(connection, played_by)
             connection.execute("INSERT INTO head SELECT MAX(position) FROM entries")
         connection.execute("PRAGMA journal_mode = WAL")
+
+
+def _write_played_by(connection: sqlite3.Connection, code: str | None) -> None:
+    connection.execute("CREATE TABLE IF NOT EXISTS played_by (code TEXT)")  # the first release's logs have none
+    connection.execute("REPLACE INTO played_by (rowid, code) VALUES (1, ?)", (code,))
 
 
 def _require_vacant(folder: Path) -> None:

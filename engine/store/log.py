@@ -38,6 +38,7 @@ class Entry(NamedTuple):
 
     @property
     def payload(self) -> bytes:
+        """The encoded events, decompressed."""
         return _unpack(self.body)
 
 
@@ -56,12 +57,14 @@ class Snapshot(NamedTuple):
 
 
 def link(previous_chain: bytes, day: int, kind: int, body: bytes) -> bytes:
+    """The next hash in the chain."""
     hasher = xxhash.xxh3_128(b"%b%d,%d," % (previous_chain, day, kind))
     hasher.update(body)
     return hasher.digest()
 
 
 def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entry:
+    """The entry that would follow a head, or open a log."""
     body = _pack(payload)
     position, previous_chain = (head.position + 1, head.chain) if head else (0, b"")
     return Entry(position, day, kind, link(previous_chain, day, kind, body), body)
@@ -79,7 +82,10 @@ def _unpack(body: bytes) -> bytes:
 
 
 class EventLog(ABC):
+    """The entries of one run, wherever they are kept."""
+
     head: Entry  # the newest entry; a log is never empty
+    played_by: str | None  # a hash of code that is known to play these entries as they stand
 
     def append(self, day: int, kind: Kind, payload: bytes, *, durable: bool = True) -> None:
         """Add an entry, whole or not at all. A durable one, and all before it, survive a loss of power."""
@@ -88,17 +94,18 @@ class EventLog(ABC):
         self.head = entry
 
     def save_snapshot(self, payload: bytes) -> None:
+        """Keep the state as of the head."""
         body = _pack(payload)
         self._store_snapshot(Snapshot(self.head.position, link(self.head.chain, 0, 0, body), body))
 
-    def load_snapshot(self, through: int) -> tuple[int, bytes] | None:
-        """The position and payload of the newest sound snapshot at or before a position."""
+    def sound_snapshots(self, through: int) -> Iterator[tuple[int, bytes]]:
+        """The position and payload of each undamaged snapshot at or before a position, newest first."""
         for snapshot in self.snapshots(through):
             if snapshot.checksum == link(self.entry(snapshot.position).chain, 0, 0, snapshot.body):
-                return snapshot.position, _unpack(snapshot.body)
-        return None
+                yield snapshot.position, _unpack(snapshot.body)
 
     def entry(self, position: int) -> Entry:
+        """The entry at a position."""
         return next(self.entries(position, position))
 
     @abstractmethod
@@ -115,10 +122,11 @@ class EventLog(ABC):
 
     @abstractmethod
     def snapshots(self, through: int) -> Iterator[Snapshot]:
-        """Those at or before a position, newest first."""
+        """The snapshots at or before a position, newest first."""
 
     @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Let go of files and locks."""
 
     @abstractmethod
     def _store(self, entry: Entry, durable: bool) -> None: ...
@@ -128,9 +136,12 @@ class EventLog(ABC):
 
 
 class MemoryLog(EventLog):
-    """Copies of a log in memory share their entries' bytes."""
+    """A log in memory. Its copies share their entries' bytes."""
 
-    def __init__(self, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = ()) -> None:
+    def __init__(
+        self, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = (), played_by: str | None = None
+    ) -> None:
+        self.played_by = played_by
         self._entries = list(entries)
         self._snapshots = sorted(snapshots)
         self.head = self._entries[-1]

@@ -9,9 +9,9 @@ from ceosim.domain.day.opening import RULES_VERSION
 from ceosim.domain.notes.journal import CommandHandled
 from ceosim.domain.outside.competitor import ShockScheduled
 from ceosim.domain.play import Event
-from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import build_scenario, dotted_figures
-from ceosim.engine.store.codec import decode
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET, rule_set_names
+from ceosim.domain.scenario.stored import decode_scenario
 from ceosim.replays.agents.plan import STEPPING_TOOLS, Plan, PlannedAction
 from ceosim.replays.run.history import History
 
@@ -23,6 +23,8 @@ _INTERVENTIONS: dict[type[Event], str] = {
 
 
 class RecordedPlan(NamedTuple):
+    """A plan, and the scenario to play it in."""
+
     plan: Plan
     rules: str
     scenario_changes: Data  # on top of those rules
@@ -30,16 +32,16 @@ class RecordedPlan(NamedTuple):
 
 
 def recorded_plan(history: History) -> RecordedPlan:
-    """Calls that were refused or only read are left out, since they changed nothing."""
+    """The plan of a run. Calls that were refused or only read changed nothing, and are left out."""
     start, actions, caveats = history.start, list[PlannedAction](), []
     for day, event in history.events(frozenset({CommandHandled, *_INTERVENTIONS})):
         if isinstance(event, CommandHandled):
             actions += _actions(day, event)
         else:
             caveats.append(f"the run was given {_INTERVENTIONS[type(event)]} on day {day}, which a plan cannot hold")
-    rules, changes = "original" if start.rules == "original" else "standard", {}
+    rules, changes = start.rules if start.rules in rule_set_names() else DEFAULT_RULE_SET, {}
     if start.rules_version == RULES_VERSION:
-        played, usual = dotted_figures(decode(bytes(start.scenario), Scenario)), dotted_figures(build_scenario(rules))
+        played, usual = dotted_figures(decode_scenario(bytes(start.scenario))), dotted_figures(build_scenario(rules))
         changes = {key: value for key, value in played.items() if value != usual[key] and key not in ("days", "cash")}
     else:
         caveats.append(f"the run was played under rules version {start.rules_version}, and this is {RULES_VERSION}")

@@ -1,6 +1,7 @@
 """Reading a run's past from its log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 from ceosim.domain.catalog import read_events
@@ -11,14 +12,20 @@ from ceosim.domain.play import Event
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import whole_number
 from ceosim.domain.views.dashboard.data import DASHBOARD_EVENTS
-from ceosim.engine.errors import Refused
+from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.store.log import EventLog, Kind, MemoryLog
 
 _PLAYERS_ENTRIES = (Kind.COMMAND, Kind.STEP)
 
+OnDay = Callable[[int], None]
+
+
+class EditedRules(Refused):
+    """This code does not lead to the digests in a run's log."""
+
 
 class History:
-    """All but `rebuild` depends on the log alone, and so works for runs of any rules version."""
+    """A log, read as events. All but `rebuild` goes by the log alone, and so works for runs of any rules version."""
 
     def __init__(self, log: EventLog) -> None:
         self.log = log
@@ -27,10 +34,11 @@ class History:
 
     @property
     def scored(self) -> bool:
-        """A branch is never scored, and nor is a run that an experimenter has changed."""
+        """Whether the run counts as scored play. A branch never does, nor a run that an experimenter has changed."""
         return self.start.scored and self.log.last_position([Kind.CHANGE], self.log.head.position) is None
 
     def events_at(self, position: int, *kinds: type[Event]) -> list[Any]:
+        """The events of one entry: all, or those of some kinds."""
         return read_events(self.log.entry(position).payload, frozenset(kinds) or None)
 
     def events(self, kinds: frozenset[type[Event]] | None = None, from_day: int = 0) -> Iterator[tuple[int, Any]]:
@@ -40,6 +48,7 @@ class History:
                 yield entry.day, event
 
     def last_step(self) -> Sequence[Event]:
+        """The events of the latest step that the dashboard reads."""
         if self.step_in_hand is None:
             night = self.log.first_position(self.log.head.day)
             entries = self.log.entries(self.log.last_position([Kind.STEP], night) or night + 1, night)
@@ -47,9 +56,11 @@ class History:
         return self.step_in_hand
 
     def closing(self, day: int) -> DayClosed:
+        """The totals and digest with which a day ended."""
         return cast(DayClosed, self.events_at(self.log.first_position(day), DayClosed)[0])
 
     def cash_cents(self) -> int:
+        """The cash at the log's head."""
         day = self.log.head.day
         balances = [event.cash_cents for _, event in self.events(frozenset({DayClosed, CommandHandled}), day)]
         return int(balances[-1])
@@ -77,19 +88,36 @@ class History:
         """The past up to where the player met a day, as a copy in memory."""
         return History(MemoryLog(self.log.entries(0, self.position_on(day))))
 
-    def require_same_rules(self, deed: str) -> None:
+    def require_same_rules(self, purpose: str) -> None:
+        """Refuse a run of another rules version, saying what cannot be done with it."""
         if self.start.rules_version != RULES_VERSION:
             raise Refused(
                 f"this run was played under rules version {self.start.rules_version} and this ceosim has version "
-                f"{RULES_VERSION}, so it cannot {deed}. Queries and reports still work."
+                f"{RULES_VERSION}, so it cannot {purpose}. Queries and reports still work."
             )
 
     def rebuild(self, through: int) -> World:
-        """Fold the log up to a position, from the nearest snapshot."""
+        """The world at a position, folded from the nearest snapshot that fits. Its last day's digest is checked."""
         self.require_same_rules("rebuild the world")
-        snapshot = self.log.load_snapshot(through)
-        folded, world = (snapshot[0], World.from_snapshot(snapshot[1])) if snapshot else (-1, self.start.new_world())
+        folded, world = self._nearest_snapshot(through) or (-1, self.start.new_world())
+        last_night = self.log.last_position([Kind.OPENING, Kind.DAY], through)
         for entry in self.log.entries(folded + 1, through):
             for event in read_events(entry.payload):
                 event.apply(world)
+                if entry.position == last_night and isinstance(event, DayClosed) and event.digest != world.digest():
+                    raise self.edited_rules(event.day)
         return world
+
+    def edited_rules(self, day: int) -> EditedRules:
+        """The refusal to go on with a run whose digest on some day is not what this code makes of it."""
+        return EditedRules(
+            f"this ceosim's `{self.start.rules}` rules are not those that the run was played under: they give another "
+            f"digest on day {day}. The run is unharmed, and queries and reports still work. Use the ceosim that played "
+            "it, or put the edited rule behind a new switch."
+        )
+
+    def _nearest_snapshot(self, through: int) -> tuple[int, World] | None:
+        for position, payload in self.log.sound_snapshots(through):
+            with suppress(DamagedLog):  # a snapshot only saves time, so one that does not fit is passed over
+                return position, World.from_snapshot(payload)
+        return None

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ceosim.engine.errors import DamagedLog
-from ceosim.engine.store.disk_log import DiskLog, Wreck
+from ceosim.engine.store.disk_log import DamagedDiskLog, DiskLog
 from ceosim.engine.store.log import Entry
 
 
@@ -29,8 +29,8 @@ def recover(folder: Path, out: Path) -> Recovery:
         except DamagedLog as damage:
             faults.append(str(damage))
 
-    with closing(Wreck(folder)) as wreck:
-        intact = until_damage(wreck.remains())
+    with closing(DamagedDiskLog(folder)) as damaged:
+        intact = until_damage(damaged.remains())
         if (opening := next(intact, None)) is None:
             raise DamagedLog(faults[0])
         log = DiskLog.create(out, chain([opening], intact))

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +33,13 @@ from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, 
 from ceosim.replays.run.commands import handle
 from ceosim.replays.run.database import open_tables
 from ceosim.replays.run.history import History
+from ceosim.replays.run.history import OnDay as OnDay
+from ceosim.replays.run.playing_code import playing_code, require_playable
 
 # A snapshot is taken once rebuilding from the last one would take about a tenth of a second, but at most monthly.
 _SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
 _SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
 _SNAPSHOT_AT_MOST_EVERY_DAYS = 30
-
-OnDay = Callable[[int], None]
 
 
 class Run:
@@ -60,7 +61,9 @@ class Run:
     @classmethod
     def create(cls, scenario: Scenario, seed: int, folder: Path | None = None, *, scored: bool = False) -> "Run":
         world, events = open_game(scenario, whole_number("seed", seed, 0, MAX_SEED), scored, FORMAT_VERSION)
-        return cls(_new_log(folder, [next_entry(None, 0, Kind.OPENING, encode(events))]), world=world)
+        return cls(
+            _new_log(folder, [next_entry(None, 0, Kind.OPENING, encode(events))], (), playing_code()), world=world
+        )
 
     @classmethod
     def open(cls, folder: Path, *, writable: bool = True) -> "Run":
@@ -106,15 +109,20 @@ class Run:
         self._require_open()
         return self.history.closing(self.day).outcome
 
+    @property
+    def database(self) -> Database:
+        """The player's tables, opened when they are first needed."""
+        self._require_open()
+        self._tables = self._tables or open_tables(self.log, self.folder)
+        return self._tables
+
     def dashboard(self) -> Data:
         self._require_open()
         return dashboard(self.world, self.history)
 
     def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
         """Run one SELECT on the player's tables, as of the log's head. Bad SQL raises a subclass of `Refused`."""
-        self._require_open()
-        self._tables = self._tables or open_tables(self.log, self.folder)
-        return self._tables.query(sql, time_limit_seconds)
+        return self.database.query(sql, time_limit_seconds)
 
     def query_on(self, day: int, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
         """The same, as the player met the tables on a day. They are built in memory, so the cache is left alone."""
@@ -184,8 +192,8 @@ class Run:
             yield from self.log.entries(0, position)
             yield next_entry(fork, fork.day, Kind.CHANGE, encode(events))
 
-        newest_snapshot = [snapshot for snapshot, _ in zip(self.log.snapshots(position), range(1), strict=False)]
-        return Run(_new_log(folder, entries(), newest_snapshot), world=world)
+        newest_snapshot = list(islice(self.log.snapshots(position), 1))
+        return Run(_new_log(folder, entries(), newest_snapshot, self.log.played_by), world=world)
 
     def _loaded(self) -> Simulator:
         """The world in play, rebuilt from the log when it is first needed."""
@@ -257,7 +265,10 @@ class Run:
         if not self.writable:
             raise Refused("this run was opened read-only.")
         self.history.require_same_rules("play on")
+        require_playable(self.history)
 
 
-def _new_log(folder: Path | None, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = ()) -> EventLog:
-    return DiskLog.create(folder, entries, snapshots) if folder else MemoryLog(entries, snapshots)
+def _new_log(
+    folder: Path | None, entries: Iterable[Entry], snapshots: Iterable[Snapshot], played_by: str | None
+) -> EventLog:
+    return DiskLog.create(folder, entries, snapshots, played_by) if folder else MemoryLog(entries, snapshots, played_by)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
+from typing import Any
 
 from msgspec import Struct
 
@@ -14,14 +15,17 @@ from ceosim.domain.notes.journal import CommandHandled
 from ceosim.domain.play import Event
 from ceosim.domain.simulator import Simulator
 from ceosim.engine.errors import DamagedLog
-from ceosim.engine.store.codec import encode
+from ceosim.engine.store.codec import decode, encode, fields_not_as_stored
 from ceosim.engine.store.log import AlteredEntry, Entry, Kind
 from ceosim.replays.run.commands import handle
-from ceosim.replays.run.history import History
-from ceosim.replays.run.run import OnDay
+from ceosim.replays.run.history import EditedRules, History, OnDay
+
+_CLOSINGS: frozenset[type[Event]] = frozenset({DayClosed})
 
 
 class Difference(Struct, frozen=True):
+    """The first place where a log is not what its inputs lead to."""
+
     day: int
     entry: int
     event: str | None
@@ -34,13 +38,14 @@ class Difference(Struct, frozen=True):
 
 
 def first_difference(history: History, on_day: OnDay | None = None) -> Difference | None:
+    """Check every event and every digest of a run. None means that it verifies."""
     history.require_same_rules("verify it")
     replay, folded = _Replay(history), history.start.new_world()
     day, position = 0, 0
     try:
         for entry in history.log.entries():
             day, events = entry.day, read_events(entry.payload)
-            if difference := _compare(entry, events, replay.redo(entry, events)):
+            if difference := _compare(entry, events, replay.redo(entry)):
                 return difference
             for event in events:
                 event.apply(folded)
@@ -53,24 +58,37 @@ def first_difference(history: History, on_day: OnDay | None = None) -> Differenc
         return _altered(damage.entry, replay) or Difference(damage.entry.day, position, None, str(damage))
     except DamagedLog as damage:
         return Difference(day, position, None, str(damage))
-    if history.rebuild(position - 1).digest() != folded.digest():
+    if not _snapshot_agrees(history, position - 1, folded.digest()):
         return Difference(day, position - 1, None, "the newest snapshot leads to another digest")
     return None
 
 
+def require_same_play(history: History) -> None:
+    """Refuse a run unless this code, given its commands, plays every one of its days to the same digest."""
+    replay = _Replay(history)
+    for entry in history.log.entries():
+        played = [event.digest for event in replay.redo(entry) if isinstance(event, DayClosed)]
+        logged: list[Any] = read_events(entry.payload, _CLOSINGS)
+        if played != [closing.digest for closing in logged]:
+            raise history.edited_rules(entry.day)
+
+
 class _Replay:
+    """A second game, played from a log's inputs alone."""
+
     def __init__(self, history: History) -> None:
         start, self._history = history.start, history
         fresh = start.new_world()
         world, self._opening = open_game(fresh.scenario, fresh.seed, start.scored, start.format_version)
         self._simulator = Simulator(world)
 
-    def redo(self, entry: Entry, logged: list[Event]) -> Sequence[Event]:
-        """The events that this entry should hold, going by its inputs alone."""
+    def redo(self, entry: Entry) -> Sequence[Event]:
+        """The events that this entry should hold."""
         if entry.kind == Kind.OPENING:
             return self._opening
         if entry.kind == Kind.DAY:
             return self._simulator.play_day()
+        logged = read_events(entry.payload)
         asked = logged[0] if logged else None
         if not isinstance(asked, CommandHandled):
             self._simulator.apply(logged)
@@ -84,24 +102,30 @@ class _Replay:
 
 
 def _compare(entry: Entry, logged: Sequence[Event], redone: Sequence[Event]) -> Difference | None:
-    for old, new in zip_longest(logged, redone):
+    """Fields and columns that events have gained since the entry was written are no difference."""
+    if encode(redone) == entry.payload:
+        return None
+    for old, new, stored in zip_longest(logged, redone, decode(entry.payload, list[dict[str, Any]])):
         if type(old) is not type(new):
             names = [type(event).__name__ if event else "nothing" for event in (old, new)]
             cause = f"the log has {names[0]} where playing again gives {names[1]}"
-            return Difference(entry.day, entry.position, names[0 if old else 1], cause)
-        if old is not new and encode(old) != encode(new):
-            fields = [
-                name for name in old.__struct_fields__ if encode(getattr(old, name)) != encode(getattr(new, name))
-            ]
+            return Difference(entry.day, entry.position, names[0] if old else names[1], cause)
+        if fields := fields_not_as_stored(new, stored):
             cause = f"playing again gives another {', '.join(fields)}"
             return Difference(entry.day, entry.position, type(old).__name__, cause)
     return None
+
+
+def _snapshot_agrees(history: History, position: int, digest: str) -> bool:
+    try:
+        return history.rebuild(position).digest() == digest
+    except EditedRules:
+        return False
 
 
 def _altered(entry: Entry, replay: _Replay) -> Difference | None:
     """Name the event that was changed, if the entry can still be read."""
     with suppress(DamagedLog):
         if isinstance(entry.body, bytes) and entry.kind == Kind.DAY:
-            logged = read_events(entry.payload)
-            return _compare(entry, logged, replay.redo(entry, logged))
+            return _compare(entry, read_events(entry.payload), replay.redo(entry))
     return None

@@ -15,16 +15,7 @@ from small_games import (
     tonight,
 )
 
-from ceosim.domain.scenario.building import build_scenario, dotted_figures
-
 both_ways = pytest.mark.parametrize("on", [False, True], ids=["standard", "original"])
-
-
-def test_the_rule_sets_differ_by_the_ten_switches_alone():
-    standard, original = (dotted_figures(build_scenario(rules)) for rules in ("standard", "original"))
-    differing = {key: value for key, value in original.items() if value != standard[key]}
-    assert len(differing) == 10
-    assert all(key.startswith("quirks.") and value is True for key, value in differing.items())
 
 
 @both_ways

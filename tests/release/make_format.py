@@ -10,14 +10,14 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from ceosim.domain import episode
 from ceosim.domain.catalog import EVENTS
-from ceosim.domain.journal import AnswerSaved, NextWeek
+from ceosim.domain.notes import episode
+from ceosim.domain.notes.journal import AnswerSaved, NextWeek
 from ceosim.domain.scenario.building import build_scenario
-from ceosim.domain.tables.projectors import PROJECTORS
-from ceosim.engine.disk_log import FORMAT_VERSION, LOG_FILE
-from ceosim.engine.log import Kind
-from ceosim.replays.run import Run
+from ceosim.domain.views.tables.projectors import PROJECTORS
+from ceosim.engine.store.disk_log import FORMAT_VERSION, LOG_FILE
+from ceosim.engine.store.log import Kind
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 
 # Everything that takes months is hurried.

@@ -23,7 +23,7 @@ def extremes():
     ends, whole = {}, msgspec.inspect.type_info(Scenario)
     for key, value in figures.items():
         parts = key.split(".")
-        if parts[0] in ("days", "quirks") or (parts[0] == "groups" and parts[1] not in ("S1", "E1")):
+        if parts[0] in ("days", "quirks", "switches") or (parts[0] == "groups" and parts[1] not in ("S1", "E1")):
             continue
         if isinstance(value[0] if isinstance(value, list) else value, str | bool):
             continue
@@ -71,6 +71,7 @@ def play_busily(changes, rules, days):
     for rows in (Business.join([bytes(world.business)]), world.roster.rows, world.accounts):
         _require_finite(rows)
     assert sim.dashboard["last_step"]["usage_units"] >= 0
+    return sim
 
 
 def _require_finite(rows, name=""):

@@ -1,6 +1,6 @@
 """Full games that meet every mechanic, and their digests. Run as a script, it prints them with facts about the machine.
 
-If a change moves these digests, old runs no longer replay: raise RULES_VERSION along with them.
+These digests never change. If an edit moves one, saved runs no longer replay: put the edit behind a new switch.
 """
 
 import json

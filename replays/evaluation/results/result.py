@@ -49,5 +49,10 @@ def score_of(status: Status, final_cash: float | None) -> float:
 
 
 def fingerprint(*parts: bytes) -> str:
-    """It starts with a letter that no spreadsheet takes for part of a number."""
-    return f"x{xxhash.xxh3_64_hexdigest(b''.join(map(xxhash.xxh3_64_digest, parts)))[:12]}"
+    """A short id for some contents. It starts with a letter that no spreadsheet takes for part of a number."""
+    return fingerprint_of_hashes(*map(xxhash.xxh3_64_digest, parts))
+
+
+def fingerprint_of_hashes(*hashes: bytes) -> str:
+    """The same id, from the 8-byte hash of each part."""
+    return f"x{xxhash.xxh3_64_hexdigest(b''.join(hashes))[:12]}"

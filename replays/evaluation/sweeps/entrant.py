@@ -5,19 +5,26 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+import xxhash
+
 from ceosim.engine.errors import Refused
 from ceosim.replays.agents import loading as agents
-from ceosim.replays.evaluation.results.result import fingerprint
+from ceosim.replays.evaluation.results.result import fingerprint_of_hashes
 from ceosim.replays.run.play import Agent
+
+# Stands for the code of the built-in agents. They play a released rule set the same way for ever, however their code is
+# rearranged, so the rows of every release can stand in one file.
+_BUILT_IN_EDITION = bytes.fromhex("5ddb47d7f2a7d65d")
 
 
 @dataclass(frozen=True)
 class Entrant:
+    """One agent of a sweep: a built-in one, or the contents of a user's file."""
+
     name: str
     every: int  # days between decisions
     built_in: str = ""
@@ -42,7 +49,10 @@ class Entrant:
 
     @property
     def id(self) -> str:
-        return fingerprint(self.content or _built_in_code(), f"{self.built_in}:{self.attribute}:{self.every}".encode())
+        """What a results file knows the agent by. It changes whenever the agent may play differently."""
+        edition = xxhash.xxh3_64_digest(self.content) if self.file else _BUILT_IN_EDITION
+        usage = f"{self.built_in}:{self.attribute}:{self.every}".encode()
+        return fingerprint_of_hashes(edition, xxhash.xxh3_64_digest(usage))
 
     @contextmanager
     def loaded(self, seed: int) -> Iterator[Agent]:
@@ -63,12 +73,6 @@ def tidy(name: str) -> str:
     if tidied := unicodedata.normalize("NFC", " ".join(name.encode(errors="replace").decode().split())):
         return tidied
     raise Refused("a name cannot be blank.")
-
-
-@cache
-def _built_in_code() -> bytes:
-    files = sorted(file for file in Path(agents.__file__).parent.rglob("*") if file.suffix in (".py", ".toml", ".json"))
-    return b"".join(file.read_bytes() for file in files)
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from ceosim.api import Refused, Simulation
 from ceosim.domain.names import CHANNELS, GROUP_COUNT
+from ceosim.domain.scenario.building import build_scenario, dotted_figures
+from ceosim.domain.scenario.rule_sets import rule_set_names
 from ceosim.domain.state.customer import Customer, Status
 from ceosim.domain.state.world import World
 from ceosim.replays.run.verify import first_difference
@@ -77,12 +79,17 @@ commands = st.one_of(
     call("set_prices", {"A": st.just(5), "B": bad_values}),
 )
 turns = st.lists(st.tuples(st.lists(commands, max_size=4), st.integers(1, 12)), min_size=6, max_size=10)
-games = st.tuples(st.integers(0, 2**128 - 1), st.sampled_from(["standard", "original"]), turns)
+SWITCHES = [key for key in dotted_figures(build_scenario()) if key.startswith(("quirks.", "switches."))]
+# A rule set as it stands, or with every switch thrown at random.
+flips = st.just({}) | st.fixed_dictionaries(dict.fromkeys(SWITCHES, st.booleans()))
+rules = st.tuples(st.sampled_from(rule_set_names()), flips)
+games = st.tuples(st.integers(0, 2**128 - 1), rules, turns)
 quick = settings(max_examples=12, phases=[Phase.generate])
 
 
 def start(game, path=None):
-    sim = Simulation.create(path, seed=game[0], rules=game[1], days=130, cash=1e9, changes=LIVELY)
+    seed, (rule_set, switches), _ = game
+    sim = Simulation.create(path, seed=seed, rules=rule_set, days=130, cash=1e9, changes=LIVELY | switches)
     act(sim, OPENING)
     return sim
 
@@ -202,6 +209,19 @@ def test_closing_and_reopening_changes_nothing(game):
                 assert sim.step(days) == unbroken.step(days)
             with Simulation.open(folder, read_only=True) as sim:
                 assert (sim.cash, sim.digest, sim.dashboard) == (unbroken.cash, unbroken.digest, unbroken.dashboard)
+
+
+@settings(quick, max_examples=8)
+@given(games, st.data())
+def test_a_branch_given_the_same_commands_ends_as_its_parent_does(game, data):
+    days_of_turns = []
+    parent = played(game, after_turn=lambda sim: days_of_turns.append(sim.day))
+    fork = data.draw(st.integers(0, len(game[2]) - 2))
+    branch = parent.branch(days_of_turns[fork])
+    for calls, days in game[2][fork + 1 :]:
+        act(branch, calls)
+        branch.step(days)
+    assert (branch.digest, branch.cash) == (parent.digest, parent.cash)
 
 
 @quick

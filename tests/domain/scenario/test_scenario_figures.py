@@ -6,26 +6,46 @@ from extreme_figures import extremes, play_busily
 
 from ceosim.api import Refused, Simulation
 from ceosim.domain.leads import arrivals
-from ceosim.domain.scenario.building import build_scenario, dotted_figures, presets
-from ceosim.replays.input.data_files import load_scenario
-
-PRESETS = {
-    "default": {},
-    "no_competitor": {"competitor.enabled": False},
-    "stationary": {"competitor.catch_up_share": [0, 0], "competitor.group_catch_up_share": [0, 0]},
-    "catch_up_10": {"competitor.catch_up_share": [0.1, 0.1]},
-    "catch_up_20": {"competitor.catch_up_share": [0.2, 0.2]},
-    "catch_up_30": {"competitor.catch_up_share": [0.3, 0.3]},
-    "hard": {"competitor.catch_up_share": [0.5, 0.8]},
-    "short": {"days": 50},
-    "demand_surges": {"surges.daily_chance": 0.015},
-}
 
 
-@pytest.mark.parametrize("preset", presets())
-def test_what_each_preset_changes(preset):
-    default, changed = dotted_figures(build_scenario()), dotted_figures(load_scenario("standard", preset))
-    assert {key: value for key, value in changed.items() if value != default[key]} == PRESETS[preset]
+def launches(preset, days=160):
+    """The size of each launch, in a game whose quality jumps by 1 on day 30."""
+    jump = {"research.tiers.1": {"days": [30, 0], "gain": [1, 0]}, "development.daily_noise": 0}
+    tiny = {"competitor.size_limits": [1e-6, 1e-6], "competitor.ramp": [1, 1]}
+    sim = Simulation.create(scenario=preset, days=days, changes=jump | tiny)
+    sim.research.start_research_project(1)
+    sim.step(days)
+    return [event["fields"]["size"] for event in sim.events(kind="CompetitorLaunched")]
+
+
+@pytest.mark.parametrize(("preset", "share"), [("catch_up_10", 0.1), ("catch_up_20", 0.2), ("catch_up_30", 0.3)])
+def test_under_a_catch_up_preset_each_launch_copies_its_share_of_what_is_left(preset, share):
+    assert launches(preset)[:2] == pytest.approx([share, share * (1 - share)])
+
+
+@pytest.mark.parametrize(
+    ("preset", "low", "high"), [("default", 0.2, 0.5), ("hard", 0.5, 0.8), ("stationary", 0, 1e-5)]
+)
+def test_the_first_launch_copies_a_share_within_the_presets_range(preset, low, high):
+    assert low <= launches(preset)[0] <= high
+
+
+def test_two_presets_have_no_launch():
+    assert launches("no_competitor") == []
+    short = Simulation.create(scenario="short")
+    short.step(500)
+    assert (short.day, short.outcome, short.events(kind="CompetitorLaunched")) == (50, "horizon", [])
+
+
+def test_demand_surges_keeps_the_usual_surges_and_adds_more():
+    def surge_days(preset):
+        sim = Simulation.create(scenario=preset, days=1500)
+        sim.step(1500)
+        return {event["day"] for event in sim.events(kind="SurgeBegan")}
+
+    usual, more = surge_days("default"), surge_days("demand_surges")
+    assert usual < more
+    assert len(more) >= 2 * len(usual)
 
 
 @pytest.mark.parametrize(("preset", "bar_moves"), [("no_competitor", False), ("stationary", False), ("hard", True)])
@@ -82,7 +102,9 @@ def test_extreme_figures_give_a_game_or_name_a_limit(few_leads):
 
 def test_the_widest_audience_can_be_counted():
     highest = {key: values[1] for key, values in extremes().items() if key.startswith("ceo_posts.views")}
-    play_busily(highest | {"judge.plain_score": 1}, "standard", days=14)
+    sim = play_busily(highest | {"judge.plain_score": 1}, "standard", days=14)
+    views = [row["views"] for row in sim.query("SELECT views FROM agent_social_media_posts")["rows"]]
+    assert max(views) > 2**31
 
 
 def test_surges_without_end_meet_the_limit_on_leads():
