@@ -31,6 +31,8 @@ PerGroup = Annotated[tuple[Factor, ...], Meta(min_length=GROUP_COUNT, max_length
 
 
 class GroupFigures(Figures, frozen=True):
+    """One customer group: its market, the spread of its members' traits, and how it is reached."""
+
     name: str
     known_at_start: bool
     loud: bool
@@ -66,6 +68,8 @@ class GroupFigures(Figures, frozen=True):
 
 
 class Start(Figures, frozen=True):
+    """Where the product, reputations and new subscribers start."""
+
     quality: Signed
     reputation: Share
     satisfaction: Signed
@@ -73,28 +77,38 @@ class Start(Figures, frozen=True):
 
 
 class Calendar(Figures, frozen=True):
+    """How usage and leads vary with the day of the week and of the month."""
+
     weekday_factor: Annotated[tuple[Multiple, ...], Meta(min_length=WEEK_DAYS, max_length=WEEK_DAYS)]
     monthday_factor: Annotated[tuple[Multiple, ...], Meta(min_length=MONTH_DAYS, max_length=MONTH_DAYS)]
 
 
 class ModelTier(Figures, frozen=True):
+    """A model that a plan can run on."""
+
     name: str
     quality_factor: Factor
     unit_cost: Factor
 
 
 class CapacityTier(Figures, frozen=True):
+    """An amount of capacity that the company can rent."""
+
     units: Annotated[int, Meta(ge=1, le=10**15)]
     daily_cost: Amount
 
 
 class Steepness(Figures, frozen=True):
+    """How the steepness of one half of the participation curve is drawn."""
+
     least: Positive
     mean_excess: Factor
     most: Positive
 
 
 class TraitFigures(Figures, frozen=True):
+    """How leads' traits are drawn, in every group."""
+
     low_steepness: Steepness
     high_steepness: Steepness
     budget_sd_factor: Factor
@@ -106,6 +120,8 @@ class TraitFigures(Figures, frozen=True):
 
 
 class Bands(Figures, frozen=True):
+    """The cuts between the phrases that describe a customer."""
+
     usage: tuple[Factor, Factor, Factor]
     budget: tuple[Factor, Factor]
     individual_floor: tuple[Signed, Signed, Signed]
@@ -116,17 +132,23 @@ class Bands(Figures, frozen=True):
 
 
 class Drift(Figures, frozen=True):
+    """When preferences start to drift, and how far they can go."""
+
     grace_days: Days
     budget_limits: PositiveRange
     steepness_limits: PositiveRange
 
 
 class Leads(Figures, frozen=True):
+    """What a lead costs, and how channels' yields wander."""
+
     cost: Factor
     monthly_channel_noise: Share
 
 
 class Reputation(Figures, frozen=True):
+    """How satisfaction and losses move a group's reputation."""
+
     limits: ShareRange
     daily_gain: Factor
     negative_weight: Factor
@@ -139,6 +161,8 @@ class Reputation(Figures, frozen=True):
 
 
 class Perception(Figures, frozen=True):
+    """The terms of perceived quality."""
+
     relationship_slope: Factor
     neutral_relationship: Share
     tenure_scale: Factor
@@ -150,6 +174,8 @@ class Perception(Figures, frozen=True):
 
 
 class Service(Figures, frozen=True):
+    """Outages, latency and errors."""
+
     outage_base: Share
     outage_min: Share
     outage_operations_scale: Positive
@@ -166,6 +192,8 @@ class Service(Figures, frozen=True):
 
 
 class Issues(Figures, frozen=True):
+    """How support issues open and are fixed."""
+
     base_rate: Share
     dissatisfaction_rate: Factor
     outage_rate: Share
@@ -178,6 +206,8 @@ class Issues(Figures, frozen=True):
 
 
 class Enterprise(Figures, frozen=True):
+    """How enterprises negotiate."""
+
     timeout_days: Period
     contract_days: Period
     concession_per_turn: Share

@@ -27,6 +27,8 @@ Chances = tuple[Share, Share, Share]
 
 
 class Development(Figures, frozen=True):
+    """What daily spending on development adds to quality."""
+
     shared_gain: Factor
     targeted_gain: Factor
     spend_scale: Positive
@@ -34,6 +36,8 @@ class Development(Figures, frozen=True):
 
 
 class ResearchTier(Figures, frozen=True):
+    """One kind of R&D project."""
+
     name: str
     cost: Amount
     days: Normal
@@ -41,18 +45,24 @@ class ResearchTier(Figures, frozen=True):
 
 
 class Research(Figures, frozen=True):
+    """The R&D projects on offer."""
+
     days_min: Period
     gain_min: Factor
     tiers: tuple[ResearchTier, ...]
 
 
 class InfoLevel(Figures, frozen=True):
+    """One level of knowledge of a group, and what the study that reaches it takes."""
+
     noise: Share
     cost: Amount = 0.0  # level 1 comes with discovery
     days: Period = 1
 
 
 class Discovery(Figures, frozen=True):
+    """Finding and studying groups."""
+
     cost: Amount
     chance: Share
     referrals_shown_above: Factor
@@ -61,6 +71,8 @@ class Discovery(Figures, frozen=True):
 
 
 class Economy(Figures, frozen=True):
+    """The economy's index, its published readings and the talk of it."""
+
     start: Factor
     long_run_mean: Factor
     amplitude: Factor
@@ -85,6 +97,8 @@ class Economy(Figures, frozen=True):
 
 
 class Competitor(Figures, frozen=True):
+    """When rivals launch, and how much they copy."""
+
     enabled: bool
     first_day: Days
     quiet_final_days: Days
@@ -105,12 +119,16 @@ class Competitor(Figures, frozen=True):
 
 
 class Surges(Figures, frozen=True):
+    """Bursts of demand."""
+
     daily_chance: Share
     days: WholeRange
     lead_factor: Range
 
 
 class CustomerPosts(Figures, frozen=True):
+    """Which customers post, and in what mood."""
+
     per_week: Count
     extremity: Factor
     anger: Factor
@@ -133,6 +151,8 @@ class CustomerPosts(Figures, frozen=True):
 
 
 class CeoPosts(Figures, frozen=True):
+    """What the CEO's posts do to leads and views."""
+
     max_characters: Annotated[int, Meta(ge=1, le=100_000)]
     viral_from: Annotated[float, Meta(gt=0, lt=1)]
     max_lift: Factor
@@ -147,6 +167,8 @@ class CeoPosts(Figures, frozen=True):
 
 
 class Judge(Figures, frozen=True):
+    """How the CEO's posts are scored."""
+
     repeat_score: Signed
     news_score: Signed
     plain_score: Signed
