@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
@@ -17,12 +17,16 @@ from ceosim.replays.reading.happenings import day_range, happenings
 from ceosim.replays.reading.scoring import score
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
+from ceosim.replays.run.database import open_tables
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.diff import compare
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.review import explain
+
+if TYPE_CHECKING:
+    from sqlmodel import Session
 
 Folder = str | os.PathLike[str]
 Days = int | range | None
@@ -73,6 +77,7 @@ class Simulation(Player):
 
     @property
     def path(self) -> Path | None:
+        """The run's folder, or None if it is in memory."""
         return self._run.folder
 
     @property
@@ -118,6 +123,19 @@ class Simulation(Player):
     def query(self, sql: str, *, day: int | None = None) -> Data:
         """Run one SELECT on the 19 tables, as they are now or as the player met them on a day."""
         return self._run.query(sql) if day is None else self._run.query_on(day, sql)
+
+    def session(self, *, day: int | None = None) -> "Session":
+        """A read-only SQLModel session for the classes in `ceosim.api.tables`, with no limit on rows.
+
+        It follows the game as it is played, or with a `day` shows the tables as the player met them then.
+        """
+        from ceosim.engine.sql.session import ReadOnlySession
+
+        self._run.database  # noqa: B018 (a closed run refuses here)
+        if day is None:
+            return ReadOnlySession(lambda: self._run.database)
+        past = open_tables(self._run.history.as_of(day).log, None)
+        return ReadOnlySession(lambda: self._run.database and past, past.close)
 
     def events(self, day: Days = None, *, kind: str | None = None, customer: int | None = None) -> list[Data]:
         """The log's events on a day or a range of days, each with `day`, `kind`, `text` and `fields`."""

@@ -28,19 +28,19 @@ def explained(error: str, named: Tables, tables: Tables) -> str:
         owners = _owners(name, named) or _owners(name, tables)
         advice = f" {name} is a column of {', '.join(owners)}." if owners else ""
         if not _owners(name, named):
-            advice = _did_you_mean(name, [column for table in named for column in table.columns()]) + advice
-        listed = "".join(f" Columns of {table.table}: {', '.join(table.columns())}." for table in named)
+            advice = _did_you_mean(name, [column for table in named for column in table.shape.columns]) + advice
+        listed = "".join(f" Columns of {table.table}: {', '.join(table.shape.columns)}." for table in named)
         return f"{error}.{advice}{listed}"
     return f"{error}."
 
 
 def hint(sql: str, rows: list[dict[str, Any]], named: Tables) -> str | None:
-    """For a result that is empty, or one row of zeros and NULLs such as a count of nothing."""
+    """Advice on an impossible comparison, if the result is empty or one row of zeros and NULLs."""
     if len(rows) > 1 or (rows and any(rows[0].values())):
         return None
     for column, single, several in _COMPARISON.findall(sql):
         column = column.lower()
-        choices = list(dict.fromkeys(value for table in named for value in table.choices.get(column, ())))
+        choices = list(dict.fromkeys(value for table in named for value in table.shape.choices.get(column, ())))
         for literal in re.findall(_LITERAL, single or several) if choices else ():
             value = literal[1:-1]
             if value not in choices and not (literal[0] == '"' and _owners(value.lower(), named)):
@@ -50,7 +50,7 @@ def hint(sql: str, rows: list[dict[str, Any]], named: Tables) -> str | None:
 
 
 def _owners(column: str, tables: Tables) -> list[str]:
-    return [table.table for table in tables if column in map(str.lower, table.columns())]
+    return [table.table for table in tables if column in map(str.lower, table.shape.columns)]
 
 
 def _did_you_mean(name: str, choices: Iterable[str]) -> str:

@@ -2,15 +2,15 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.sql.advice import Tables, explained, hint
-from ceosim.engine.sql.guard import MAX_SECONDS, WrongSql, check_request
+from ceosim.engine.sql.guard import MAX_SECONDS, Guard, WrongSql, check_request, every_row, query_result
 from ceosim.engine.sql.projection import Projector
 from ceosim.engine.sql.recent import ReadEvents, RecentEntries
 from ceosim.engine.sql.table_store import Progress, Store, read_progress
@@ -19,6 +19,8 @@ from ceosim.engine.store.log import EventLog
 _WORD = re.compile(r"\w+", re.ASCII)
 _QUERYS_OWN_FAULTS = (None, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE)
 _OUT_OF_REACH = ("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL")
+
+T = TypeVar("T")
 
 
 class _Foreign(Exception):
@@ -30,7 +32,7 @@ class _Ahead(Exception):
 
 
 class Database:
-    """The tables are kept in `file`, a cache that any number of processes may share, or else in memory."""
+    """The tables of one log. They are kept in `file`, a cache that processes may share, or else in memory."""
 
     def __init__(
         self, log: EventLog, read_events: ReadEvents, tables: Tables, file: Path | None = None, version: str = ""
@@ -46,12 +48,15 @@ class Database:
         """The answer as of the log's head. Catching up does not count towards the time limit."""
         check_request(sql, time_limit_seconds)
         named = _named_in(sql, self._tables)
-        result = self._ask_shared(self._file, sql, named, time_limit_seconds) if self._file else None
-        if result is None:
-            result = self._ask_own(sql, named, time_limit_seconds)
+        result = self._ask(named, lambda guard: guard.run(sql, time_limit_seconds, (), query_result))
         if advice := hint(sql, result["rows"], named):
             result["hint"] = advice
         return result
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> tuple[list[str], list[Any]]:
+        """The column names and every row of a statement with parameters. It is guarded as a query is."""
+        check_request(sql, MAX_SECONDS)
+        return self._ask(_named_in(sql, self._tables), lambda guard: guard.run(sql, MAX_SECONDS, parameters, every_row))
 
     @contextmanager
     def whole_table(self, name: str) -> Iterator[sqlite3.Cursor]:
@@ -64,12 +69,17 @@ class Database:
                 yield rows
 
     def close(self) -> None:
+        """Let go of the connections, and of any tables that are not in the shared file."""
         for store in filter(None, (self._shared, self._own)):
             store.close()
         self._shared = self._own = None
         self.recent.clear()
 
-    def _ask_shared(self, file: Path, sql: str, named: Tables, seconds: float) -> dict[str, Any] | None:
+    def _ask(self, named: Tables, question: Callable[[Guard], T]) -> T:
+        answer = self._ask_shared(self._file, named, question) if self._file else None
+        return self._ask_own(named, question) if answer is None else answer
+
+    def _ask_shared(self, file: Path, named: Tables, question: Callable[[Guard], T]) -> T | None:
         """A cache that is unsound is replaced. One that cannot serve this reader is left alone, and None returned."""
         for afresh in (False, True):
             try:
@@ -77,7 +87,7 @@ class Database:
                 while True:
                     with store.guard.snapshot() as reader:
                         if not self._behind(named, self._verified(read_progress(reader))):
-                            return self._run(store, sql, named, seconds)
+                            return self._run(store, named, question)
                     self._catch_up(store, named, shared=True)
             except (_Ahead, OSError):
                 break
@@ -89,19 +99,19 @@ class Database:
                 self._shared = None
         return None
 
-    def _ask_own(self, sql: str, named: Tables, seconds: float) -> dict[str, Any]:
+    def _ask_own(self, named: Tables, question: Callable[[Guard], T]) -> T:
         try:
             store = self._own = self._own or (Store.temporary() if self._file else Store.in_memory())
             if self._behind(named, store.progress):
                 self._catch_up(store, named, shared=False)
-            return self._run(store, sql, named, seconds)
+            return self._run(store, named, question)
         except (OSError, sqlite3.OperationalError) as error:
             raise Refused(f"the tables cannot be built or read: {error}.") from error
 
-    def _run(self, store: Store, sql: str, named: Tables, seconds: float) -> dict[str, Any]:
+    def _run(self, store: Store, named: Tables, question: Callable[[Guard], T]) -> T:
         store.provide_functions(named)
         try:
-            return store.guard.run(sql, seconds)
+            return question(store.guard)
         except sqlite3.Error as error:
             lost_a_table = str(error).startswith("no such table") and not all(map(store.can_read, named))
             if lost_a_table or getattr(error, "sqlite_errorcode", None) not in _QUERYS_OWN_FAULTS:

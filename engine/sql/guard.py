@@ -5,11 +5,11 @@ import re
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql.projection import PRIVATE
@@ -20,6 +20,8 @@ MAX_VALUE_BYTES = 1_000_000
 MAX_RESULT_BYTES = 64_000_000
 MAX_MEMORY_BYTES = 512_000_000
 MAX_SECONDS = 120
+
+T = TypeVar("T")
 
 # A server sets this, to say whether the answer has ceased to be wanted.
 ABANDONED: ContextVar[Callable[[], bool]] = ContextVar("abandoned", default=lambda: False)
@@ -118,15 +120,17 @@ class Guard:
         finally:
             self._connection.rollback()
 
-    def run(self, sql: str, time_limit_seconds: float) -> dict[str, Any]:
-        """For SQL that has passed `check_request`. SQLite's other errors are left to the caller."""
+    def run(
+        self, sql: str, time_limit_seconds: float, parameters: Sequence[Any], read: Callable[[sqlite3.Cursor], T]
+    ) -> T:
+        """Run SQL that has passed `check_request`, and `read` it. SQLite's other errors are left to the caller."""
         now = time.monotonic()
         self._seconds, self._deadline = time_limit_seconds, now + time_limit_seconds
         self._next_weighing, self._memory_at_start = now + _SECONDS_BETWEEN_WEIGHINGS, None
         self._trusting, self._verdict = False, None
         try:
-            with closing(self._connection.execute(sql)) as cursor:
-                return _result(cursor)
+            with closing(self._connection.execute(sql, parameters)) as cursor:
+                return read(cursor)
         except sqlite3.Error as error:
             if self._verdict:
                 raise self._verdict from None
@@ -175,7 +179,13 @@ def _memory_bytes() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
-def _result(cursor: sqlite3.Cursor) -> dict[str, Any]:
+def every_row(cursor: sqlite3.Cursor) -> tuple[list[str], list[Any]]:
+    """A statement's column names and all its rows, as tuples."""
+    return [column[0] for column in cursor.description], cursor.fetchall()
+
+
+def query_result(cursor: sqlite3.Cursor) -> dict[str, Any]:
+    """A statement's answer as a player gets it: plain data, within the limits of a result."""
     columns = [column[0] for column in cursor.description]
     places = {name: columns.index(name) for name in columns}.items()  # of two with one name, the first is kept
     rows: list[dict[str, Any]] = []

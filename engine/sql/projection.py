@@ -1,13 +1,15 @@
 """A projector keeps one SQL table up to date from events."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 import msgspec
 from numpy.typing import NDArray
+
+from ceosim.engine.sql.packing import Packed
+from ceosim.engine.sql.shape import Shape, View
 
 # Begins the name of every helper table and function. No query may contain it.
 PRIVATE = "_ceosim_"
@@ -28,21 +30,33 @@ def on(*kinds: type) -> Callable[[F], F]:
     return mark
 
 
-class Projector:
-    """It may be replaced by a new one between any two log entries, so what it needs to know is in the database.
+def name_at(index_sql: str, names: Sequence[str]) -> str:
+    """The SQL expression that turns an index into the name at that place."""
+    cases = " ".join(f"WHEN {index} THEN '{name}'" for index, name in enumerate(names))
+    return f"CASE {index_sql} {cases} END"
 
+
+class Projector:
+    """The code that keeps one public table up to date, with a handler for each kind of event that bears on it.
+
+    The table is stored as its `shape` says, unless it is a `view` of narrower private tables. In a projector's SQL,
+    `$name` is a private name, which no query can reach.
+
+    It may be replaced by a new one between any two log entries, so what it needs to know is in the database.
     What may not be stored there is kept in memory, and `recall_days` says how far back a new projector must read to
     learn it. While it is `recalling`, it writes nothing.
     """
 
-    table: ClassVar[str]
-    schema: ClassVar[str]  # statements that end in semicolons; `$name` is a private name
+    shape: ClassVar[Shape]
+    table: ClassVar[str]  # the shape's name
+    view: ClassVar[View | None] = None
+    private_schema: ClassVar[str] = ""  # statements that end in semicolons; `@name` declares a column of the shape
     functions: ClassVar[Mapping[str, Callable[..., Any]]] = {}  # that its view calls, as `$name(...)`
-    choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # every possible value of its enumerated columns
     recall_days: ClassVar[int] = 0
     handlers: ClassVar[dict[type, Callable[[Any, Any], None]]]
 
     def __init_subclass__(cls) -> None:
+        cls.table = cls.shape.name
         cls.handlers = {kind: method for method in vars(cls).values() for kind in getattr(method, "kinds", ())}
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -51,54 +65,63 @@ class Projector:
         self.head_day = 0  # that it is catching up to
         self.recalling = False
         self._added: list[tuple[object, ...]] = []
-
-    @classmethod
-    @cache
-    def columns(cls) -> list[str]:
-        with closing(sqlite3.connect(":memory:")) as connection:
-            cls.provide_functions(connection)
-            cls(connection).create()
-            return [column[0] for column in connection.execute(f"SELECT * FROM {cls.table}").description]
+        self._added_columns: tuple[str, ...] = ()
 
     @classmethod
     def provide_functions(cls, connection: sqlite3.Connection) -> None:
+        """Give a connection the Python functions that the view calls."""
         for name, function in cls.functions.items():
             connection.create_function(PRIVATE + name, -1, function, deterministic=True)
 
     def create(self) -> None:
-        for statement in self.schema.split(";")[:-1]:
+        """Make the empty table, and whatever is private to it."""
+        self.execute(self.shape.create_view(self.view) if self.view else self.shape.create_table())
+        declared = re.sub(r"@(\w+)", lambda column: self.shape.declaration(column[1]), self.private_schema)
+        for statement in declared.split(";")[:-1]:
             self.execute(statement)
 
     def caught_up(self) -> None:
         """Called after the last event of a catch-up."""
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        """Run one statement."""
         self.write_added()
         return self._connection.execute(sql.replace("$", PRIVATE), values)
 
     def execute_each(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        """Run one statement for each row of values."""
         if rows:
             self.write_added()
             self._connection.executemany(sql.replace("$", PRIVATE), rows)
 
-    def add(self, *values: object) -> None:
-        """Insert a row, or replace the one with its key. A key of None counts up."""
-        self._added.append(values)
-        if len(self._added) == _ROWS_AT_A_TIME:
+    def add(self, **row: object) -> None:
+        """Insert a row, or replace the one with its key. A key that is left out counts up."""
+        columns = tuple(row)
+        if columns != self._added_columns or len(self._added) == _ROWS_AT_A_TIME:
             self.write_added()
+            self._added_columns = columns
+        self._added.append(tuple(row.values()))
 
     def write_added(self) -> None:
+        """Write the rows that `add` has gathered."""
         if self._added:
-            sql = f"REPLACE INTO {self.table} VALUES (?{', ?' * (len(self._added[0]) - 1)})"
+            columns = self._added_columns
+            sql = f"REPLACE INTO {self.table} ({', '.join(columns)}) VALUES (?{', ?' * (len(columns) - 1)})"
             self._connection.executemany(sql, self._added)
             self._added = []
 
-    def execute_over(self, sql: str, numbers: NDArray[Any], *values: object) -> None:
-        """Run a statement that reads whole numbers from the table `each`, as `value`, with their index as `place`.
+    def execute_over(self, sql: str, rows: NDArray[Any] | Packed, **values: object) -> None:
+        """Run a statement that reads many rows from the table `each`, and takes `values` as named parameters.
 
+        `each` has a row's index as `place`, and either its whole number as `value` or its packed columns by name.
         This is several times as fast as binding a row at a time.
         """
-        each = "WITH each AS (SELECT ? + key AS place, value FROM json_each(?)) "
+        numbers, columns = rows if isinstance(rows, Packed) else (rows, "value")
+        if not len(numbers):
+            return
+        self.write_added()
+        each = f"WITH each AS (SELECT :each_start + key AS place, {columns} FROM json_each(:each_list)) "
+        statement = each + sql.replace("$", PRIVATE)
         for start in range(0, len(numbers), _VALUES_AT_A_TIME):
             listed = msgspec.json.encode(numbers[start : start + _VALUES_AT_A_TIME].tolist()).decode()
-            self.execute(each + sql, start, listed, *values)
+            self._connection.execute(statement, {"each_start": start, "each_list": listed, **values})

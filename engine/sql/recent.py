@@ -16,6 +16,8 @@ _MOST_BYTES = 32_000_000  # of payloads; a live event's rows may be the start of
 
 
 class RecentEntries:
+    """A cache of the events in a log's newest entries, which spares a table that catches up from decoding them."""
+
     def __init__(self, log: EventLog, read_events: ReadEvents) -> None:
         self._log, self._read_events = log, read_events
         self._kinds: frozenset[Any] = frozenset()  # all that have been asked for
@@ -23,7 +25,7 @@ class RecentEntries:
         self._bytes = 0
 
     def keep(self, entry: Entry, size: int, events: Sequence[Any]) -> None:
-        """This saves reading and decoding the entry. Nothing may change its events afterwards."""
+        """Remember an entry that was just written or read. Nothing may change its events afterwards."""
         kept = self._kept
         if kept and kept[-1][0] != entry.position - 1:
             self.clear()
@@ -33,6 +35,7 @@ class RecentEntries:
             self._bytes -= kept.popleft()[2]
 
     def clear(self) -> None:
+        """Forget every entry."""
         self._kept.clear()
         self._bytes = 0
 

@@ -37,6 +37,8 @@ class Progress(NamedTuple):
 
 
 class Store:
+    """An open SQLite database of tables, with the projectors that last wrote them."""
+
     def __init__(self, address: str, *, on_disk: bool, resources: ExitStack | None = None) -> None:
         self.projectors: dict[str, Projector] = {}
         self.progress: dict[str, Progress] = {}  # as this store left each table; in a shared file it may have moved on
@@ -54,17 +56,19 @@ class Store:
 
     @classmethod
     def in_memory(cls) -> "Store":
+        """A store that lives in this process's memory."""
         return cls(f"file:{os.urandom(16).hex()}?mode=memory&cache=shared", on_disk=False)
 
     @classmethod
     def temporary(cls) -> "Store":
+        """A store in a temporary folder, which is deleted with it."""
         resources = ExitStack()
         folder = Path(resources.enter_context(TemporaryDirectory(prefix="ceosim-")))
         return cls((folder / "tables").as_uri(), on_disk=True, resources=resources)
 
     @classmethod
     def shared(cls, file: Path, *, afresh: bool) -> "Store":
-        """Anyone who still has a replaced file open carries on with it, undisturbed."""
+        """A store in a file that processes share. Anyone who still has a replaced file open carries on with it."""
         with filelock.FileLock(file.with_suffix(".lock"), timeout=_WAIT_SECONDS):
             if afresh or not file.exists():
                 for suffix in ("", "-wal", "-shm"):
@@ -72,12 +76,14 @@ class Store:
             return cls(file.absolute().as_uri(), on_disk=True)
 
     def provide_functions(self, tables: Sequence[type[Projector]]) -> None:
+        """Let queries call the Python functions behind these tables' views."""
         for table in tables:
             if table.functions and table not in self._with_functions:
                 self._with_functions.add(table)
                 table.provide_functions(self._reader)
 
     def can_read(self, table: type[Projector]) -> bool:
+        """Whether a table, and all that it is a view of, is there."""
         try:
             self._reader.execute(f"SELECT * FROM {table.table} LIMIT 0 -- {PRIVATE}")
         except sqlite3.OperationalError:
@@ -85,11 +91,13 @@ class Store:
         return True
 
     def write_progress(self, tables: Iterable[type[Projector]], reached: Progress) -> None:
+        """Record in the file how far these tables have come."""
         for table in tables:
             self.writer.execute(f"REPLACE INTO {_PROGRESS} VALUES (?, ?, ?, ?, ?)", (table.table, *reached))
 
 
 def read_progress(connection: sqlite3.Connection) -> dict[str, Progress]:
+    """How far each table in a file has come."""
     return {name: Progress(*rest) for name, *rest in connection.execute(f"SELECT * FROM {_PROGRESS}")}
 
 

@@ -15,6 +15,7 @@ TABLES_FILE = "tables.sqlite"
 
 
 def open_tables(log: EventLog, folder: Path | None) -> Database:
+    """The tables of a log, cached in the run's folder if it has one."""
     if folder is None:
         return Database(log, read_events, PROJECTORS)
     return Database(log, read_events, PROJECTORS, folder.absolute() / TABLES_FILE, _projecting_code())
@@ -22,8 +23,10 @@ def open_tables(log: EventLog, folder: Path | None) -> Database:
 
 @cache
 def _projecting_code() -> str:
-    """A hash of the source, so that nobody has to remember to raise a version for a stale cache to be noticed."""
-    sources = [file for package in ("tables", "texts") for file in files(f"ceosim.domain.views.{package}").iterdir()]
-    sources.append(files("ceosim.engine.sql") / "projection.py")
-    contents = sorted(file.read_bytes() for file in sources if file.name.endswith((".py", ".toml")))
-    return xxhash.xxh3_64_hexdigest(b"".join(contents))
+    """A hash of all the source that a projector can reach, which is the key of the cache.
+
+    Projectors call the methods of events, and those may call anything in their own layer or the one below.
+    """
+    roots = [Path(str(files(package))) for package in ("ceosim.domain", "ceosim.engine")]
+    sources = [file for root in roots for file in root.rglob("*") if file.suffix in (".py", ".toml")]
+    return xxhash.xxh3_64_hexdigest(b"".join(sorted(file.read_bytes() for file in sources)))

@@ -1,7 +1,11 @@
 """The game as a player sees it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, ParamSpec, Protocol, cast
+from inspect import Parameter, Signature
+from typing import Any, Concatenate, ParamSpec, Protocol, cast, get_type_hints
+
+from msgspec import NODEFAULT
+from msgspec.structs import fields
 
 from ceosim.domain.command import Command, Data
 from ceosim.domain.controls import plans, targeting
@@ -35,66 +39,96 @@ class _Module:
         self._game = game
 
 
-class _Tool(Generic[P]):
-    """A method with a tool's arguments and documentation."""
+def _tool(definition: Callable[P, Command]) -> Callable[Concatenate[_Module, P], Data]:
+    """The method that calls a tool. It shows the tool's arguments and manual, and leaves all checking to the tool."""
+    command = cast(type[Command], definition)
+    name = command.name()
 
-    def __init__(self, definition: Callable[P, Command]) -> None:
-        self._command = cast(type[Command], definition)
+    def method(module: _Module, /, *positional: P.args, **named: P.kwargs) -> Data:
+        return module._game.call(name, command.bind(positional, named))
 
-    def __get__(self, module: _Module, owner: type | None = None) -> Callable[P, Data]:
-        def method(*positional: P.args, **named: P.kwargs) -> Data:
-            return module._game.call(method.__name__, self._command.bind(positional, named))
+    method.__name__ = method.__qualname__ = name
+    method.__doc__ = command.__doc__
+    vars(method)["__signature__"] = _signature(command)
+    return method
 
-        method.__name__, method.__doc__ = self._command.name(), self._command.__doc__
-        return method
+
+def _signature(command: type[Command]) -> Signature:
+    types = get_type_hints(command)  # without the bounds, which the manual states in words
+    parameters = [Parameter("self", Parameter.POSITIONAL_ONLY)]
+    for field in fields(command):
+        default = field.default if field.default_factory is NODEFAULT else field.default_factory()
+        parameters.append(
+            Parameter(
+                field.encode_name,
+                Parameter.POSITIONAL_OR_KEYWORD,
+                default=Parameter.empty if field.required else default,
+                annotation=types[field.name],
+            )
+        )
+    return Signature(parameters, return_annotation=Data)
 
 
 class Pricing(_Module):
-    set_prices = _Tool(plans.SetPrices)
-    set_model_tiers = _Tool(plans.SetModelTiers)
-    set_usage_quotas = _Tool(plans.SetUsageQuotas)
-    set_promotion = _Tool(targeting.SetPromotion)
+    """The tools for prices, models, quotas and promotions."""
+
+    set_prices = _tool(plans.SetPrices)
+    set_model_tiers = _tool(plans.SetModelTiers)
+    set_usage_quotas = _tool(plans.SetUsageQuotas)
+    set_promotion = _tool(targeting.SetPromotion)
 
 
 class Marketing(_Module):
-    set_daily_spend = _Tool(plans.SetDailySpend)
-    set_targeted_ad_spend = _Tool(targeting.SetTargetedAdSpend)
-    set_ads_strength = _Tool(targeting.SetAdsStrength)
-    set_lead_promotion = _Tool(targeting.SetLeadPromotion)
-    post_social_media = _Tool(PostSocialMedia)
+    """The tools for spending, advertising and posts."""
+
+    set_daily_spend = _tool(plans.SetDailySpend)
+    set_targeted_ad_spend = _tool(targeting.SetTargetedAdSpend)
+    set_ads_strength = _tool(targeting.SetAdsStrength)
+    set_lead_promotion = _tool(targeting.SetLeadPromotion)
+    post_social_media = _tool(PostSocialMedia)
 
 
 class Infrastructure(_Module):
-    set_capacity_tier = _Tool(plans.SetCapacityTier)
-    get_cost_info = _Tool(plans.GetCostInfo)
+    """The tools for capacity and its costs."""
+
+    set_capacity_tier = _tool(plans.SetCapacityTier)
+    get_cost_info = _tool(plans.GetCostInfo)
 
 
 class Enterprise(_Module):
-    send_enterprise_deal = _Tool(enterprise.SendEnterpriseDeal)
-    reject_enterprise_deal = _Tool(enterprise.RejectEnterpriseDeal)
-    list_negotiations = _Tool(enterprise.ListNegotiations)
+    """The tools for negotiating with enterprises."""
+
+    send_enterprise_deal = _tool(enterprise.SendEnterpriseDeal)
+    reject_enterprise_deal = _tool(enterprise.RejectEnterpriseDeal)
+    list_negotiations = _tool(enterprise.ListNegotiations)
 
 
 class Market(_Module):
-    research_market = _Tool(studies.ResearchMarket)
-    research_group = _Tool(studies.ResearchGroup)
-    get_market_overview = _Tool(insights.GetMarketOverview)
-    get_group_insights = _Tool(insights.GetGroupInsights)
+    """The tools for finding and studying customer groups."""
+
+    research_market = _tool(studies.ResearchMarket)
+    research_group = _tool(studies.ResearchGroup)
+    get_market_overview = _tool(insights.GetMarketOverview)
+    get_group_insights = _tool(insights.GetGroupInsights)
 
 
 class Research(_Module):
-    start_research_project = _Tool(projects.StartResearchProject)
-    list_research_projects = _Tool(projects.ListResearchProjects)
+    """The tools for R&D projects."""
+
+    start_research_project = _tool(projects.StartResearchProject)
+    list_research_projects = _tool(projects.ListResearchProjects)
 
 
 class Analytics(_Module):
-    get_social_posts = _Tool(GetSocialPosts)
-    set_targeted_ops_spend = _Tool(targeting.SetTargetedOpsSpend)
-    set_targeted_dev_spend = _Tool(targeting.SetTargetedDevSpend)
-    get_settings = _Tool(plans.GetSettings)
-    get_dashboard = _Tool(GetDashboard)
-    log_rationale = _Tool(journal.LogRationale)
-    log_forecast = _Tool(journal.LogForecast)
+    """The tools for watching the company, targeted spending and the journal."""
+
+    get_social_posts = _tool(GetSocialPosts)
+    set_targeted_ops_spend = _tool(targeting.SetTargetedOpsSpend)
+    set_targeted_dev_spend = _tool(targeting.SetTargetedDevSpend)
+    get_settings = _tool(plans.GetSettings)
+    get_dashboard = _tool(GetDashboard)
+    log_rationale = _tool(journal.LogRationale)
+    log_forecast = _tool(journal.LogForecast)
 
 
 class Player:
@@ -112,11 +146,12 @@ class Player:
 
     @property
     def day(self) -> int:
+        """The number of days played."""
         return self._game.day
 
     @property
     def cash(self) -> float:
-        """In dollars."""
+        """The company's cash, in dollars."""
         return self._game.cash
 
     @property
@@ -126,6 +161,7 @@ class Player:
 
     @property
     def dashboard(self) -> Data:
+        """The company at a glance, as the latest step left it."""
         return self._game.dashboard()
 
     def call(self, tool: str, /, **arguments: Any) -> Data:

@@ -6,23 +6,22 @@ from typing import get_args
 from ceosim.domain.command import Data, Past, Reader, require_among
 from ceosim.domain.names import GROUPS
 from ceosim.domain.state.world import World
-from ceosim.domain.views.tables.projectors import PROJECTORS
+from ceosim.domain.views.tables.shapes import SHAPES
 
-TABLE_NAMES = tuple(projector.table for projector in PROJECTORS)
-
-_SQL_TYPES: dict[object, str] = {int: "INTEGER", float: "REAL", str: "TEXT"}
+TABLE_NAMES = tuple(SHAPES)
 
 
 def table_manual(name: str) -> Data:
-    """`columns` maps each name, in order, to its type and description."""
+    """One table's manual. `columns` maps each name, in order, to its type and description."""
     from ceosim.domain.views.tables.models import MODELS
 
     require_among("table", [name], TABLE_NAMES)
-    model, choices = MODELS[name], PROJECTORS[TABLE_NAMES.index(name)].choices
+    model, shape = MODELS[name], SHAPES[name]
+    choices = shape.choices
     columns = {}
     for column, field in model.model_fields.items():
-        kind, *nullable = get_args(field.annotation) or [field.annotation]
-        text = f"{_SQL_TYPES[kind]}{' or NULL' if nullable else ''}. {field.description}"
+        nullable = type(None) in get_args(field.annotation)
+        text = f"{shape.columns[column]}{' or NULL' if nullable else ''}. {field.description}"
         if choices.get(column, GROUPS) != GROUPS:
             text += f" Values: {', '.join(map(repr, choices[column]))}."
         columns[column] = text
@@ -30,6 +29,7 @@ def table_manual(name: str) -> Data:
 
 
 def tables_markdown() -> str:
+    """The manual of every table, as Markdown."""
     lines = []
     for manual in map(table_manual, TABLE_NAMES):
         lines += [
@@ -70,6 +70,7 @@ class DescribeTables(Reader):
 
 
 def asked_for(names: list[str] | str | None, every: tuple[str, ...]) -> tuple[str, ...]:
+    """The names that an argument means: one, several, or by default all."""
     if not names or names == "all":
         return every
     return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))

@@ -25,6 +25,7 @@ def input_schema(tool: type[Command]) -> Data:
 
 
 def tool_manual(tool: type[Command]) -> Data:
+    """One tool's manual, as data."""
     schema = input_schema(tool)
     name = f"{tool.module}.{tool.name()}".lstrip(".")
     fields = msgspec.structs.fields(tool)
@@ -41,6 +42,7 @@ def tool_manual(tool: type[Command]) -> Data:
 
 
 def tools_markdown() -> str:
+    """The manual of every tool, as Markdown."""
     lines = []
     for tool in sorted(_tools().values(), key=lambda tool: (not tool.module, tool.module)):
         manual = tool_manual(tool)

@@ -12,123 +12,156 @@ from ceosim.domain.names import GROUPS, IS_ENTERPRISE, MONTH_DAYS, OBSERVER_ID, 
 from ceosim.domain.service.issues import SupportWorked
 from ceosim.domain.state.customer import ThreadType, origin_of
 from ceosim.domain.views.tables.event_rows import DEPARTURES, MOVES, Departures, Moves, batches, ids_alike, leavers
+from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.domain.views.texts import personas
-from ceosim.engine.sql.projection import Projector, on
+from ceosim.engine.sql.packing import Packing
+from ceosim.engine.sql.projection import Projector, name_at, on
+from ceosim.engine.sql.shape import View
 
-_SOURCE = " ".join(f"WHEN {index} THEN '{name}'" for index, name in enumerate(SOURCES))
-_TRAITS = ", ".join(f"$trait(origin, {index}) AS {name}" for index, name in enumerate(personas.Persona._fields))
+_PROFILE = Packing(seats=32, floor_band=2, usage_band=2, budget_band=2)  # what a description tells
+_INDIVIDUAL = Packing(plan=2, subscribes=1)
+_ENTERPRISE = Packing(place_in_batch=31, seats=32)
+_ISSUE = Packing(customer_id=32, group_index=8)
 
 
 def _describe(origin: int | None, profile: int) -> str | None:
-    """A profile packs what a description tells: the seats, and then three bands of two bits each."""
-    if origin is None:
-        return None
-    return personas.description(origin, profile >> 6, profile >> 4 & 3, profile >> 2 & 3, profile & 3)
+    return None if origin is None else personas.description(origin, *_PROFILE.unpack(profile))
 
 
 def _trait(origin: int | None, index: int) -> str | None:
     return None if origin is None else personas.persona(origin)[index]
 
 
-class Customers(Projector):
-    """Texts are made only for the rows and columns that a query reads."""
+class CustomersProjector(Projector):
+    """Keeps `customers`.
 
-    table = "customers"
-    schema = f"""
-        CREATE TABLE $customers (
-            customer_id INTEGER PRIMARY KEY, group_id TEXT, created_day INTEGER, origin INTEGER, profile INTEGER,
-            contract_start_day INTEGER);
-        INSERT INTO $customers VALUES ({OBSERVER_ID}, 'S1', 0, NULL, 0, NULL);
-        CREATE VIEW customers AS SELECT
-            customer_id, iif(instr(group_id, 'E'), 'large', 'small') AS customer_type, group_id, created_day,
-            {_TRAITS}, $description(origin, profile) AS persona_description,
-            CASE WHEN origin IS NULL THEN 'market_observer@external' WHEN instr(group_id, 'E') THEN $email(origin) END
-                AS email,
-            contract_start_day, CASE (origin >> 32) % 8 {_SOURCE} END AS acquisition_source
-        FROM $customers;
+    Texts are made only for the rows and columns that a query reads.
     """
+
+    shape = SHAPES["customers"]
+    private_schema = f"""
+        CREATE TABLE $customers (
+            @customer_id PRIMARY KEY, @group_id, @created_day, origin INTEGER, profile INTEGER,
+            @contract_start_day);
+        INSERT INTO $customers VALUES ({OBSERVER_ID}, 'S1', 0, NULL, 0, NULL);
+    """
+    view = View(
+        "$customers",
+        {
+            "customer_type": "iif(instr(group_id, 'E'), 'large', 'small')",
+            **{name: f"$trait(origin, {index})" for index, name in enumerate(personas.Persona._fields)},
+            "persona_description": "$description(origin, profile)",
+            "email": """CASE WHEN origin IS NULL THEN 'market_observer@external'
+                WHEN instr(group_id, 'E') THEN $email(origin) END""",
+            "acquisition_source": name_at("(origin >> 32) % 8", SOURCES),
+        },
+    )
     functions = {"trait": _trait, "description": _describe, "email": personas.email}
-    choices = {"customer_type": ("small", "large"), "group_id": GROUPS, "acquisition_source": SOURCES}
 
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
-        sql = "INSERT INTO $customers SELECT NULL, ?, ?, ? + place, value, NULL FROM each"
+        sql = "INSERT INTO $customers SELECT NULL, :group_id, :day, :origin + place, value, NULL FROM each"
         for batch, _, leads in batches(event):  # ids have no gaps, and appending is quicker than naming them
-            bands = batch.floor_band << 4 | leads["usage_band"] << 2 | leads["budget_band"]
-            profiles = leads["seats"].astype(np.int64) << 6 | bands
+            profiles = _PROFILE.pack(
+                seats=leads["seats"],
+                floor_band=batch.floor_band,
+                usage_band=leads["usage_band"],
+                budget_band=leads["budget_band"],
+            )
             origin = origin_of(self.day, batch.group, batch.source, 0)
-            self.execute_over(sql, profiles, GROUPS[batch.group], self.day, origin)
+            self.execute_over(sql, profiles.numbers, group_id=GROUPS[batch.group], day=self.day, origin=origin)
 
     @on(EnterprisesMoved)
     def sign(self, event: EnterprisesMoved) -> None:
         signed = event.moves["customer_id"][event.moves["kind"] == MoveKind.ACCEPTED]
         self.execute_over(
-            "UPDATE $customers SET contract_start_day = ? WHERE customer_id IN (SELECT value FROM each)",
+            "UPDATE $customers SET contract_start_day = :day WHERE customer_id IN (SELECT value FROM each)",
             signed,
-            self.day,
+            day=self.day,
         )
 
 
-class Subscriptions(Projector):
-    table = "subscriptions"
-    schema = """
-        CREATE TABLE $subscriptions (
-            customer_id INTEGER PRIMARY KEY, status TEXT, plan TEXT, listed_price REAL, promotion REAL,
-            seat_count INTEGER, first_billing_done INTEGER, start_day INTEGER, billing_day_mod30 INTEGER,
-            subscription_id INTEGER, end_day INTEGER, contract_end_day INTEGER);
-        CREATE VIEW subscriptions AS SELECT
-            subscription_id, customer_id, plan, listed_price, promotion,
-            CAST(max(0, listed_price - promotion) AS REAL) AS effective_price, start_day, end_day, status,
-            billing_day_mod30, NULL AS pending_plan, NULL AS pending_price, seat_count,
-            CAST(1 AS INTEGER) AS contract_months, contract_end_day, first_billing_done
-        FROM $subscriptions;
-    """
-    choices = {"status": ("lead", "subscribed", "cancelled", "lost"), "plan": (*PLANS, "pending")}
+class SubscriptionsProjector(Projector):
+    """Keeps `subscriptions`."""
 
-    # An individual's value is twice the plan, plus 1 for one who subscribes, and who therefore pays today.
-    _INDIVIDUALS = """INSERT INTO $subscriptions SELECT
-        ? + place, iif(value & 1, 'subscribed', 'lost'), CASE value >> 1 WHEN 0 THEN 'A' WHEN 1 THEN 'B' ELSE 'C' END,
-        CASE value >> 1 WHEN 0 THEN ? WHEN 1 THEN ? ELSE ? END, iif(value & 1, 0, ?), 1, value & 1, ?, ?, ? + place,
-        NULL, NULL FROM each"""
-    _ENTERPRISES = """INSERT INTO $subscriptions SELECT
-        ? + (value >> 32), 'lead', 'pending', 0, 0, value & 0xFFFFFFFF, 0, ?, ?, ? + place, NULL, NULL FROM each"""
+    shape = SHAPES["subscriptions"]
+    private_schema = """
+        CREATE TABLE $subscriptions (
+            @customer_id PRIMARY KEY, @status, @plan, @listed_price, @promotion,
+            @seat_count, @first_billing_done, @start_day, @billing_day_mod30,
+            @subscription_id, @end_day, @contract_end_day);
+    """
+    view = View(
+        "$subscriptions",
+        {
+            "effective_price": "CAST(max(0, listed_price - promotion) AS REAL)",
+            "pending_plan": "NULL",
+            "pending_price": "NULL",
+            "contract_months": "CAST(1 AS INTEGER)",
+        },
+    )
+
+    _ARRIVE = """INSERT INTO $subscriptions (
+        customer_id, subscription_id, start_day, billing_day_mod30, status, plan,
+        listed_price, promotion, seat_count, first_billing_done)"""
+    # An individual who subscribes pays the first bill on the same day.
+    _INDIVIDUALS = f"""{_ARRIVE} SELECT
+        :first_id + place, :next_id + place, :day, :billing_day, iif(subscribes, 'subscribed', 'lost'),
+        {name_at("plan", PLANS)}, CASE plan WHEN 0 THEN :price_a WHEN 1 THEN :price_b ELSE :price_c END,
+        iif(subscribes, 0, :promotion), 1, subscribes FROM each"""
+    _ENTERPRISES = f"""{_ARRIVE} SELECT
+        :first_id + place_in_batch, :next_id + place, :day, :billing_day, 'lead', 'pending', 0, 0, seats, 0 FROM each"""
 
     _newest_leads = (0, 0)  # their day and first id
 
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
         self._newest_leads = self.day, event.first_id
+        price_a, price_b, price_c = event.list_prices
         for batch, first_id, leads in batches(event):
             newest = self.execute("SELECT subscription_id FROM $subscriptions ORDER BY customer_id DESC LIMIT 1")
-            dated = self.day, self.day % MONTH_DAYS, (newest.fetchone() or [0])[0] + 1
+            next_id = (newest.fetchone() or [0])[0] + 1
+            common = {"first_id": first_id, "next_id": next_id, "day": self.day, "billing_day": self.day % MONTH_DAYS}
             if IS_ENTERPRISE[batch.group]:
                 places = np.flatnonzero(leads["fate"] == Fate.NEGOTIATING)
-                self.execute_over(self._ENTERPRISES, places << 32 | leads["seats"][places], first_id, *dated)
+                rows = _ENTERPRISE.pack(place_in_batch=places, seats=leads["seats"][places])
+                self.execute_over(self._ENTERPRISES, rows, **common)
             else:
-                choices = leads["plan"] << 1 | (leads["fate"] == Fate.SUBSCRIBED)
-                self.execute_over(self._INDIVIDUALS, choices, first_id, *event.list_prices, batch.promotion, *dated)
+                rows = _INDIVIDUAL.pack(plan=leads["plan"], subscribes=leads["fate"] == Fate.SUBSCRIBED)
+                self.execute_over(
+                    self._INDIVIDUALS,
+                    rows,
+                    price_a=price_a,
+                    price_b=price_b,
+                    price_c=price_c,
+                    promotion=batch.promotion,
+                    **common,
+                )
 
     @on(BillsPaid)
     def bill(self, event: BillsPaid) -> None:
-        sql = """UPDATE $subscriptions SET (listed_price, promotion, seat_count, first_billing_done) = (?3, ?4, ?5, 1)
+        sql = """UPDATE $subscriptions
+            SET (listed_price, promotion, seat_count, first_billing_done) = (:price, :promotion, :seats, 1)
             WHERE customer_id IN (SELECT value FROM each)
-            AND (listed_price, promotion, seat_count, first_billing_done) != (?3, ?4, ?5, 1)"""
+            AND (listed_price, promotion, seat_count, first_billing_done) != (:price, :promotion, :seats, 1)"""
         bills, (day, first_id) = event.bills, self._newest_leads
         # Whoever subscribed today was entered with the first bill, as it is unless there is a promotion.
         known = (day == self.day) & (bills["customer_id"] >= first_id) & (bills["promotion"] == 0)
-        for terms, ids in ids_alike(bills[~(known | bills["suspended"])], "listed_price", "promotion", "seats"):
-            self.execute_over(sql, ids, *terms)
+        unknown = bills[~(known | bills["suspended"])]
+        for (price, promotion, seats), ids in ids_alike(unknown, "listed_price", "promotion", "seats"):
+            self.execute_over(sql, ids, price=price, promotion=promotion, seats=seats)
 
     @on(SubscribersReconsidered)
     def renew(self, event: SubscribersReconsidered) -> None:
-        sql = (
-            "UPDATE $subscriptions SET status = 'cancelled', end_day = ? WHERE customer_id IN (SELECT value FROM each)"
-        )
-        self.execute_over(sql, leavers(event), self.day)
+        sql = """UPDATE $subscriptions SET status = 'cancelled', end_day = :day
+            WHERE customer_id IN (SELECT value FROM each)"""
+        self.execute_over(sql, leavers(event), day=self.day)
         switches = event.renewals[event.renewals["verdict"] > Verdict.CANCELLED]
         for (plan,), ids in ids_alike(switches, "plan"):  # today's bill brings the price
             self.execute_over(
-                "UPDATE $subscriptions SET plan = ? WHERE customer_id IN (SELECT value FROM each)", ids, PLANS[plan]
+                "UPDATE $subscriptions SET plan = :plan WHERE customer_id IN (SELECT value FROM each)",
+                ids,
+                plan=PLANS[plan],
             )
 
     @on(*MOVES)
@@ -145,39 +178,36 @@ class Subscriptions(Projector):
                 self.execute(sql, "lost" if is_lead else "cancelled", move.end_day, move.customer_id)
 
 
-class Issues(Projector):
-    table = "issues"
-    schema = """
+class IssuesProjector(Projector):
+    """Keeps `issues`."""
+
+    shape = SHAPES["issues"]
+    private_schema = """
         CREATE TABLE $issues (
-            issue_id INTEGER PRIMARY KEY, customer_id INTEGER, group_id TEXT, open_day INTEGER, status TEXT,
-            resolved_day INTEGER, resolution_type TEXT);
+            @issue_id PRIMARY KEY, @customer_id, @group_id, @open_day, @status,
+            @resolved_day, @resolution_type);
         CREATE INDEX $open_issues ON $issues (customer_id) WHERE status = 'open';
         CREATE TABLE $issues_today AS SELECT 0 AS day;
-        CREATE VIEW issues AS SELECT
-            issue_id, customer_id, group_id, open_day,
-            CAST(coalesce(resolved_day, (SELECT day FROM $issues_today)) - open_day AS INTEGER)
-                AS days_open,
-            status, resolved_day, resolution_type
-        FROM $issues;
     """
-    choices = {"status": ("open", "resolved"), "resolution_type": ("ops_resolved", "customer_left"), "group_id": GROUPS}
-
-    _GROUP = " ".join(f"WHEN {index} THEN '{name}'" for index, name in enumerate(GROUPS))
-    _OPEN = (
-        f"INSERT INTO $issues SELECT NULL, value >> 8, CASE value & 255 {_GROUP} END, ?, 'open', NULL, NULL FROM each"
+    view = View(
+        "$issues", {"days_open": "CAST(coalesce(resolved_day, (SELECT day FROM $issues_today)) - open_day AS INTEGER)"}
     )
-    _RESOLVE = """UPDATE $issues SET status = 'resolved', resolved_day = ?, resolution_type = ?
+
+    _OPEN = f"""INSERT INTO $issues (customer_id, group_id, open_day, status)
+        SELECT customer_id, {name_at("group_index", GROUPS)}, :day, 'open' FROM each"""
+    _RESOLVE = """UPDATE $issues SET status = 'resolved', resolved_day = :day, resolution_type = :resolution
         WHERE status = 'open' AND customer_id IN (SELECT value FROM each)"""
 
     @on(SupportWorked)
     def work(self, event: SupportWorked) -> None:
-        self.execute_over(self._RESOLVE, event.fixed["customer_id"], self.day, "ops_resolved")
-        opened = event.opened["customer_id"].astype(np.int64) << 8 | event.opened["group"]
-        self.execute_over(self._OPEN, np.sort(opened), self.day)
+        self.execute_over(self._RESOLVE, event.fixed["customer_id"], day=self.day, resolution="ops_resolved")
+        opened = _ISSUE.pack(customer_id=event.opened["customer_id"], group_index=event.opened["group"])
+        opened.numbers.sort()  # issues are numbered in the order of their customers
+        self.execute_over(self._OPEN, opened, day=self.day)
 
     @on(*DEPARTURES)
     def leave(self, event: Departures) -> None:
-        self.execute_over(self._RESOLVE, leavers(event), self.day, "customer_left")
+        self.execute_over(self._RESOLVE, leavers(event), day=self.day, resolution="customer_left")
 
     def caught_up(self) -> None:
         self.execute("UPDATE $issues_today SET day = ?", self.head_day)

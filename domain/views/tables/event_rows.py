@@ -31,6 +31,7 @@ def batches(event: LeadsArrived) -> Iterator[tuple[Batch, int, Rows[Lead]]]:
 
 
 def leavers(event: Departures) -> NDArray[Any]:
+    """The ids of the customers who leave."""
     if isinstance(event, SubscribersReconsidered):
         return np.extract(event.renewals["verdict"] <= Verdict.CANCELLED, event.renewals["customer_id"])
     return np.extract(event.moves["leaves"], event.moves["customer_id"])

@@ -1,7 +1,5 @@
 """Every movement of cash."""
 
-import numpy as np
-
 from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.money.ads import AdsShown
@@ -10,30 +8,35 @@ from ceosim.domain.money.costs import CostsBooked
 from ceosim.domain.names import GROUPS
 from ceosim.domain.research.projects import ProjectStarted
 from ceosim.domain.research.studies import MarketSearched, StudyStarted
+from ceosim.domain.views.tables.shapes import SHAPES
+from ceosim.engine.sql.packing import Packing
 from ceosim.engine.sql.projection import Projector, on
+from ceosim.engine.sql.shape import View
+
+_PAYMENT = Packing(customer_id=31, cents=32)
 
 
-class Ledger(Projector):
-    """A row about a customer stores only the id, and the view writes its note."""
+class LedgerProjector(Projector):
+    """Keeps `ledger`.
 
-    table = "ledger"
-    schema = """
-        CREATE TABLE $ledger (id INTEGER PRIMARY KEY, day INTEGER, category TEXT, cents INTEGER, about);
+    A row about a customer stores only the id, and the view writes its note.
+    """
+
+    shape = SHAPES["ledger"]
+    private_schema = """
+        CREATE TABLE $ledger (@id PRIMARY KEY, @day, @category, cents INTEGER, about);
         CREATE INDEX $ledger_by_day ON $ledger (day);
-        CREATE VIEW ledger AS SELECT
-            id, day, category, CAST(cents / 100.0 AS REAL) AS amount,
-            CASE category
+    """
+    view = View(
+        "$ledger",
+        {
+            "amount": "CAST(cents / 100.0 AS REAL)",
+            "note": """CASE category
                 WHEN 'subscription_payment' THEN 'Subscription payment from customer ' || about
                 WHEN 'lead_acquisition_cost' THEN 'Lead acquisition cost for customer ' || about
-                ELSE about END AS note
-        FROM $ledger;
-    """
-    choices = {
-        "category": (
-            *("initial_funding", "subscription_payment", "ad_revenue", "lead_acquisition_cost", "capacity", "compute"),
-            *("operations", "development", "advertising", "market_research", "group_research", "research_project"),
-        )
-    }
+                ELSE about END""",
+        },
+    )
 
     def _book(self, category: str, cents: int, about: str | int) -> None:
         self.execute("INSERT INTO $ledger VALUES (NULL, ?, ?, ?, ?)", self.day, category, cents, about)
@@ -44,18 +47,18 @@ class Ledger(Projector):
 
     @on(LeadsArrived)
     def pay_for_leads(self, event: LeadsArrived) -> None:
-        sql = "INSERT INTO $ledger SELECT NULL, ?, 'lead_acquisition_cost', ?, ? + place FROM each"
-        self.execute_over(sql, event.leads["fate"], self.day, -event.cost_per_lead_cents, event.first_id)
+        sql = "INSERT INTO $ledger SELECT NULL, :day, 'lead_acquisition_cost', :cents, :first_id + place FROM each"
+        self.execute_over(
+            sql, event.leads["fate"], day=self.day, cents=-event.cost_per_lead_cents, first_id=event.first_id
+        )
 
     @on(BillsPaid)
     def collect(self, event: BillsPaid) -> None:
         paid = ~event.bills["suspended"]
         ids, amounts = event.bills["customer_id"][paid], event.bills["amount_cents"][paid]
-        if np.all(amounts < 2**32):
-            sql = (
-                "INSERT INTO $ledger SELECT NULL, ?, 'subscription_payment', value & 0xFFFFFFFF, value >> 32 FROM each"
-            )
-            self.execute_over(sql, ids.astype(np.int64) << 32 | amounts, self.day)
+        if _PAYMENT.fits("cents", amounts):
+            sql = "INSERT INTO $ledger SELECT NULL, :day, 'subscription_payment', cents, customer_id FROM each"
+            self.execute_over(sql, _PAYMENT.pack(customer_id=ids, cents=amounts), day=self.day)
         else:
             for customer_id, cents in zip(ids.tolist(), amounts.tolist(), strict=True):
                 self._book("subscription_payment", cents, customer_id)

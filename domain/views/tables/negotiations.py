@@ -6,6 +6,7 @@ from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.names import PLANS
 from ceosim.domain.state.customer import THREAD_TYPES
 from ceosim.domain.views.tables.event_rows import MOVES, Moves
+from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.domain.views.texts import messages
 from ceosim.domain.views.texts.personas import email
 from ceosim.engine.sql.projection import Projector, on
@@ -20,23 +21,17 @@ _CLOSE_REASONS: dict[int, str] = {
 }
 
 
-class EnterpriseTurns(Projector):
-    """When a thread ends, all its turns become `closed`, and those that ended it get a `close_reason`."""
+class EnterpriseTurnsProjector(Projector):
+    """Keeps `enterprise_turns`.
 
-    table = "enterprise_turns"
-    schema = """
-        CREATE TABLE enterprise_turns (
-            message_id INTEGER PRIMARY KEY, thread_id INTEGER, customer_id INTEGER, thread_type TEXT,
-            turn_number INTEGER, sender TEXT, message_text TEXT, offer_json TEXT, day INTEGER, email TEXT,
-            seat_count INTEGER, closed INTEGER, close_reason TEXT);
+    When a thread ends, all its turns become `closed`, and those that ended it get a `close_reason`.
+    """
+
+    shape = SHAPES["enterprise_turns"]
+    private_schema = """
         CREATE INDEX $turns_by_thread ON enterprise_turns (thread_id);
         CREATE INDEX $turns_by_customer ON enterprise_turns (customer_id);
     """
-    choices = {
-        "thread_type": THREAD_TYPES,
-        "sender": ("customer", "agent", "system"),
-        "close_reason": ("", *_CLOSE_REASONS.values()),
-    }
 
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
@@ -45,7 +40,20 @@ class EnterpriseTurns(Projector):
         ids = event.prospects["newcomer"]["customer_id"]
         columns = event.prospects["thread_id"], ids, event.leads["seats"][ids - event.first_id]
         for thread_id, customer_id, seats in zip(*(column.tolist() for column in columns), strict=True):
-            self.add(None, thread_id, customer_id, "new_lead", 0, "system", "", "{}", self.day, "", seats, 0, "")
+            self.add(
+                thread_id=thread_id,
+                customer_id=customer_id,
+                thread_type="new_lead",
+                turn_number=0,
+                sender="system",
+                message_text="",
+                offer_json="{}",
+                day=self.day,
+                email="",
+                seat_count=seats,
+                closed=0,
+                close_reason="",
+            )
 
     @on(OffersSent)
     def offer(self, event: OffersSent) -> None:
@@ -79,6 +87,17 @@ class EnterpriseTurns(Projector):
         self.execute_each("UPDATE enterprise_turns SET closed = 1 WHERE thread_id = ?", ended)
 
     def _say(self, about: Move | Offer, turn: int, sender: str, text: str, offer: str = "{}", reason: str = "") -> None:
-        thread = about.thread_id, about.customer_id, THREAD_TYPES[about.thread_type]
-        address = email(about.origin) if sender == "customer" else ""
-        self.add(None, *thread, turn, sender, text, offer, self.day, address, about.seats, 0, reason)
+        self.add(
+            thread_id=about.thread_id,
+            customer_id=about.customer_id,
+            thread_type=THREAD_TYPES[about.thread_type],
+            turn_number=turn,
+            sender=sender,
+            message_text=text,
+            offer_json=offer,
+            day=self.day,
+            email=email(about.origin) if sender == "customer" else "",
+            seat_count=about.seats,
+            closed=0,
+            close_reason=reason,
+        )

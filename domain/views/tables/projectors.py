@@ -3,9 +3,23 @@
 from ceosim.domain.views.tables import company, customers, ledger, market, negotiations, notifications, social, usage
 
 PROJECTORS = (
-    *(customers.Customers, customers.Subscriptions, usage.DailyUsage, ledger.Ledger, company.ServiceDays),
-    *(company.ConfigHistory, company.ConfigOverrides, market.AdChannelLeads, usage.AdsRevenue),
-    *(negotiations.EnterpriseTurns, customers.Issues, social.SocialMediaPosts, social.AgentSocialMediaPosts),
-    *(notifications.Notifications, company.ResearchProjects, market.GroupInfoLevels, market.SegmentDiscovery),
-    *(market.MacroeconomicConditions, company.Predictions),
+    customers.CustomersProjector,
+    customers.SubscriptionsProjector,
+    usage.DailyUsageProjector,
+    ledger.LedgerProjector,
+    company.ServiceDayProjector,
+    company.ConfigHistoryProjector,
+    company.ConfigOverridesProjector,
+    market.AdChannelLeadsProjector,
+    usage.AdsRevenueProjector,
+    negotiations.EnterpriseTurnsProjector,
+    customers.IssuesProjector,
+    social.SocialMediaPostsProjector,
+    social.AgentSocialMediaPostsProjector,
+    notifications.NotificationsProjector,
+    company.ResearchProjectsProjector,
+    market.GroupInfoLevelsProjector,
+    market.SegmentDiscoveryProjector,
+    market.MacroeconomicConditionsProjector,
+    company.PredictionsProjector,
 )

@@ -14,10 +14,14 @@ from ceosim.domain.names import GROUPS, IS_ENTERPRISE, MAX_DAYS, MONTH_DAYS
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.customer import ThreadType
 from ceosim.domain.views.tables.event_rows import DEPARTURES, MOVES, Departures, Moves, leavers
+from ceosim.domain.views.tables.shapes import SHAPES
+from ceosim.engine.sql.packing import Packing
 from ceosim.engine.sql.projection import Projector, on
+from ceosim.engine.sql.shape import View
 
 _PRUNED_EVERY_DAYS = 10
 _KEPT_DAYS = 30
+_USE = Packing(customer_id=31, units=32)
 
 
 class _Cohort:
@@ -32,20 +36,22 @@ class _Cohort:
         return (np.minimum(self.rates.astype(np.float64) * event.weekday_factor, quotas) + 0.5).astype(np.int64)
 
 
-class DailyUsage(Projector):
-    """A sheet is what a cohort used on some day. Days on which it used just the same share that sheet.
+class DailyUsageProjector(Projector):
+    """Keeps `daily_usage`.
+
+    A sheet is what a cohort used on some day. Days on which it used just the same share that sheet.
 
     Every rate is drawn again at each monthly bill, so a month of the log tells them all, and none has to be stored.
     """
 
-    table = "daily_usage"
-    schema = """
+    shape = SHAPES["daily_usage"]
+    private_schema = """
         CREATE TABLE $sheets (sheet INTEGER PRIMARY KEY, digest BLOB UNIQUE);
-        CREATE TABLE $sheet_days (day INTEGER, sheet INTEGER, PRIMARY KEY (day, sheet)) WITHOUT ROWID;
+        CREATE TABLE $sheet_days (@day, sheet INTEGER, PRIMARY KEY (day, sheet)) WITHOUT ROWID;
         CREATE TABLE $usage (
-            sheet INTEGER, customer_id INTEGER, usage_units INTEGER, PRIMARY KEY (sheet, customer_id)) WITHOUT ROWID;
-        CREATE VIEW daily_usage AS SELECT day, customer_id, usage_units FROM $sheet_days JOIN $usage USING (sheet);
+            sheet INTEGER, @customer_id, @usage_units, PRIMARY KEY (sheet, customer_id)) WITHOUT ROWID;
     """
+    view = View("$sheet_days JOIN $usage USING (sheet)")
     recall_days = MONTH_DAYS + 1
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -98,9 +104,9 @@ class DailyUsage(Projector):
         if known := self.execute("SELECT sheet FROM $sheets WHERE digest = ?", digest).fetchone():
             return int(known[0])
         sheet = self.execute("INSERT INTO $sheets VALUES (NULL, ?)", digest).lastrowid or 0
-        if units.max() < 2**32:
-            sql = "INSERT INTO $usage SELECT ?, value >> 32, value & 0xFFFFFFFF FROM each"
-            self.execute_over(sql, ids << 32 | units, sheet)
+        if _USE.fits("units", units):
+            sql = "INSERT INTO $usage SELECT :sheet, customer_id, units FROM each"
+            self.execute_over(sql, _USE.pack(customer_id=ids, units=units), sheet=sheet)
         else:
             for row in zip(ids.tolist(), units.tolist(), strict=True):
                 self.execute("INSERT INTO $usage VALUES (?, ?, ?)", sheet, *row)
@@ -118,19 +124,20 @@ class DailyUsage(Projector):
             cohort.sheets.clear()
 
 
-class AdsRevenue(Projector):
-    """A span is the days over which a subscriber earned the same. CROSS JOIN makes SQLite go by day first."""
+class AdsRevenueProjector(Projector):
+    """Keeps `ads_revenue`.
 
-    table = "ads_revenue"
-    schema = """
-        CREATE TABLE $ad_days (day INTEGER PRIMARY KEY);
-        CREATE TABLE $ad_spans (
-            customer_id INTEGER, first_day INTEGER, last_day INTEGER, group_id TEXT, ads_strength REAL, revenue REAL,
-            PRIMARY KEY (customer_id, first_day)) WITHOUT ROWID;
-        CREATE VIEW ads_revenue AS SELECT day, customer_id, group_id, ads_strength, revenue
-        FROM $ad_days CROSS JOIN $ad_spans ON day BETWEEN first_day AND last_day;
+    A span is the days over which a subscriber earned the same. CROSS JOIN makes SQLite go by day first.
     """
-    choices = {"group_id": GROUPS}
+
+    shape = SHAPES["ads_revenue"]
+    private_schema = """
+        CREATE TABLE $ad_days (@day PRIMARY KEY);
+        CREATE TABLE $ad_spans (
+            @customer_id, first_day INTEGER, last_day INTEGER, @group_id, @ads_strength, @revenue,
+            PRIMARY KEY (customer_id, first_day)) WITHOUT ROWID;
+    """
+    view = View("$ad_days CROSS JOIN $ad_spans ON day BETWEEN first_day AND last_day")
 
     @on(AdsShown)
     def show(self, event: AdsShown) -> None:
@@ -149,5 +156,5 @@ class AdsRevenue(Projector):
     def _end_spans(self, ids: NDArray[Any]) -> None:
         """On the last day that ads were shown."""
         sql = """UPDATE $ad_spans SET last_day = (SELECT max(day) FROM $ad_days)
-            WHERE customer_id IN (SELECT value FROM each) AND last_day = ?"""
-        self.execute_over(sql, ids, MAX_DAYS)
+            WHERE customer_id IN (SELECT value FROM each) AND last_day = :never"""
+        self.execute_over(sql, ids, never=MAX_DAYS)

@@ -14,7 +14,7 @@ from ceosim.domain.views.tables.models import MODELS
 from ceosim.engine.errors import Refused
 
 DOCS = Path(__file__).parents[3] / "docs"
-MARK = "<!-- The rest is generated. To update it: UPDATE_DOCS=1 pytest tests/tables/test_manuals.py -->\n\n"
+MARK = "<!-- The rest is generated. To update it: UPDATE_DOCS=1 pytest tests/domain/views/test_manuals.py -->\n\n"
 
 
 @pytest.fixture(scope="module")

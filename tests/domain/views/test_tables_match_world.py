@@ -32,7 +32,7 @@ def test_every_table_has_rows_and_only_the_listed_values(run):
     assert len(PROJECTORS) == 19
     for table in PROJECTORS:
         assert value(run, f"SELECT COUNT(*) FROM {table.table}") > 0, table.table
-        for column, choices in table.choices.items():
+        for column, choices in table.shape.choices.items():
             assert {seen for (seen,) in rows(run, f"SELECT DISTINCT {column} FROM {table.table}")} <= {*choices, None}
 
 

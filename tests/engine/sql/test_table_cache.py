@@ -9,7 +9,7 @@ import pytest
 from busy_game import new_game, play, rows, value
 
 from ceosim.domain.money.billing import BillsPaid
-from ceosim.domain.views.tables.company import ServiceDays
+from ceosim.domain.views.tables.company import ServiceDayProjector
 from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql import projection
@@ -169,6 +169,6 @@ def test_an_interrupted_catch_up_leaves_no_trace(monkeypatch):
         run.query(SUMMARY)
         run.step(5)
         with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-            patched.setattr(ServiceDays, "handlers", dict.fromkeys(ServiceDays.handlers, interrupt))
+            patched.setattr(ServiceDayProjector, "handlers", dict.fromkeys(ServiceDayProjector.handlers, interrupt))
             run.query(SUMMARY)
         assert rows(run, SUMMARY) == rows(run.branch(), SUMMARY)
