@@ -1,5 +1,7 @@
 """Every process, event and tool of the game, in one place."""
 
+from functools import partial
+
 from ceosim.domain.command import Action, Reader
 from ceosim.domain.controls import plans, targeting
 from ceosim.domain.customers import drift, renewal, reputation, satisfaction
@@ -43,45 +45,103 @@ PROCESSES = (
     ceo_posts.judging,
 )
 
+# Whatever a process has worked out ahead rests on the luck and the scenario.
+HEARD_BY_ALL = (interventions.LuckChanged, interventions.ScenarioChanged)
+
 EVENTS: tuple[type[Event], ...] = (
-    *(opening.RunStarted, interventions.Branched, interventions.LuckChanged, interventions.ScenarioChanged),
+    opening.RunStarted,
+    interventions.Branched,
+    interventions.LuckChanged,
+    interventions.ScenarioChanged,
     competitor.ShockScheduled,
-    *(journal.CommandHandled, journal.StepRequested, journal.MemoRecorded, journal.ForecastsMade),
-    *(journal.AnswerSaved, scripts.CodeKept),
-    *(episode.EpisodeStarted, episode.TurnTaken, episode.MemorySaved, episode.EpisodeEnded),
-    *(plans.ConfigChanged, targeting.TargetingChanged),
-    *(morning.DayStarted, closing.GameEnded, closing.DayClosed),
-    *(usage.ServiceRan, issues.SupportWorked),
-    *(
-        satisfaction.ProductExperienced,
-        renewal.SubscribersReconsidered,
-        reputation.WordSpread,
-        drift.PreferencesDrifted,
-    ),
-    *(arrivals.LeadsArrived, channels.ChannelsShifted, surges.SurgeBegan),
-    *(billing.BillsPaid, costs.CostsBooked, ads.AdsShown),
-    *(tools.OffersSent, tools.ThreadsRejected, negotiation.EnterprisesMoved, negotiation.DeadThreadsEchoed),
-    *(development.ProductDeveloped, projects.ProjectStarted, projects.ProjectFinished),
-    *(studies.MarketSearched, studies.StudyStarted, studies.GroupSurveyed),
-    *(economy.EconomyMoved, economy.ReadingTaken, economy.ReadingPublished, economy.ChatterScheduled),
+    journal.CommandHandled,
+    journal.StepRequested,
+    journal.MemoRecorded,
+    journal.ForecastsMade,
+    journal.AnswerSaved,
+    scripts.CodeKept,
+    episode.EpisodeStarted,
+    episode.TurnTaken,
+    episode.MemorySaved,
+    episode.EpisodeEnded,
+    plans.ConfigChanged,
+    targeting.TargetingChanged,
+    morning.DayStarted,
+    closing.GameEnded,
+    closing.DayClosed,
+    usage.ServiceRan,
+    issues.SupportWorked,
+    satisfaction.ProductExperienced,
+    renewal.SubscribersReconsidered,
+    reputation.WordSpread,
+    drift.PreferencesDrifted,
+    arrivals.LeadsArrived,
+    channels.ChannelsShifted,
+    surges.SurgeBegan,
+    billing.BillsPaid,
+    costs.CostsBooked,
+    ads.AdsShown,
+    tools.OffersSent,
+    tools.ThreadsRejected,
+    negotiation.EnterprisesMoved,
+    negotiation.DeadThreadsEchoed,
+    development.ProductDeveloped,
+    projects.ProjectStarted,
+    projects.ProjectFinished,
+    studies.MarketSearched,
+    studies.StudyStarted,
+    studies.GroupSurveyed,
+    economy.EconomyMoved,
+    economy.ReadingTaken,
+    economy.ReadingPublished,
+    economy.ChatterScheduled,
     competitor.CompetitorLaunched,
-    *(posts.PostsPublished, ceo_posts.CeoPosted, ceo_posts.CeoPostJudged),
+    posts.PostsPublished,
+    ceo_posts.CeoPosted,
+    ceo_posts.CeoPostJudged,
 )
 
 _TOOLS: tuple[type[Action] | type[Reader], ...] = (
-    *(plans.SetPrices, plans.SetModelTiers, plans.SetUsageQuotas, targeting.SetPromotion),
-    *(plans.SetDailySpend, targeting.SetTargetedAdSpend, targeting.SetAdsStrength, targeting.SetLeadPromotion),
+    plans.SetPrices,
+    plans.SetModelTiers,
+    plans.SetUsageQuotas,
+    targeting.SetPromotion,
+    plans.SetDailySpend,
+    targeting.SetTargetedAdSpend,
+    targeting.SetAdsStrength,
+    targeting.SetLeadPromotion,
     ceo_posts.PostSocialMedia,
-    *(plans.SetCapacityTier, plans.GetCostInfo),
-    *(tools.SendEnterpriseDeal, tools.RejectEnterpriseDeal, tools.ListNegotiations),
-    *(studies.ResearchMarket, studies.ResearchGroup, insights.GetMarketOverview, insights.GetGroupInsights),
-    *(projects.StartResearchProject, projects.ListResearchProjects),
+    plans.SetCapacityTier,
+    plans.GetCostInfo,
+    tools.SendEnterpriseDeal,
+    tools.RejectEnterpriseDeal,
+    tools.ListNegotiations,
+    studies.ResearchMarket,
+    studies.ResearchGroup,
+    insights.GetMarketOverview,
+    insights.GetGroupInsights,
+    projects.StartResearchProject,
+    projects.ListResearchProjects,
     feed.GetSocialPosts,
-    *(targeting.SetTargetedOpsSpend, targeting.SetTargetedDevSpend, plans.GetSettings, dashboard.GetDashboard),
-    *(journal.LogRationale, journal.LogForecast, journal.NextWeek, journal.NextDay),
-    *(scripts.PythonExec, scripts.RegisterScript, scripts.RunScript, scripts.ListScripts, scripts.DeleteScript),
-    *(scripts.RegisterDailyCalculation, scripts.ListDailyCalculations, scripts.RemoveDailyCalculation),
-    *(ListAllTables, DescribeTables, GetToolDocumentation),
+    targeting.SetTargetedOpsSpend,
+    targeting.SetTargetedDevSpend,
+    plans.GetSettings,
+    dashboard.GetDashboard,
+    journal.LogRationale,
+    journal.LogForecast,
+    journal.NextWeek,
+    journal.NextDay,
+    scripts.PythonExec,
+    scripts.RegisterScript,
+    scripts.RunScript,
+    scripts.ListScripts,
+    scripts.DeleteScript,
+    scripts.RegisterDailyCalculation,
+    scripts.ListDailyCalculations,
+    scripts.RemoveDailyCalculation,
+    ListAllTables,
+    DescribeTables,
+    GetToolDocumentation,
 )
 TOOLS = {tool.name(): tool for tool in _TOOLS}
 
@@ -89,9 +149,9 @@ read_events = EventReader(EVENTS).read
 
 
 def begin_play(world: World, *, logged: bool = True) -> Play:
-    """Start every process from the state. They last until an event that `restarts_processes`."""
-    play = Play(world, logged=logged)
-    play.clock.start(play.routine(ROUTINE))
+    """A game in progress, with every process started from the state."""
+    play = Play(world, logged=logged, heard_by_all=HEARD_BY_ALL)
+    play.clock.start(partial(play.routine, ROUTINE))
     for process in PROCESSES:
-        play.clock.start(process(play))
+        play.clock.start(partial(process, play))
     return play

@@ -37,28 +37,36 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
         """Name the arguments that were given by position."""
         names = cls.__struct_encode_fields__
         if len(positional) > len(names):
-            raise Refused(f"{cls.name()} takes at most {len(names)} arguments, got {len(positional)}.")
+            raise Refused(f"{cls.name()} takes at most {len(names)} arguments, got {len(positional)}.").of_kind(
+                "bad_value"
+            )
         if twice := [name for name in names[: len(positional)] if name in named]:
-            raise Refused(f"{cls.name()} got {twice[0]} twice.")
+            raise Refused(f"{cls.name()} got {twice[0]} twice.").of_kind("bad_value")
         return {**dict(zip(names, positional, strict=False)), **named}
 
     @classmethod
     def parse(cls, arguments: Data) -> Self:
         arguments = cls.respelled(arguments)
         if not cls.__struct_fields__ and arguments:
-            raise Refused(f"{cls.name()} takes no arguments, got {next(iter(arguments))[:80]!r}.")
-        require_among(f"argument of {cls.name()}", arguments, cls.__struct_encode_fields__)
+            raise Refused(f"{cls.name()} takes no arguments, got {next(iter(arguments))[:80]!r}.").of_kind(
+                "invented_argument"
+            )
+        known = cls.__struct_encode_fields__
+        if invented := [name for name in arguments if name not in known]:
+            raise unknown_name(f"argument of {cls.name()}", invented[0], known).of_kind("invented_argument")
         try:
             return msgspec.convert(arguments, cls)
         except msgspec.ValidationError as error:
             cause, _, place = str(error).partition(" - at `$.")
             if not place:
-                raise Refused(f"{cls.name()}: {reworded(cause.replace('Object missing', 'missing'))}.") from None
+                raise Refused(f"{cls.name()}: {reworded(cause.replace('Object missing', 'missing'))}.").of_kind(
+                    "bad_value"
+                ) from None
             name, _, inner = place.rstrip("`").partition("[")
             where = f"a value in {name}" if inner else name
             value = arguments.get(name)
             given = f" (given {value!r:.40})" if isinstance(value, int | float | str) else ""
-            raise Refused(f"{cls.name()}: {where}{given}: {reworded(cause)}.") from None
+            raise Refused(f"{cls.name()}: {where}{given}: {reworded(cause)}.").of_kind("bad_value") from None
 
     @classmethod
     def respelled(cls, arguments: Data) -> Data:
@@ -87,10 +95,10 @@ class Reader(Command):
         raise NotImplementedError
 
 
-def require_among(kind: str, names: Iterable[str], choices: Sequence[str]) -> None:
+def require_among(noun: str, names: Iterable[str], choices: Sequence[str]) -> None:
     for name in names:
         if name not in choices:
-            raise unknown_name(kind, name, choices)
+            raise unknown_name(noun, name, choices)
 
 
 def require_known_groups(world: World, names: Iterable[str]) -> None:
@@ -99,7 +107,7 @@ def require_known_groups(world: World, names: Iterable[str]) -> None:
 
 def require_cash(world: World, cost_cents: int, purchase: str) -> None:
     if world.business.cash_cents < cost_cents:
-        raise Refused(f"{purchase} costs ${cost_cents / 100:,.2f}, and cash is ${world.cash:,.2f}.")
+        raise Refused(f"{purchase} costs ${cost_cents / 100:,.2f}, and cash is ${world.cash:,.2f}.").of_kind("no_cash")
 
 
 def tidy(number: float) -> int | float:

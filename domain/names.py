@@ -3,7 +3,8 @@
 import numpy as np
 
 GROUPS = (
-    *("S1", "S2", "S3", "E1", "E2", "E3"),
+    *(f"S{number}" for number in range(1, 4)),
+    *(f"E{number}" for number in range(1, 4)),
     *(f"D_S{number:02}" for number in range(1, 11)),
     *(f"D_E{number:02}" for number in range(1, 11)),
 )

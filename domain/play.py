@@ -1,8 +1,8 @@
 """What every mechanic is written against: events, the phases of a day, and the game in progress."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import IntEnum, auto
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -15,15 +15,12 @@ from ceosim.engine.kernels.records import R, Rows
 class Event(Struct, tag_field="event", tag=True, gc=False):
     """Something that happened. Its name and fields are the log's format: add to them, but never change them."""
 
-    # Whether processes must be started afresh to take notice of it, when it happens between two days.
-    restarts_processes: ClassVar[bool] = False
-
     def apply(self, world: World) -> None:
         """The only place where state changes. It draws no luck and does no I/O."""
 
 
 class Phase(IntEnum):
-    """The order of a day. Each process has phases of its own."""
+    """The order of a day. Each process has phases of its own, and the clock refuses two that share one."""
 
     MORNING = auto()
     SURGES = auto()
@@ -47,20 +44,21 @@ class Phase(IntEnum):
 
 
 class Play:
-    """Processes read `world`, wait on `clock`, and `emit` events."""
+    """A game in progress, as its processes see it: they read `world`, wait on `clock`, and `emit` events."""
 
     __slots__ = ("_workspace", "clock", "logged", "today", "world")
 
-    def __init__(self, world: World, *, logged: bool = True) -> None:
+    def __init__(self, world: World, *, logged: bool = True, heard_by_all: Collection[type[Event]] = ()) -> None:
         self.world = world
         self.logged = logged  # days that nobody will keep need no totals or digest
-        self.clock = Clock(world.day)
+        self.clock = Clock(world.day, heard_by_all)
         self.today: list[Event] = []
         self._workspace: dict[type, Any] = {}
 
     def emit(self, event: Event) -> None:
         event.apply(self.world)
         self.today.append(event)
+        self.clock.tell(event)
 
     def key(self, purpose: str) -> int:
         return self.world.dice.key(purpose, self.clock.day)
@@ -78,11 +76,9 @@ class Play:
     def routine(self, steps_by_phase: "Mapping[Phase, Sequence[Callable[[Play], None]]]") -> Process:
         """The process for steps that simply come every day."""
         clock, phases = self.clock, [(int(phase), steps) for phase, steps in sorted(steps_by_phase.items())]
-        first_phase = phases[0][0]
         while True:
             for phase, steps in phases:
-                if phase == first_phase or not clock.skip_to(phase):
-                    yield clock.next(phase)
+                yield clock.next(phase)
                 for step in steps:
                     step(self)
 

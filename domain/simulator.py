@@ -20,7 +20,8 @@ class Simulator:
         self._play: Play | None = None
 
     def __del__(self) -> None:
-        self._stop_processes()
+        if self._play:
+            self._play.clock.stop()
 
     def act(self, action: Action) -> Decision:
         """Decide an action and apply what follows, or raise `Refused` and change nothing."""
@@ -33,8 +34,8 @@ class Simulator:
         """Apply events that come between two days."""
         for event in events:
             event.apply(self.world)
-        if any(event.restarts_processes for event in events):
-            self._stop_processes()
+            if self._play:
+                self._play.clock.tell(event)
 
     def play_day(self) -> list[Event]:
         """Play the next day, and return its events."""
@@ -50,13 +51,10 @@ class Simulator:
         """Whether the game is still on, and has yet to reach this day."""
         return self.world.day < day and not self.world.agenda.outcome
 
-    def _stop_processes(self) -> None:
-        if self._play:
-            self._play.clock.stop()
-        self._play = None
-
 
 def require_in_play(world: World) -> None:
     """Refuse to go on with a game that is over."""
     if outcome := world.agenda.outcome:
-        raise Refused(f"{_ENDINGS[outcome]} on day {world.day}, so play is over. Reading still works.")
+        raise Refused(f"{_ENDINGS[outcome]} on day {world.day}, so play is over. Reading still works.").of_kind(
+            "game_over"
+        )

@@ -1,66 +1,100 @@
 """Simulated time: a day, and a phase of that day."""
 
-from collections.abc import Generator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Generator
+from typing import Any, NamedTuple, cast
 
 import simpy
 
 Process = Generator[simpy.Event, None, None]
 
+NEVER = 1_000_000  # a day that no game reaches
+
 _PHASES_PER_DAY = 64
 
 
-class Clock(simpy.Environment):
-    """A SimPy environment that starts at a day boundary.
+class _Sleep(NamedTuple):
+    """A wait that news may cut short."""
 
-    It can be neither copied nor stored, so processes keep nothing overnight that they could not work out again when
-    started afresh from the state. No two may share a phase: order must not depend on who was started first.
+    alarm: simpy.Event
+    only_if: Callable[[Any], bool] | None
+
+
+class Clock(simpy.Environment):
+    """A SimPy environment that counts in days and phases, and starts at a day boundary.
+
+    It can be neither copied nor stored, so a process keeps nothing overnight that it could not work out again from the
+    state. That is also how a process hears of a change: it is interrupted, and begins again from its first line.
+    Every process hears the kinds of news in `heard_by_all`, and otherwise only those that its present wait names.
     """
 
-    def __init__(self, last_day_played: int) -> None:
+    def __init__(self, last_day_played: int, heard_by_all: Collection[type] = ()) -> None:
         super().__init__((last_day_played + 1) * _PHASES_PER_DAY)
         self.day = last_day_played
-        self._processes: list[Process] = []
-        self._awaited: dict[str, simpy.Event] = {}
+        self._heard_by_all = frozenset(heard_by_all)
+        self._generators: dict[simpy.Process, Process] = {}
+        self._phase_owners: dict[int, simpy.Process | None] = {}
+        self._sleepers: dict[type, dict[simpy.Process, _Sleep]] = defaultdict(dict)
 
-    def start(self, process: Process) -> None:
-        self._processes.append(process)
-        self.process(process)
+    def start(self, begin: Callable[[], Process]) -> None:
+        """Add a process, given as the function that begins it."""
+        generator = self._begin_again_on_news(begin)
+        self._generators[self.process(generator)] = generator
 
     def stop(self) -> None:
         """Let go of what the processes hold. They are part of a cycle, which the collector may leave for long."""
-        for process in self._processes:
-            process.close()
-
-    def at(self, day: int, phase: int) -> simpy.Event:
-        return simpy.Timeout(self, day * _PHASES_PER_DAY + phase - self._now)
-
-    def next(self, phase: int) -> simpy.Event:
-        """The next time this phase comes, today or tomorrow. Phases count from 1."""
-        return simpy.Timeout(self, (phase - self._now) % _PHASES_PER_DAY or _PHASES_PER_DAY)
-
-    def every(self, period_days: int, phase: int) -> simpy.Event:
-        """The next time this phase comes on a day that the period divides."""
-        period = period_days * _PHASES_PER_DAY
-        return simpy.Timeout(self, (phase - self._now) % period or period)
-
-    def skip_to(self, phase: int) -> bool:
-        """Go straight to a later phase of today, which is quicker than waiting, unless someone else is due first."""
-        time = self.day * _PHASES_PER_DAY + phase
-        if self._queue and self._queue[0][0] <= time:
-            return False
-        self._now = time
-        return True
-
-    def until(self, news: str) -> simpy.Event:
-        """The next time that this is announced."""
-        return self._awaited.setdefault(news, self.event())
-
-    def announce(self, news: str) -> None:
-        if news in self._awaited:
-            self._awaited.pop(news).succeed()
+        for generator in self._generators.values():
+            generator.close()
 
     def run_day(self) -> None:
+        """Run every process that is due on the next day."""
         self.day += 1
-        midnight, queue = (self.day + 1) * _PHASES_PER_DAY, self._queue
-        while queue and queue[0][0] < midnight:  # `run(until=...)` would cost an event and an exception a day
-            self.step()
+        self.run(until=(self.day + 1) * _PHASES_PER_DAY)
+
+    def first_day_for(self, phase: int) -> int:
+        """The day on which this phase next comes: today, or tomorrow if it has begun. Phases count from 1."""
+        return (int(self.now) - phase) // _PHASES_PER_DAY + 1
+
+    def at(
+        self, day: int, phase: int, woken_by: Collection[type] = (), only_if: Callable[[Any], bool] | None = None
+    ) -> simpy.Event:
+        """The wait for a phase of a day. News of a kind in `woken_by` cuts it short, provided it passes `only_if`."""
+        alarm = self._wait(phase, day * _PHASES_PER_DAY + phase - self.now)
+        for kind in woken_by:
+            self._sleepers[kind][cast(simpy.Process, self.active_process)] = _Sleep(alarm, only_if)
+        return alarm
+
+    def next(self, phase: int) -> simpy.Event:
+        """The wait for the next time that this phase comes, today or tomorrow."""
+        return self._wait(phase, (phase - self.now) % _PHASES_PER_DAY or _PHASES_PER_DAY)
+
+    def every(self, period_days: int, phase: int) -> simpy.Event:
+        """The wait for the next time that this phase comes on a day that the period divides."""
+        period = period_days * _PHASES_PER_DAY
+        return self._wait(phase, (phase - self.now) % period or period)
+
+    def tell(self, news: object) -> None:
+        """Interrupt the processes that hear this kind of news."""
+        kind = type(news)
+        if kind in self._heard_by_all:
+            for process in self._generators:
+                process.interrupt()
+        elif kind in self._sleepers:
+            for process, (alarm, only_if) in self._sleepers[kind].items():
+                if process.target is alarm and not alarm.processed and (only_if is None or only_if(news)):
+                    process.interrupt()
+
+    def _wait(self, phase: int, delay: float) -> simpy.Event:
+        """A phase belongs to the first process that waits for it, or order would depend on who was started first."""
+        process = self.active_process
+        if self._phase_owners.setdefault(phase, process) is not process:
+            raise RuntimeError(f"two processes wait for the phase {phase!r}. Give each a phase of its own.")
+        return simpy.Timeout(self, delay)
+
+    def _begin_again_on_news(self, begin: Callable[[], Process]) -> Process:
+        while True:
+            try:
+                yield from begin()
+                yield self.event()  # it has nothing left to do, unless news comes
+            except simpy.Interrupt:
+                continue

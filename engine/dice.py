@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.engine.kernels.compiled import inlined, kernel
-from ceosim.engine.maths import inverse_normal
+from ceosim.engine.maths import inverse_normal, log
 
 MAX_SEED = 2**128 - 1
 
@@ -59,6 +59,15 @@ def weighted(chance: float, weights: Sequence[float]) -> int:
         if chance < 0:
             return index
     return len(weights) - 1
+
+
+@inlined
+def finishing_time(chance: float, speed: float, time_to_beat: float) -> float:
+    """The exponential time that a uniform draw gives a runner of this speed, or `time_to_beat` if it is sure to lose.
+
+    Since -log(u) >= 1 - u, most runners in a long race are ruled out without the cost of a logarithm.
+    """
+    return time_to_beat if 1 - chance >= speed * time_to_beat else -log(chance) / speed
 
 
 @inlined

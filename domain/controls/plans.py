@@ -157,7 +157,9 @@ def shown_config(config: Config) -> Data:
 def _given(command: Command) -> Data:
     if given := {name: value for name, value in asdict(command).items() if value is not None}:
         return given
-    raise Refused(f"{command.name()} needs at least one of: {', '.join(command.__struct_fields__)}.")
+    raise Refused(f"{command.name()} needs at least one of: {', '.join(command.__struct_fields__)}.").of_kind(
+        "bad_value"
+    )
 
 
 def _set_per_plan(world: World, field: str, given: Data) -> Decision:

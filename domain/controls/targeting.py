@@ -59,7 +59,7 @@ class SetTargetedAdSpend(_SpendMap):
         if (total := decision.result["total_per_day"]) > MAX_DAILY_ADVERTISING_DOLLARS:
             raise Refused(
                 f"advertising of ${total:,.2f} a day is past the limit of ${MAX_DAILY_ADVERTISING_DOLLARS:,}."
-            )
+            ).of_kind("bad_value")
         return decision
 
 
@@ -99,7 +99,9 @@ class SetTargetedOpsSpend(_SpendMap):
         scopes = asdict(self)
         if (by_group := scopes.pop("targeted_spend")) is not None:
             if self.by_group is not None:
-                raise Refused("give targeted_spend or by_group, not both: they are the same setting.")
+                raise Refused("give targeted_spend or by_group, not both: they are the same setting.").of_kind(
+                    "bad_value"
+                )
             scopes["by_group"] = by_group
         result, events = _retarget(world, "targeted_ops_spend", scopes, total="total_extra_per_day")
         return Decision(result | {"targeted_spend": dict(result["by_group"])}, events)
@@ -182,5 +184,5 @@ def _check_names(world: World, setting: Scoped) -> None:
 def _by_plain_id(by_customer: Amounts) -> Amounts:
     for key in by_customer:
         if not key.isdecimal() or len(key) > 15 or int(key) == 0:
-            raise Refused(f"by_customer takes customer ids as keys, not {key!r:.40}.")
+            raise Refused(f"by_customer takes customer ids as keys, not {key!r:.40}.").of_kind("bad_value")
     return {str(int(key)): amount for key, amount in by_customer.items()}

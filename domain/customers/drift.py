@@ -9,7 +9,7 @@ from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Process
-from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Indexes, Record, Rows
 from ceosim.engine.maths import clip, whole_power
 
@@ -41,14 +41,20 @@ def preference_drift(play: Play) -> Process:
             play.emit(PreferencesDrifted())
 
 
+@inlined
+def monthly_shift(daily_drift: float) -> float:
+    """What one month's drift adds to a whole group's required quality or budget."""
+    return MONTH_DAYS * daily_drift
+
+
 @kernel
 def _drift(
     customers: Rows[Customer], subscribers: Indexes, business: Business, scenario: Scenario, growths: Rows[_Growth]
 ) -> None:
     for index in range(GROUP_COUNT):
         group, figures, growth = business.groups[index], scenario.groups[index], growths[index]
-        group.quality_shift += MONTH_DAYS * figures.market_quality_drift
-        group.budget_shift += MONTH_DAYS * figures.market_budget_drift
+        group.quality_shift += monthly_shift(figures.market_quality_drift)
+        group.budget_shift += monthly_shift(figures.market_budget_drift)
         growth.budget = whole_power(1 + figures.budget_drift, MONTH_DAYS)
         growth.quality = whole_power(1 + figures.quality_drift, MONTH_DAYS)
         growth.steepness = whole_power(1 + figures.steepness_drift, MONTH_DAYS)

@@ -1,11 +1,13 @@
-"""The terms that turn delivered quality into the quality that a customer perceives."""
+"""The quality that a customer perceives, and each term of it."""
 
 import numpy as np
 
-from ceosim.domain.names import MAX_DAYS, MONTH_DAYS, WEEK_DAYS
+from ceosim.domain.customers.demand import demand_on
+from ceosim.domain.names import MAX_DAYS, MONTH_DAYS
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Personal, aimed_at
-from ceosim.domain.state.settings_record import SettingsRecord, exposure_at
+from ceosim.domain.state.settings_record import PlanSettings, SettingsRecord, exposure_at
 from ceosim.engine.kernels.compiled import inlined
 from ceosim.engine.kernels.records import Rows
 from ceosim.engine.maths import log
@@ -14,13 +16,35 @@ _LOYALTY_BY_TENURE = np.array([log(1 + days / MONTH_DAYS) for days in range(MAX_
 
 
 @inlined
-def quota_factor(quota: float, demand: float) -> float:
-    return quota / demand if demand > quota else 1.0
+def perceived_quality(
+    product: float, plan: PlanSettings, trouble: float, goodwill: float, demand: float, friction: float
+) -> float:
+    """The quality that a customer perceives on a plan. A rule that leaves a term out passes 0 for it."""
+    within_quota = plan.quota / demand if demand > plan.quota else 1.0
+    return (product * plan.quality_factor - trouble + goodwill) * within_quota - friction
 
 
 @inlined
-def demand_on(day: int, customer: Customer, scenario: Scenario) -> float:
-    return customer.usage_rate * scenario.calendar.weekday_factor[day % WEEK_DAYS]
+def quality_on_arrival(product: float, plan: PlanSettings, demand: float) -> float:
+    """The quality that a new lead perceives. It has no goodwill yet, and notices neither trouble nor ads."""
+    return perceived_quality(product, plan, 0.0, 0.0, demand, 0.0)
+
+
+@inlined
+def service_trouble(business: Business, scenario: Scenario) -> float:
+    """The quality that today's overload and outage take away."""
+    figures = scenario.perception
+    return figures.overload_penalty * business.overload + figures.outage_penalty * business.outage
+
+
+@inlined
+def quality_when_deciding(
+    customer: Customer, plan: PlanSettings, relationship: float, friction: float, business: Business, scenario: Scenario
+) -> float:
+    """The quality that a subscriber perceives when it weighs staying on a plan. The day's trouble does not count."""
+    product = business.groups[customer.group].morning.quality
+    goodwill = goodwill_on(business.day, customer, relationship, scenario)
+    return perceived_quality(product, plan, 0.0, goodwill, demand_on(business.day, customer, scenario), friction)
 
 
 @inlined
@@ -36,8 +60,10 @@ def warmth(relationship: float, scenario: Scenario) -> float:
 
 
 @inlined
-def loyalty(day: int, customer: Customer, scenario: Scenario) -> float:
-    return float(scenario.perception.tenure_scale * _LOYALTY_BY_TENURE[day - customer.start_day])
+def goodwill_on(day: int, customer: Customer, relationship: float, scenario: Scenario) -> float:
+    """The quality that a subscriber adds for the warmth of the relationship, and for the time that it has stayed."""
+    loyalty = float(scenario.perception.tenure_scale * _LOYALTY_BY_TENURE[day - customer.start_day])
+    return warmth(relationship, scenario) + loyalty
 
 
 @inlined

@@ -4,14 +4,7 @@ from enum import IntEnum
 
 from ceosim.domain.customers.curve import required_quality, shifted_budget
 from ceosim.domain.customers.economy import economy_multiplier
-from ceosim.domain.customers.perception import (
-    demand_on,
-    friction_when_deciding,
-    loyalty,
-    quota_factor,
-    standing_promotion,
-    warmth,
-)
+from ceosim.domain.customers.perception import friction_when_deciding, quality_when_deciding, standing_promotion
 from ceosim.domain.customers.reputation import loss_harm
 from ceosim.domain.customers.subscription import end_subscription
 from ceosim.domain.names import MONTH_DAYS, PLAN_COUNT
@@ -78,7 +71,6 @@ def _best_plan(
     outlook = business.groups[customer.group].morning
     budget = shifted_budget(customer.traits.budget, outlook.budget_shift, scenario)
     budget *= economy_multiplier(business, scenario.groups[customer.group].budget_sensitivity, scenario)
-    goodwill = warmth(customer.relationship, scenario) + loyalty(business.day, customer, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)
     best, best_surplus = _NO_PLAN, 0.0
     for plan in range(PLAN_COUNT):
@@ -87,8 +79,7 @@ def _best_plan(
         if plan == customer.plan and not scenario.quirks.renewal_weighs_list_price:
             price = min(price, customer.listed_price)
         price = max(0.0, price - standing_promotion(customer, plan, settings, personal))
-        quality = outlook.quality * offer.quality_factor + goodwill
-        quality = quality * quota_factor(offer.quota, demand_on(business.day, customer, scenario)) - friction
+        quality = quality_when_deciding(customer, offer, customer.relationship, friction, business, scenario)
         surplus = quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
         if price <= budget and surplus >= 0 and (best == _NO_PLAN or surplus > best_surplus):
             best, best_surplus = plan, surplus
@@ -135,7 +126,7 @@ def _carry_out(
 ) -> None:
     for change in changes:
         customer, today = customers[row_of[change.customer_id]], business.groups[change.group].today
-        if change.verdict <= Verdict.CANCELLED:
+        if change.verdict == Verdict.DRIFTED_AWAY or change.verdict == Verdict.CANCELLED:
             end_subscription(customer, change.reputation_harm, business, scenario)
             today.cancellations += 1
         else:

@@ -1,15 +1,16 @@
 """Satisfaction follows each subscriber's daily surplus. It drives issues, reputation and posts, but not renewal."""
 
+from ceosim.domain.customers.demand import demand_at, weekday_factor_on
 from ceosim.domain.customers.perception import (
     ad_exposure,
     felt_relationship,
     friction,
-    loyalty,
-    quota_factor,
-    warmth,
+    goodwill_on,
+    perceived_quality,
+    service_trouble,
 )
 from ceosim.domain.customers.subscription import review_requirements
-from ceosim.domain.names import MONTH_DAYS, WEEK_DAYS
+from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
@@ -53,10 +54,10 @@ def _daily_surplus(
     personal: Rows[Personal],
 ) -> float:
     outlook, plan = business.groups[customer.group].morning, settings.plans[customer.plan]
-    goodwill = warmth(felt_relationship(customer, scenario), scenario) + loyalty(business.day, customer, scenario)
-    quality = outlook.quality * plan.quality_factor - trouble + goodwill
-    quality *= quota_factor(plan.quota, customer.usage_rate * weekday_factor)
-    quality -= friction(customer, ad_exposure(customer, settings, scenario, personal), scenario)
+    goodwill = goodwill_on(business.day, customer, felt_relationship(customer, scenario), scenario)
+    annoyance = friction(customer, ad_exposure(customer, settings, scenario, personal), scenario)
+    demand = demand_at(customer.usage_rate, weekday_factor)
+    quality = perceived_quality(outlook.quality, plan, trouble, goodwill, demand, annoyance)
     return quality - (customer.requirement + outlook.quality_shift)
 
 
@@ -69,13 +70,8 @@ def _update_satisfaction(
     scenario: Scenario,
     personal: Rows[Personal],
 ) -> None:
-    smoothing, weekday_factor = (
-        scenario.perception.smoothing,
-        scenario.calendar.weekday_factor[business.day % WEEK_DAYS],
-    )
-    trouble = (
-        scenario.perception.overload_penalty * business.overload + scenario.perception.outage_penalty * business.outage
-    )
+    smoothing, trouble = scenario.perception.smoothing, service_trouble(business, scenario)
+    weekday_factor = weekday_factor_on(business.day, scenario)
     for row in subscribers:
         customer = customers[row]
         surplus = _daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)

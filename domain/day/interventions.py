@@ -19,8 +19,6 @@ class Branched(Event):
 class LuckChanged(Event):
     """Everything not yet drawn is keyed anew."""
 
-    restarts_processes = True
-
     luck: str
 
     def apply(self, world: World) -> None:
@@ -28,8 +26,6 @@ class LuckChanged(Event):
 
 
 class ScenarioChanged(Event):
-    restarts_processes = True
-
     scenario: msgspec.Raw
 
     @classmethod

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.customers.reputation import loss_harm, move_reputation
-from ceosim.domain.enterprise.arrival import PROSPECTS_ARRIVED
 from ceosim.domain.enterprise.replies import reply
-from ceosim.domain.enterprise.threads import Move, MoveKind, address, make_moves
+from ceosim.domain.enterprise.threads import Move, MoveKind, gives_up, identify_parties, make_moves
+from ceosim.domain.enterprise.tools import OffersSent, ThreadsRejected
 from ceosim.domain.enterprise.triggers import speak_up
+from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
@@ -16,9 +17,9 @@ from ceosim.domain.state.customer import Account, Customer, Echo, Personal, Send
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import uniform
-from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Rows
 
 
@@ -41,9 +42,10 @@ class DeadThreadsEchoed(Event):
 def negotiations(play: Play) -> Process:
     world = play.world
     while True:
-        if not len(world.accounts) and not len(world.echoes):
-            yield play.clock.until(PROSPECTS_ARRIVED)
-        yield play.clock.next(Phase.NEGOTIATION)
+        first_day = play.clock.first_day_for(Phase.NEGOTIATION)
+        day = first_day if len(world.echoes) else _next_move_day(world.accounts, world.scenario_record, first_day)
+        news = (LeadsArrived, OffersSent, ThreadsRejected) if day > first_day else ()
+        yield play.clock.at(day, Phase.NEGOTIATION, woken_by=news, only_if=_touches_a_thread)
         if len(world.echoes):
             harm = np.zeros(GROUP_COUNT)
             _echo(world.echoes, world.business, world.scenario_record, play.key("echoes"), harm)
@@ -53,6 +55,29 @@ def negotiations(play: Play) -> Process:
             situation = world.business, world.settings_record, world.scenario_record, world.personal
             if count := _decide_moves(enterprises, world.accounts, *situation, play.key("negotiation"), moves):
                 play.emit(EnterprisesMoved(moves[:count]))
+
+
+def _touches_a_thread(event: Event) -> bool:
+    return not isinstance(event, LeadsArrived) or event.prospects is not None
+
+
+@inlined
+def _due_day(account: Account, scenario: Scenario) -> int:
+    """The day on which an open thread is answered by the customer, or else times out."""
+    if account.last_sender == Sender.AGENT:
+        return account.reply_day
+    return account.last_day + scenario.enterprise.timeout_days
+
+
+@kernel
+def _next_move_day(accounts: Rows[Account], scenario: Scenario, first_day: int) -> int:
+    """The first day on which some enterprise may move. A subscriber without a thread may open one on any day."""
+    day = NEVER
+    for account in accounts:
+        if account.thread_id == 0:
+            return first_day
+        day = min(day, _due_day(account, scenario))
+    return max(day, first_day)
 
 
 @kernel
@@ -71,19 +96,20 @@ def _decide_moves(
         customer, account, move = enterprises[row], accounts[row], moves[count]
         if account.thread_id == 0:
             move.kind = speak_up(move, customer, business, settings, scenario, personal, key)
-        elif account.last_sender != Sender.AGENT:
-            if business.day - account.last_day >= scenario.enterprise.timeout_days:
-                move.kind = MoveKind.TIMED_OUT.value
-        elif business.day >= account.reply_day:
+        elif business.day < _due_day(account, scenario):
+            continue
+        elif account.last_sender == Sender.AGENT:
             move.kind = reply(move, customer, account, business, settings, scenario, personal, key)
+        else:
+            move.kind = MoveKind.TIMED_OUT.value
         if move.kind == MoveKind.NONE:
             continue
 
-        address(move, customer, account)
+        identify_parties(move, customer, account)
         if move.kind == MoveKind.OPENED:
             last_thread_id += 1
             move.thread_id = last_thread_id
-        elif move.kind >= MoveKind.TIMED_OUT:
+        elif gives_up(move.kind):
             move.leaves, move.end_day = True, business.day
             if move.kind == MoveKind.TIMED_OUT:
                 move.end_day = max(business.day, account.contract_end_day)

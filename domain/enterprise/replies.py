@@ -1,19 +1,19 @@
 """How an enterprise answers an offer. Unlike other rules, it sees today's gains and shifts, not the morning's."""
 
 from ceosim.domain.customers.curve import highest_price, required_quality, shifted_budget
+from ceosim.domain.customers.demand import draw_usage_rate, expected_demand
 from ceosim.domain.customers.perception import (
     felt_relationship,
     friction_when_deciding,
-    quota_factor,
+    perceived_quality,
     standing_promotion,
     warmth,
 )
 from ceosim.domain.enterprise.threads import Move, MoveKind
-from ceosim.domain.money.billing import draw_usage_rate
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.cash import cents
-from ceosim.domain.state.customer import Account, Customer, Personal, Status, whole_seats
+from ceosim.domain.state.customer import Account, Customer, Personal, Status
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import normal
 from ceosim.engine.kernels.compiled import inlined
@@ -34,10 +34,10 @@ def _offered_quality(
     is_lead, offer = customer.status == Status.LEAD, settings.plans[plan]
     demand = customer.usage_rate
     if is_lead and not scenario.quirks.leads_ignore_quota:
-        demand = float(whole_seats(customer.traits)) * customer.traits.appetite
+        demand = expected_demand(customer.traits)
     product = scenario.start.quality + business.quality_bonus + business.groups[customer.group].quality_bonus
-    quality = product * offer.quality_factor + warmth(felt_relationship(customer, scenario), scenario)
-    quality = quality * quota_factor(offer.quota, demand) - friction
+    goodwill = warmth(felt_relationship(customer, scenario), scenario)
+    quality = perceived_quality(product, offer, 0.0, goodwill, demand, friction)
     if scenario.quirks.enterprises_ignore_budget:
         quality = clip(quality, -1.0, 1.0)
     return quality * account.temperament.first_impression if is_lead else quality

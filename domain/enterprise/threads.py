@@ -16,6 +16,7 @@ from ceosim.domain.state.customer import (
     whole_seats,
 )
 from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.thread import add_message, open_thread
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Byte, Float32, Int32, Record, Rows
@@ -51,25 +52,23 @@ class Move(Record):
 
 
 @inlined
-def address(move: Move, customer: Customer, account: Account) -> None:
+def keeps_thread_open(kind: int) -> bool:
+    """Whether a move of this kind is a customer's message that awaits the player's answer."""
+    return kind == MoveKind.OPENED or kind == MoveKind.COUNTERED
+
+
+@inlined
+def gives_up(kind: int) -> bool:
+    """Whether a move of this kind is the customer's ending of a thread without a deal."""
+    return kind == MoveKind.TIMED_OUT or kind == MoveKind.WALKED_AWAY
+
+
+@inlined
+def identify_parties(move: Move, customer: Customer, account: Account) -> None:
     move.origin, move.customer_id, move.group = customer.origin, customer.customer_id, customer.group
     move.seats, move.held_plan = whole_seats(customer.traits), customer.plan
     if account.thread_id != 0:
         move.thread_id, move.thread_type, move.turn = account.thread_id, account.thread_type, account.last_turn + 1
-
-
-@inlined
-def open_thread(account: Account, thread_id: int, thread_type: int, business: Business) -> None:
-    account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, business.day
-    account.last_turn, account.last_sender = -1, Sender.NOBODY.value
-    business.last_thread_id = thread_id
-
-
-@inlined
-def add_message(account: Account, sender: int, day: int) -> None:
-    account.previous_sender, account.previous_day = account.last_sender, account.last_day
-    account.last_sender, account.last_day = sender, day
-    account.last_turn += 1
 
 
 def make_moves(world: World, moves: Rows[Move]) -> None:
@@ -115,11 +114,11 @@ def _make_moves(
     for move in moves:
         row = position_of(enterprises, move.customer_id)
         customer, account, group = enterprises[row], accounts[row], business.groups[move.group]
-        group.today.customer_messages += int(move.kind <= MoveKind.ACCEPTED)
+        group.today.customer_messages += int(keeps_thread_open(move.kind) or move.kind == MoveKind.ACCEPTED)
         if move.kind == MoveKind.OPENED:
             open_thread(account, move.thread_id, move.thread_type, business)
             add_message(account, Sender.SYSTEM.value, business.day)
-        if move.kind <= MoveKind.COUNTERED:
+        if keeps_thread_open(move.kind):
             add_message(account, Sender.CUSTOMER.value, business.day)
             continue
         account.thread_id = 0

@@ -9,7 +9,7 @@ import numpy as np
 from ceosim.domain.command import Action, Data, Decision, Past, Reader
 from ceosim.domain.customers.reputation import loss_harm
 from ceosim.domain.enterprise.deals import BadDeal, handle_batch, read_options
-from ceosim.domain.enterprise.threads import Move, MoveKind, add_message, address, make_moves, open_thread
+from ceosim.domain.enterprise.threads import Move, MoveKind, identify_parties, make_moves
 from ceosim.domain.names import GROUPS, MAX_DAYS, OBSERVER_ID
 from ceosim.domain.play import Event
 from ceosim.domain.state.business import Business
@@ -23,7 +23,9 @@ from ceosim.domain.state.customer import (
     position_of,
     whole_seats,
 )
+from ceosim.domain.state.enterprise_ids import EnterpriseIds
 from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.thread import add_message, open_thread
 from ceosim.domain.state.world import World
 from ceosim.engine.dice import Draws
 from ceosim.engine.kernels.compiled import kernel
@@ -119,7 +121,7 @@ class RejectEnterpriseDeal(Action):
             if not found or not found[1].thread_id:
                 raise BadDeal("no active thread")
             move = Move(kind=MoveKind.REJECTED, end_day=world.day)
-            address(move, *found)
+            identify_parties(move, *found)
             move.leaves = move.thread_type == ThreadType.NEW_LEAD
             if move.thread_type == ThreadType.CHURN_PREVENTION and not world.scenario.quirks.rejected_accounts_stay:
                 move.leaves = True
@@ -146,8 +148,13 @@ class ListNegotiations(Reader):
         live = np.flatnonzero(world.accounts["thread_id"])
         customers, accounts = world.roster.cohort(ENTERPRISES), world.accounts
         columns = (
-            *(customers["customer_id"], customers["group"], customers["traits"]["seats"], accounts["thread_id"]),
-            *(accounts["thread_type"], accounts["last_day"], accounts["last_sender"] == Sender.AGENT.value),
+            customers["customer_id"],
+            customers["group"],
+            customers["traits"]["seats"],
+            accounts["thread_id"],
+            accounts["thread_type"],
+            accounts["last_day"],
+            accounts["last_sender"] == Sender.AGENT.value,
         )
         negotiations = [
             {
@@ -180,7 +187,7 @@ class _Accounts:
 def _why_absent(world: World, customer_id: int) -> str:
     if not OBSERVER_ID <= customer_id <= world.business.last_customer_id:
         return "not found"
-    return "no subscription" if world.was_enterprise(customer_id) else "not enterprise"
+    return "no subscription" if customer_id in EnterpriseIds(world.enterprise_id_bounds) else "not enterprise"
 
 
 @kernel

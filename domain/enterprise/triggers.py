@@ -1,14 +1,7 @@
 """When a subscribed enterprise opens a thread of its own."""
 
 from ceosim.domain.customers.curve import required_quality, shifted_budget
-from ceosim.domain.customers.perception import (
-    demand_on,
-    felt_relationship,
-    friction_when_deciding,
-    loyalty,
-    quota_factor,
-    warmth,
-)
+from ceosim.domain.customers.perception import felt_relationship, friction_when_deciding, quality_when_deciding
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.names import PLAN_COUNT
 from ceosim.domain.scenario import Scenario
@@ -30,11 +23,9 @@ def _surplus(
     settings: SettingsRecord,
     scenario: Scenario,
 ) -> float:
-    """Before friction, which is the same on every plan."""
-    outlook, offer = business.groups[customer.group].morning, settings.plans[plan]
-    goodwill = warmth(felt_relationship(customer, scenario), scenario) + loyalty(business.day, customer, scenario)
-    quality = outlook.quality * offer.quality_factor + goodwill
-    quality *= quota_factor(offer.quota, demand_on(business.day, customer, scenario))
+    """The surplus before friction. Callers take that off last: another order would change the last bits of old runs."""
+    outlook, relationship = business.groups[customer.group].morning, felt_relationship(customer, scenario)
+    quality = quality_when_deciding(customer, settings.plans[plan], relationship, 0.0, business, scenario)
     return quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
 
 

@@ -1,8 +1,9 @@
 """The day's leads."""
 
-from ceosim.domain.enterprise.arrival import PROSPECTS_ARRIVED, Prospect, admit_prospects, meet_enterprises
 from ceosim.domain.leads.counts import Batch, count_leads
+from ceosim.domain.leads.enterprises import Prospect, admit_prospects, meet_enterprises
 from ceosim.domain.leads.individuals import meet_individuals, subscribe
+from ceosim.domain.leads.surges import surge_factor
 from ceosim.domain.leads.traits import Lead, Newcomer
 from ceosim.domain.names import (
     GROUP_COUNT,
@@ -15,6 +16,7 @@ from ceosim.domain.names import (
 from ceosim.domain.play import Event, Play
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.cash import book, cents
+from ceosim.domain.state.enterprise_ids import EnterpriseIds
 from ceosim.domain.state.world import World
 from ceosim.engine.errors import Refused
 from ceosim.engine.kernels.compiled import kernel
@@ -33,8 +35,9 @@ class LeadsArrived(Event):
     cost_per_lead_cents: int
 
     def apply(self, world: World) -> None:
-        if _count(self.batches, world.business) or len(world.enterprise_id_bounds) % 2:
-            self._note_enterprise_ids(world.enterprise_id_bounds)
+        enterprises, enterprise_ids = _count(self.batches, world.business), EnterpriseIds(world.enterprise_id_bounds)
+        if enterprises or self.first_id in enterprise_ids:  # otherwise a run of individuals simply goes on
+            self._note_enterprise_ids(enterprise_ids)
         book(world, -self.cost_per_lead_cents * len(self.leads))
         if len(self.subscribers):
             cohort = world.day % MONTH_DAYS
@@ -44,11 +47,11 @@ class LeadsArrived(Event):
         if self.prospects is not None:
             admit_prospects(world, self.prospects)
 
-    def _note_enterprise_ids(self, bounds: list[int]) -> None:
+    def _note_enterprise_ids(self, enterprise_ids: EnterpriseIds) -> None:
         next_id = self.first_id
         for group, _, _, count, _, _ in self.batches.tolist():
-            if count and bool(IS_ENTERPRISE[group]) != len(bounds) % 2:
-                bounds.append(next_id)
+            if count:
+                enterprise_ids.note_run(next_id, bool(IS_ENTERPRISE[group]))
             next_id += count
 
 
@@ -57,11 +60,7 @@ def meet_leads(play: Play) -> None:
     if not world.settings_record.advertising_total and not len(world.roster.subscribers):
         return
     situation = world.business, world.settings_record, world.scenario_record
-    surge = 1.0
-    for active in world.agenda.surges:
-        if active.last_day >= play.clock.day:
-            surge *= active.lead_factor
-    surge = min(surge, 1e30)  # a scenario can pile up enough surges to reach infinity
+    surge = min(surge_factor(world.agenda.surges, world.day), 1e30)  # a scenario can pile up enough to reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
     count, individuals, enterprises = count_leads(*situation, surge, play.key("lead counts"), batches)
     if not count:
@@ -77,8 +76,6 @@ def meet_leads(play: Play) -> None:
         prospects = prospects[:qualified] if qualified else None
     prices, cost = world.settings.config.prices, cents(world.scenario.leads.cost)
     play.emit(LeadsArrived(world.business.last_customer_id + 1, batches, leads, subscribers, prospects, prices, cost))
-    if prospects is not None:
-        play.clock.announce(PROSPECTS_ARRIVED)
 
 
 def _require_within_limits(world: World, leads: int) -> None:

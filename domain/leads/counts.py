@@ -1,9 +1,9 @@
 """How many leads each group gets from each source."""
 
+from ceosim.domain.customers.demand import weekday_factor_on
 from ceosim.domain.customers.economy import economy_multiplier
-from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, MONTH_DAYS, NETWORK, SOURCE_COUNT, WEEK_DAYS
+from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, MONTH_DAYS, NETWORK, SOURCE_COUNT
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.scenario.customers import GroupFigures
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import uniform
@@ -24,8 +24,8 @@ class Batch(Record):
 
 
 @inlined
-def market_size(figures: GroupFigures, day: int) -> float:
-    return figures.market_size * (1 + figures.market_growth * day / 365)
+def market_size(first_size: float, yearly_growth: float, day: int) -> float:
+    return first_size * (1 + yearly_growth * day / 365)
 
 
 @inlined
@@ -62,10 +62,10 @@ def _paid(group: int, channel: int, business: Business, settings: SettingsRecord
 def _response(index: int, reach: float, surge: float, business: Business, scenario: Scenario) -> float:
     """The factor from a group's reach, paid and referred together, to its expected leads."""
     group, figures, limits = business.groups[index], scenario.groups[index], scenario.ceo_posts.lead_factor_limits
-    size = market_size(figures, business.day)
+    size = market_size(figures.market_size, figures.market_growth, business.day)
     taken = group.subscribers + (0 if scenario.quirks.markets_overshoot else group.negotiating_leads)
     response = group.reputation * max(0.0, 1 - (taken / size) * (taken / size))
-    response *= scenario.calendar.weekday_factor[business.day % WEEK_DAYS]
+    response *= weekday_factor_on(business.day, scenario)
     response *= scenario.calendar.monthday_factor[business.day % MONTH_DAYS]
     response *= economy_multiplier(business, figures.leads_sensitivity, scenario)
     response *= clip(1 + group.post_lift, limits.low, limits.high) * surge

@@ -1,6 +1,6 @@
 """An individual decides on the day of arrival, and never comes back."""
 
-from ceosim.domain.customers.perception import quota_factor
+from ceosim.domain.customers.perception import quality_on_arrival
 from ceosim.domain.customers.subscription import start_subscription
 from ceosim.domain.leads.counts import Batch, band
 from ceosim.domain.leads.traits import (
@@ -35,7 +35,7 @@ def _decide(
         price = max(0.0, offer.price - promotion)
         if price > budget:
             continue
-        quality = outlook.quality * offer.quality_factor * quota_factor(offer.quota, traits.appetite)
+        quality = quality_on_arrival(outlook.quality, offer, traits.appetite)
         required = required_on_arrival(traits, price, outlook, scenario)
         if plan == 0 or quality - required > best_surplus:
             candidate, best_surplus = plan, max(0.0, quality - required)

@@ -1,5 +1,6 @@
 """Unannounced surges multiply every group's leads for a few days."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from ceosim.domain.names import WEEK_DAYS
@@ -15,6 +16,15 @@ class SurgeBegan(Event):
 
     def apply(self, world: World) -> None:
         world.agenda.surges = [surge for surge in world.agenda.surges if surge.last_day >= world.day] + [self.surge]
+
+
+def surge_factor(surges: Iterable[Surge], day: int) -> float:
+    """The factor on a day's leads from those of the surges, all begun by then, that still last."""
+    factor = 1.0
+    for surge in surges:
+        if surge.last_day >= day:
+            factor *= surge.lead_factor
+    return factor
 
 
 def demand_surges(play: Play) -> Process:

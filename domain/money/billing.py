@@ -1,8 +1,10 @@
 """Each subscriber pays in advance, every 30 days from the day of arrival."""
 
 from ceosim.domain.customers.curve import shifted_budget
+from ceosim.domain.customers.demand import draw_usage_rate
 from ceosim.domain.customers.perception import standing_promotion
 from ceosim.domain.customers.subscription import reprice
+from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.counts import lead_promotion
 from ceosim.domain.names import IS_ENTERPRISE, MONTH_DAYS
 from ceosim.domain.play import Event, Phase, Play
@@ -20,13 +22,14 @@ from ceosim.domain.state.customer import (
     source_of,
     whole_seats,
 )
-from ceosim.domain.state.roster import ENTERPRISES
+from ceosim.domain.state.roster import ENTERPRISES, Span
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import normal
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Byte, Float32, Indexes, Int32, Record, Rows
+from ceosim.engine.kernels.wide_sums import add_in_halves, join_halves
 
 
 class Bill(Record):
@@ -52,30 +55,49 @@ class BillsPaid(Event):
         high, low = _settle(
             self.bills, roster.rows, roster.row_of, enterprises, world.accounts, world.business, world.scenario_record
         )
-        book(world, (high << 32) + low)
+        book(world, join_halves(high, low))
 
 
 def billing_cycle(play: Play) -> Process:
     world = play.world
     while True:
-        yield play.clock.next(Phase.BILLING)
+        first_day = play.clock.first_day_for(Phase.BILLING)
+        day = _next_billing_day(world.roster.spans, world.roster.cohort(ENTERPRISES), first_day)
+        news = (LeadsArrived,) if day > first_day else ()
+        yield play.clock.at(day, Phase.BILLING, woken_by=news, only_if=_brings_customers)
         due, enterprises = world.roster.cohort(world.day % MONTH_DAYS), world.roster.cohort(ENTERPRISES)
-        if not (most := len(due) + len(enterprises)):
-            continue
-        bills = Bill.rows(most)
+        bills = Bill.rows(len(due) + len(enterprises))
         situation = world.business, world.settings_record, world.scenario_record, world.personal
         if count := _write_bills(due, enterprises, world.accounts, *situation, play.key("usage"), bills):
             play.emit(BillsPaid(bills[:count]))
 
 
-@inlined
-def draw_usage_rate(customer: Customer, noise: float, scenario: Scenario) -> float:
-    spread = scenario.traits.monthly_usage_spread
-    return whole_seats(customer.traits) * max(0.0, customer.traits.appetite * (1 + spread * noise))
+def _brings_customers(arrived: LeadsArrived) -> bool:
+    return len(arrived.subscribers) > 0 or arrived.prospects is not None
 
 
 @inlined
-def _address(
+def _days_to_bill(enterprise: Customer, day: int) -> int:
+    return (arrival_day(enterprise.origin) - day) % MONTH_DAYS
+
+
+@kernel
+def _next_billing_day(spans: Rows[Span], enterprises: Rows[Customer], first_day: int) -> int:
+    """The first day that is somebody's billing day. That of an enterprise lead counts, since it may sign by then."""
+    day = NEVER
+    for candidate in range(first_day, first_day + MONTH_DAYS):
+        cohort = spans[candidate % MONTH_DAYS]
+        if cohort.stop > cohort.start:
+            day = candidate
+            break
+    if day > first_day:
+        for enterprise in enterprises:
+            day = min(day, first_day + _days_to_bill(enterprise, first_day))
+    return day
+
+
+@inlined
+def _begin_bill(
     bill: Bill, customer: Customer, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal], key: int
 ) -> None:
     bill.customer_id, bill.group, bill.seats = customer.customer_id, customer.group, whole_seats(customer.traits)
@@ -105,7 +127,7 @@ def _write_bills(
     count = 0
     for customer in individuals:
         bill = bills[count]
-        _address(bill, customer, settings, scenario, personal, key)
+        _begin_bill(bill, customer, settings, scenario, personal, key)
         bill.listed_price = min(customer.listed_price, settings.plans[customer.plan].price)  # follows cuts, not rises
         price = bill.listed_price - bill.promotion
         if customer.start_day == business.day:
@@ -114,9 +136,9 @@ def _write_bills(
         count += 1
     for row in range(len(enterprises)):
         customer, account = enterprises[row], accounts[row]
-        if customer.status == Status.SUBSCRIBED and (business.day - arrival_day(customer.origin)) % MONTH_DAYS == 0:
+        if customer.status == Status.SUBSCRIBED and _days_to_bill(customer, business.day) == 0:
             bill = bills[count]
-            _address(bill, customer, settings, scenario, personal, key)
+            _begin_bill(bill, customer, settings, scenario, personal, key)
             bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, business.day)
             price = max(0.0, bill.listed_price - bill.promotion) if account.billed else customer.running_price
             bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price)
@@ -146,6 +168,5 @@ def _settle(
         reprice(customer, bill.listed_price, bill.promotion, business, scenario)
         if IS_ENTERPRISE[customer.group]:
             accounts[position_of(enterprises, bill.customer_id)].billed = True
-        high += bill.amount_cents >> 32
-        low += bill.amount_cents & 0xFFFFFFFF
+        high, low = add_in_halves(high, low, bill.amount_cents)
     return high, low

@@ -10,7 +10,7 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.play import Event
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import reworded
-from ceosim.engine.errors import Refused
+from ceosim.engine.errors import RefusalKind, Refused
 
 HORIZON_DAYS = {"cash_1wk": 7, "cash_4wk": 28, "cash_12wk": 84, "cash_26wk": 182}
 
@@ -27,6 +27,7 @@ class CommandHandled(Event, omit_defaults=True):
     result: Data | None = None
     refusal: str | None = None
     request_id: str | None = None
+    refusal_kind: RefusalKind | None = None  # logs of release 0.1.0 have none
 
 
 class StepRequested(Event, omit_defaults=True):
@@ -88,7 +89,7 @@ class LogForecast(Action):
 
     def decide(self, world: World) -> Decision:
         if not self.predictions:
-            raise Refused(f"predictions needs at least one of: {', '.join(HORIZON_DAYS)}.")
+            raise Refused(f"predictions needs at least one of: {', '.join(HORIZON_DAYS)}.").of_kind("bad_value")
         return Decision({"logged": True}, [_forecasts(self.predictions)])
 
 
@@ -111,7 +112,7 @@ class NextWeek(Action):
     def decide(self, world: World) -> Decision:
         notes = [_memo(self.rationale), _forecasts(self.predictions)]
         if missing := [name for name in HORIZON_DAYS if name not in self.predictions]:
-            raise Refused(f"predictions lacks {', '.join(missing)}.")
+            raise Refused(f"predictions lacks {', '.join(missing)}.").of_kind("bad_value")
         return Decision({}, [*notes, StepRequested(min(world.day + WEEK_DAYS, world.scenario.days))])
 
 
@@ -136,7 +137,7 @@ class NextDay(Action):
 
 def _memo(rationale: str, context: Any = None) -> MemoRecorded:
     if not rationale.strip():
-        raise Refused("rationale is blank.")
+        raise Refused("rationale is blank.").of_kind("bad_value")
     return MemoRecorded(rationale, context)
 
 
@@ -147,8 +148,10 @@ def _forecasts(predictions: Data) -> ForecastsMade:
         try:
             forecast = msgspec.convert(given, Forecast, strict=False)  # numeric strings pass
         except msgspec.ValidationError as error:
-            raise Refused(f"predictions: {name}: {reworded(str(error).replace('$.', ''))}.") from None
+            raise Refused(f"predictions: {name}: {reworded(str(error).replace('$.', ''))}.").of_kind(
+                "bad_value"
+            ) from None
         if not forecast.lower <= forecast.point <= forecast.upper:
-            raise Refused(f"predictions: {name} must have lower <= point <= upper.")
+            raise Refused(f"predictions: {name} must have lower <= point <= upper.").of_kind("bad_value")
         forecasts[HORIZON_DAYS[name]] = forecast
     return ForecastsMade(forecasts)

@@ -138,7 +138,7 @@ def _to_run(code: str) -> Data:
 
 def _keep(world: World, kind: CodeKind, name: str, code: str) -> Decision:
     if not name.strip():
-        raise Refused("name is blank.")
+        raise Refused("name is blank.").of_kind("bad_value")
     if len(kept_code(world, kind).keys() | {name}) > MAX_KEPT:
         raise Refused(f"the limit is {MAX_KEPT} {kind}s. Drop one first.")
     return Decision({"name": name, "registered": True}, [CodeKept(kind, name, code)])

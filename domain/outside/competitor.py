@@ -2,16 +2,20 @@
 
 from bisect import bisect_right
 
-from ceosim.domain.names import MAX_DAYS
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.social.posts import Post, draw_wording, publish
 from ceosim.domain.state.agenda import Launch
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import Draws
 from ceosim.engine.maths import clip, exp
 
 SEVERITIES = ("minor", "moderate", "major", "transformative")
+
+
+def group_reaction(reactivity: float, launch_size: float) -> float:
+    """What a launch adds to one group's required quality, on top of its size, which it adds to everyone's."""
+    return reactivity * launch_size
 
 
 class CompetitorLaunched(Event):
@@ -29,7 +33,7 @@ class CompetitorLaunched(Event):
         world.business.quality_shift += self.size
         world.business.uncopied_gain -= self.copied
         for group, figures in zip(world.groups, world.scenario.groups, strict=True):
-            group.quality_shift += figures.competitor_reactivity * self.size
+            group.quality_shift += group_reaction(figures.competitor_reactivity, self.size)
         for index, copied in self.copied_by_group.items():
             world.groups[index].quality_shift += copied
             world.groups[index].uncopied_gain -= copied
@@ -37,8 +41,6 @@ class CompetitorLaunched(Event):
 
 class ShockScheduled(Event):
     """An experimenter's extra launch, on a day still to be played. It moves no other launch."""
-
-    restarts_processes = True
 
     launch: Launch
 
@@ -53,7 +55,7 @@ def competitor(play: Play) -> Process:
         days = [launch_day, *(shock.day for shock in agenda.shocks if shock.day > world.day)]
         if agenda.last_launch and world.day - agenda.last_launch.day < world.scenario.competitor.talk_days:
             days.append(world.day + 1)
-        yield play.clock.at(min(days), Phase.COMPETITOR)
+        yield play.clock.at(min(days), Phase.COMPETITOR, woken_by=[ShockScheduled])
         if world.day == launch_day:
             play.emit(_launch(play, draws))
             launch_day, draws = _next_launch(world)
@@ -64,14 +66,14 @@ def competitor(play: Play) -> Process:
 
 
 def _next_launch(world: World) -> tuple[int, Draws]:
-    """Its day, which is past the horizon if there is to be none, and that day's luck."""
+    """Its day, which is `NEVER` if there is to be none, and that day's luck."""
     figures = world.scenario.competitor
     last_day = world.scenario.days - figures.quiet_final_days if figures.enabled else 0
     for day in range(max(world.day + 1, figures.first_day), last_day + 1):
         draws = Draws(world.dice.key("competitor", day))
         if draws.uniform() < _launch_chance(world, day):
             return day, draws
-    return MAX_DAYS + 1, Draws(0)
+    return NEVER, Draws(0)
 
 
 def _launch_chance(world: World, day: int) -> float:

@@ -10,14 +10,12 @@ from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.state.agenda import Project
 from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import Draws
 from ceosim.engine.errors import Refused
 
 
 class ProjectStarted(Event):
-    restarts_processes = True
-
     project: Project
     name: str
     cost_cents: int
@@ -40,8 +38,9 @@ class ProjectFinished(Event):
 
 def research_projects(play: Play) -> Process:
     for project in sorted(play.world.agenda.projects, key=lambda project: (project.due_day, project.tier)):
-        yield play.clock.at(project.due_day, Phase.PROJECTS)
+        yield play.clock.at(project.due_day, Phase.PROJECTS, woken_by=[ProjectStarted])
         play.emit(ProjectFinished(project, play.world.scenario.research.tiers[project.tier - 1].name))
+    yield play.clock.at(NEVER, Phase.PROJECTS, woken_by=[ProjectStarted])
 
 
 class StartResearchProject(Action):
@@ -63,8 +62,8 @@ class StartResearchProject(Action):
     def decide(self, world: World) -> Decision:
         research = world.scenario.research
         tier = research.tiers[self.tier - 1]
-        for running in _of_tier(world.agenda.projects, self.tier):
-            raise Refused(f"a project of tier {self.tier} is already running, until day {running.due_day}.")
+        if running := _of_tier(world.agenda.projects, self.tier):
+            raise Refused(f"a project of tier {self.tier} is already running, until day {running[0].due_day}.")
         require_cash(world, cents(tier.cost), f"a project of tier {self.tier}")
         attempt = len(_of_tier(world.agenda.finished_projects, self.tier)) + 1
         draws = Draws(world.dice.key(f"project of tier {self.tier}", attempt))

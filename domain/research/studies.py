@@ -12,7 +12,7 @@ from ceosim.domain.state.agenda import Study
 from ceosim.domain.state.business import Survey
 from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import Draws
 from ceosim.engine.errors import Refused
 
@@ -29,8 +29,6 @@ class MarketSearched(Event):
 
 
 class StudyStarted(Event):
-    restarts_processes = True
-
     study: Study
     cost_cents: int
 
@@ -68,14 +66,15 @@ def survey(world: World, index: int, level: int, cause: Cause) -> GroupSurveyed:
         noise_key=world.dice.key(f"survey of {GROUPS[index]}", group.survey.count),
         budget=figures.budget.mean + group.budget_shift,
         quality_floor=figures.quality_floor.mean + world.business.quality_shift + group.quality_shift,
-        market_size=market_size(figures, world.day),
+        market_size=market_size(figures.market_size, figures.market_growth, world.day),
     )
 
 
 def group_studies(play: Play) -> Process:
     for study in sorted(play.world.agenda.studies, key=lambda study: (study.due_day, study.group)):
-        yield play.clock.at(study.due_day, Phase.STUDIES)
+        yield play.clock.at(study.due_day, Phase.STUDIES, woken_by=[StudyStarted])
         play.emit(survey(play.world, study.group, study.level, "study"))
+    yield play.clock.at(NEVER, Phase.STUDIES, woken_by=[StudyStarted])
 
 
 class ResearchMarket(Action):
@@ -121,9 +120,8 @@ class ResearchGroup(Action):
         level = self.target_level or max(2, present)
         if level < present:
             raise Refused(f"target_level {level} is below the present level of {self.group_id}, which is {present}.")
-        for running in world.agenda.studies:
-            if running.group == index:
-                raise Refused(f"a study of {self.group_id} is already running, until day {running.due_day}.")
+        if running := [study for study in world.agenda.studies if study.group == index]:
+            raise Refused(f"a study of {self.group_id} is already running, until day {running[0].due_day}.")
         figures = world.scenario.discovery.levels[level - 1]
         require_cash(world, cents(figures.cost), f"a study at level {level}")
         study = Study(index, level, world.day + figures.days)

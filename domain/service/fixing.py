@@ -10,6 +10,7 @@ from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Personal, aimed_at
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import kth_smallest, uniform
+from ceosim.engine.kernels.branchless import keep_if
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Byte, Int32, Record, Rows
 from ceosim.engine.maths import exp, inverse_poisson
@@ -55,7 +56,7 @@ def _fix_first(tickets: Rows[Ticket], plan: int, fixes: int, draws: NDArray[np.f
     count = 0
     for ticket in tickets:
         draws[count] = ticket.draw
-        count += int(not ticket.fixed and (plan == _ANY_PLAN or ticket.plan == plan))
+        count = keep_if(not ticket.fixed and (plan == _ANY_PLAN or ticket.plan == plan), count)
     cut = 1.0 if fixes >= count else kth_smallest(draws[:count], fixes)
     for ticket in tickets:
         ticket.fixed |= (ticket.draw <= cut) & ((plan == _ANY_PLAN) | (ticket.plan == plan))
@@ -137,5 +138,5 @@ def fix_issues(
     count = 0
     for ticket in tickets:
         fixed[count].customer_id, fixed[count].group = ticket.customer_id, ticket.group
-        count += int(ticket.fixed)
+        count = keep_if(ticket.fixed, count)
     return count

@@ -11,6 +11,7 @@ from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, whole_seats
 from ceosim.domain.state.world import World
 from ceosim.engine.dice import uniform
+from ceosim.engine.kernels.branchless import select
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Indexes, Rows
 
@@ -40,7 +41,7 @@ def work_on_issues(play: Play) -> None:
     if not (count := len(subscribers)):
         return
     issues, tickets, queues = Issue.scratch(count), play.workspace(Ticket, count), play.workspace(Queue, GROUP_COUNT)
-    new, waiting = _hear_subscribers(
+    new, waiting = _open_and_queue_issues(
         world.roster.rows,
         subscribers,
         world.business,
@@ -74,7 +75,7 @@ def _raises_issue(customer: Customer, business: Business, scenario: Scenario, ke
 
 
 @kernel
-def _hear_subscribers(
+def _open_and_queue_issues(
     customers: Rows[Customer],
     subscribers: Indexes,
     business: Business,
@@ -127,9 +128,9 @@ def _record(
     if backlog:
         for row in subscribers:
             customer = customers[row]
-            waiting = customer.issue_age_days > 0  # written without a branch, which could not be predicted
+            waiting = customer.issue_age_days > 0
             worn = max(0.0, felt_relationship(customer, scenario) - figures.waiting_loss)
-            customer.relationship = (customer.relationship, worn)[int(waiting)]
+            customer.relationship = select(waiting, worn, customer.relationship)
             customer.issue_age_days += int(waiting)
     for issue in opened:
         customer = customers[row_of[issue.customer_id]]

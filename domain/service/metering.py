@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ceosim.domain.customers.demand import units_used, weekday_factor_on
 from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS, PLAN_COUNT, WEEK_DAYS
 from ceosim.domain.play import Play
 from ceosim.domain.scenario import Scenario
@@ -52,8 +53,8 @@ def _add_usage(
 ) -> None:
     for customer in customers:
         if customer.status == Status.SUBSCRIBED:
-            units = min(customer.usage_rate * weekday_factor, settings.plans[customer.plan].quota)
-            usage[customer.group].units[customer.plan] += int(units + 0.5)
+            units = units_used(customer.usage_rate, weekday_factor, settings.plans[customer.plan].quota)
+            usage[customer.group].units[customer.plan] += units
 
 
 @inlined
@@ -78,8 +79,9 @@ def _retake(
 
 @inlined
 def _first_weekday_like(day: int, scenario: Scenario) -> int:
-    factors, weekday = scenario.calendar.weekday_factor, 0
-    while factors[weekday] != factors[day % WEEK_DAYS]:
+    """The first day of the week with this day's factor. Days with one factor share a tally."""
+    weekday = 0
+    while weekday_factor_on(weekday, scenario) != weekday_factor_on(day, scenario):
         weekday += 1
     return weekday
 
@@ -113,7 +115,7 @@ def _meter(
     usage: Rows[GroupUsage],
 ) -> tuple[int, int, float]:
     day, weekday = business.day, _first_weekday_like(business.day, scenario)
-    weekday_factor = scenario.calendar.weekday_factor[weekday]
+    weekday_factor = weekday_factor_on(day, scenario)
     for cohort in range(COHORT_COUNT):
         customers = rows[spans[cohort].start : spans[cohort].stop]
         if cohort == ENTERPRISES or len(customers) < _TALLY_FROM_SUBSCRIBERS:

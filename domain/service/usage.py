@@ -1,6 +1,6 @@
 """Usage, overload and outages. Capacity never limits usage; passing it only does harm."""
 
-from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.customers.demand import weekday_factor_on
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.service.metering import GroupUsage, meter
@@ -44,7 +44,7 @@ def run_service(play: Play) -> None:
     )
     play.emit(
         ServiceRan(
-            weekday_factor=world.scenario.calendar.weekday_factor[play.clock.day % WEEK_DAYS],
+            weekday_factor=weekday_factor_on(play.clock.day, world.scenario),
             quotas=config.quotas,
             usage=usage,
             total_units=units,

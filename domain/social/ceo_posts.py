@@ -11,7 +11,7 @@ from ceosim.domain.social.posts import Post, Sentiment, draw_wording, publish
 from ceosim.domain.state.agenda import CeoPost
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Process
+from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import Draws, uniform
 from ceosim.engine.errors import Refused
 from ceosim.engine.kernels.compiled import inlined, kernel
@@ -20,8 +20,6 @@ from ceosim.engine.maths import LN_2, clip, exp, log
 
 
 class CeoPosted(Event):
-    restarts_processes = True
-
     number: int
     content: str
     reply_to_post_id: int | None
@@ -67,9 +65,9 @@ class PostSocialMedia(Action):
     def decide(self, world: World) -> Decision:
         limit, earlier = world.scenario.ceo_posts.max_characters, world.agenda.ceo_posts
         if not self.content.strip():
-            raise Refused("content is blank.")
+            raise Refused("content is blank.").of_kind("bad_value")
         if len(self.content) > limit:
-            raise Refused(f"content has {len(self.content)} characters, and the limit is {limit}.")
+            raise Refused(f"content has {len(self.content)} characters, and the limit is {limit}.").of_kind("bad_value")
         if earlier and earlier[-1].day == world.day:
             raise Refused("you have already posted today, and the limit is one post a day.")
         if self.reply_to_post_id is not None and not 1 <= self.reply_to_post_id <= world.agenda.last_post_id:
@@ -85,10 +83,16 @@ class PostSocialMedia(Action):
 
 
 def judging(play: Play) -> Process:
+    """The process that judges a post of the CEO's at the end of the day after it."""
+    posts = play.world.agenda.ceo_posts
+    if posts and posts[-1].day == play.world.day:
+        yield play.clock.next(Phase.JUDGING)
+        _judge_latest_post(play)
+    yield play.clock.at(NEVER, Phase.JUDGING, woken_by=[CeoPosted])
+
+
+def _judge_latest_post(play: Play) -> None:
     world = play.world
-    if not world.agenda.ceo_posts or world.agenda.ceo_posts[-1].day != world.day:
-        return
-    yield play.clock.next(Phase.JUDGING)
     *earlier, post = world.agenda.ceo_posts
     judge, figures, key = world.scenario.judge, world.scenario.ceo_posts, world.dice.key("judging", post.number)
     repeat, topic = is_repeat(post, earlier, judge), topic_of(post, judge)

@@ -3,22 +3,21 @@
 from bisect import bisect_right
 from enum import IntEnum
 
-from ceosim.domain.customers.perception import demand_on
+from ceosim.domain.customers.demand import demand_on
 from ceosim.domain.customers.renewal import Renewal, SubscribersReconsidered, Verdict
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import Move
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.play import Phase, Play
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.social.posts import SENTIMENTS, Post, draw_wording, publish
+from ceosim.domain.social.posts import SENTIMENTS, Post, Sentiment, draw_wording, publish
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Echo, ThreadType, whole_seats
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.clock import Process
-from ceosim.engine.dice import Draws, uniform
+from ceosim.engine.dice import Draws, finishing_time, uniform
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Indexes, Record, Rows
-from ceosim.engine.maths import log
 
 
 class Subject(IntEnum):
@@ -81,7 +80,7 @@ def _post(author: Author, scenario: Scenario, customers_key: int, leavers_key: i
     draws = Draws(leavers_key if has_left else customers_key, author.origin)
     chances = figures.sentiment_chances[bisect_right(figures.mood_from, author.satisfaction)]
     wording = draw_wording(draws)
-    sentiment = SENTIMENTS[0 if has_left else draws.weighted(chances)]
+    sentiment: Sentiment = "negative" if has_left else SENTIMENTS[draws.weighted(chances)]
     subject = _SUBJECT_NAMES[author.subject]
     return Post("customer", wording, sentiment, subject, author.customer_id, author.origin, author.group)
 
@@ -90,9 +89,7 @@ def _post(author: Author, scenario: Scenario, customers_key: int, leavers_key: i
 def _race(shortlist: Rows[Author], weight: float, chance: float, origin: int, customer_id: int, group: int) -> int:
     """Put a candidate in its place on the shortlist, and return that place, or -1."""
     place = len(shortlist) - 1
-    if 1 - chance >= weight * shortlist[place].time:  # since -log(u) >= 1 - u, most need no logarithm
-        return -1
-    time = -log(chance) / weight
+    time = finishing_time(chance, weight, shortlist[place].time)
     if time >= shortlist[place].time:
         return -1
     while place > 0 and shortlist[place - 1].time > time:
@@ -120,11 +117,16 @@ def _urge_to_post(
         weight *= 1 + figures.swing * abs(swing)
         subject = Subject.BETTER.value if swing > 0 else Subject.WORSE.value
     over_quota = demand_on(business.day, customer, scenario) > settings.plans[customer.plan].quota
-    troubles, count = (business.overload > 0, business.outage > 0, customer.issue_age_days > 0, over_quota), 0
-    for index in range(len(troubles)):
-        if troubles[index]:
-            count += 1
-            subject = min(subject, Subject.OVERLOAD.value + index)
+    overloaded, down, waiting = business.overload > 0, business.outage > 0, customer.issue_age_days > 0
+    if overloaded:
+        subject = Subject.OVERLOAD.value
+    elif down:
+        subject = Subject.OUTAGE.value
+    elif waiting:
+        subject = Subject.ISSUE.value
+    elif over_quota:
+        subject = Subject.QUOTA.value
+    count = int(overloaded) + int(down) + int(waiting) + int(over_quota)
     return weight * (1 + figures.per_trouble * count), subject
 
 

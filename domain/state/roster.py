@@ -6,6 +6,7 @@ import numpy as np
 
 from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.state.customer import Customer, Status
+from ceosim.engine.kernels.branchless import keep_if
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Indexes, Record, Rows, raw_bytes
 
@@ -141,5 +142,5 @@ def _list_subscribers(rows: Rows[Customer], spans: Rows[Span], changed_cohort: i
         count += size
     for row in range(spans[ENTERPRISES].start, spans[ENTERPRISES].stop):
         listed[count] = row
-        count += int(rows[row].status == Status.SUBSCRIBED)
+        count = keep_if(rows[row].status == Status.SUBSCRIBED, count)
     return count

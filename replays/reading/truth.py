@@ -3,13 +3,14 @@
 from collections.abc import Container, Iterator
 
 from ceosim.domain.command import Data
-from ceosim.domain.customers.drift import PreferencesDrifted
+from ceosim.domain.customers.drift import PreferencesDrifted, monthly_shift
 from ceosim.domain.day.closing import DayClosed, GroupDay
 from ceosim.domain.day.interventions import ScenarioChanged
 from ceosim.domain.leads.channels import ChannelsShifted
-from ceosim.domain.leads.surges import SurgeBegan
-from ceosim.domain.names import CHANNELS, GROUP_COUNT, GROUP_INDEX, GROUPS, MONTH_DAYS
-from ceosim.domain.outside.competitor import CompetitorLaunched
+from ceosim.domain.leads.counts import market_size
+from ceosim.domain.leads.surges import SurgeBegan, surge_factor
+from ceosim.domain.names import CHANNELS, GROUP_COUNT, GROUP_INDEX, GROUPS
+from ceosim.domain.outside.competitor import CompetitorLaunched, group_reaction
 from ceosim.domain.outside.economy import EconomyMoved
 from ceosim.domain.play import Event
 from ceosim.domain.state.agenda import Surge
@@ -63,17 +64,15 @@ class _Market:
             case CompetitorLaunched():
                 self._launches[day] = self._launches.get(day, 0.0) + event.size
                 for index, group in enumerate(self._figures.groups):
-                    self._floor_shifts[index] += (1 + group.competitor_reactivity) * event.size
+                    self._floor_shifts[index] += event.size + group_reaction(group.competitor_reactivity, event.size)
             case PreferencesDrifted():
                 for index, group in enumerate(self._figures.groups):
-                    self._floor_shifts[index] += MONTH_DAYS * group.market_quality_drift
-                    self._budget_shifts[index] += MONTH_DAYS * group.market_budget_drift
+                    self._floor_shifts[index] += monthly_shift(group.market_quality_drift)
+                    self._budget_shifts[index] += monthly_shift(group.market_budget_drift)
 
     def world(self, day: int) -> Data:
-        surge_factor = 1.0
-        for surge in self._surges:
-            surge_factor *= surge.lead_factor if surge.last_day >= day else 1.0
-        values = self._economy_index, surge_factor, self._launches.get(day, 0.0), sum(self._launches.values(), 0.0)
+        surge = surge_factor(self._surges, day)
+        values = self._economy_index, surge, self._launches.get(day, 0.0), sum(self._launches.values(), 0.0)
         return dict(zip(WORLD_COLUMNS, values, strict=True))
 
     def group(self, day: int, index: int, seen: GroupDay | None) -> Data:
@@ -90,7 +89,7 @@ class _Market:
             "quality_floor": floor,
             "quality_ceiling": floor + figures.quality_span[0],
             "budget": figures.budget[0] + self._budget_shifts[index],
-            "market_size": round(figures.market_size * (1 + figures.market_growth * day / 365)),
+            "market_size": round(market_size(figures.market_size, figures.market_growth, day)),
             "best_channel": CHANNELS[yields.index(max(yields))],
             **{f"yield_{channel}": leads for channel, leads in zip(CHANNELS, yields, strict=True)},
         }

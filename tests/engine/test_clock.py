@@ -1,6 +1,6 @@
 import pytest
 
-from ceosim.engine.clock import Clock
+from ceosim.engine.clock import NEVER, Clock
 
 
 def timeline(last_day_played, days, reverse=False):
@@ -15,7 +15,11 @@ def timeline(last_day_played, days, reverse=False):
         yield clock.at(4, 2)
         seen.append((clock.day, "once"))
 
-    processes = [repeating("daily", lambda: clock.next(3)), repeating("even", lambda: clock.every(2, 1)), once()]
+    processes = [
+        lambda: repeating("daily", lambda: clock.next(3)),
+        lambda: repeating("even", lambda: clock.every(2, 1)),
+        once,
+    ]
     for process in reversed(processes) if reverse else processes:
         clock.start(process)
     for _ in range(days):
@@ -32,38 +36,50 @@ def test_starting_afresh_on_any_day_gives_the_same_timeline():
     assert timeline(0, 3) + timeline(3, 3) == timeline(0, 6)
 
 
-def test_a_process_skips_ahead_only_while_nobody_else_is_due():
-    clock, skipped = Clock(0), []
-
-    def hurrying():
-        yield clock.next(1)
-        skipped.extend(clock.skip_to(phase) for phase in (2, 4, 6))
+def test_two_processes_cannot_share_a_phase():
+    clock = Clock(0)
 
     def waiting():
         yield clock.next(5)
 
-    clock.start(hurrying())
-    clock.start(waiting())
-    clock.run_day()
-    assert skipped == [True, True, False]
+    clock.start(waiting)
+    clock.start(waiting)
+    with pytest.raises(RuntimeError, match="two processes wait for the phase 5"):
+        clock.run_day()
 
 
-@pytest.mark.parametrize(("phase", "day"), [(2, 4), (6, 3)])
-def test_a_sleeper_wakes_at_its_next_phase_after_the_news(phase, day):
-    clock, woken = Clock(0), []
+@pytest.mark.parametrize(("phase", "news", "days"), [(2, 7, [4]), (6, 7, [3]), (6, -7, []), (6, "other kind", [])])
+def test_a_sleeper_begins_again_on_the_news_that_it_waits_for(phase, news, days):
+    clock, told, woken = Clock(0), [], []
 
-    def announcing():
-        yield clock.at(3, 1)
-        clock.skip_to(4)
-        clock.announce("news")
+    def telling():
+        yield clock.at(3, 4)
+        told.append(news)
+        clock.tell(news)
 
     def sleeping():
-        yield clock.until("news")
-        yield clock.next(phase)
-        woken.append(clock.day)
+        if told:
+            yield clock.next(phase)
+            woken.append(clock.day)
+        yield clock.at(NEVER, phase, woken_by=[int], only_if=lambda number: number > 0)
 
-    clock.start(announcing())
-    clock.start(sleeping())
+    clock.start(telling)
+    clock.start(sleeping)
     for _ in range(6):
         clock.run_day()
-    assert woken == [day]
+    assert woken == days
+
+
+@pytest.mark.parametrize(("news", "beginnings"), [(7, 1), ("for all", 2)])
+def test_a_process_whose_wait_is_over_hears_only_the_news_for_all(news, beginnings):
+    clock, begun = Clock(0, heard_by_all=[str]), []
+
+    def brief():
+        begun.append(clock.day)
+        yield clock.at(clock.first_day_for(1), 1, woken_by=[int])
+
+    clock.start(brief)
+    clock.run_day()
+    clock.tell(news)
+    clock.run_day()
+    assert len(begun) == beginnings

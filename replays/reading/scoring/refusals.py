@@ -1,12 +1,15 @@
-"""The kinds of refused command, told apart by the logged cause."""
+"""Counting refused commands by their kind."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
-# The first that matches wins. Old logs keep their wording, so add to these patterns when a refusal is reworded.
-_KINDS = {
+from ceosim.domain.notes.journal import CommandHandled
+from ceosim.engine.errors import RefusalKind
+
+# How release 0.1.0 worded each kind. Its logs name no kind, so they are read by these. The first that matches wins.
+_OLD_WORDINGS: dict[RefusalKind, str] = {
     "invented_tool": r"unknown tool ",
     "invented_argument": r"unknown argument |\w+ takes no arguments",
     "unknown_name": r"unknown ",
@@ -17,6 +20,18 @@ _KINDS = {
 }
 
 
-def count_refusals(causes: Iterable[str]) -> dict[str, Any]:
-    kinds = Counter(next(kind for kind, pattern in _KINDS.items() if re.match(pattern, cause)) for cause in causes)
-    return {"refusals": kinds.total()} | {f"refused_{kind}": kinds[kind] for kind in _KINDS}
+def kind_in_old_log(cause: str) -> RefusalKind:
+    """The kind of a refusal that was logged with only its wording."""
+    return next(kind for kind, pattern in _OLD_WORDINGS.items() if re.match(pattern, cause))
+
+
+def count_refusals(refused: Iterable[CommandHandled | str]) -> dict[str, Any]:
+    """The number of refusals in all and of each kind, from their records or their bare causes."""
+    kinds = Counter(map(_kind_of, refused))
+    return {"refusals": kinds.total()} | {f"refused_{kind}": kinds[kind] for kind in get_args(RefusalKind)}
+
+
+def _kind_of(refused: CommandHandled | str) -> RefusalKind:
+    if isinstance(refused, str):
+        return kind_in_old_log(refused)
+    return refused.refusal_kind or kind_in_old_log(refused.refusal or "")

@@ -1,8 +1,8 @@
 """An enterprise lead gets a thread if some plan would be good enough for free."""
 
+from ceosim.domain.customers.demand import expected_demand
 from ceosim.domain.customers.economy import economy_multiplier
-from ceosim.domain.customers.perception import quota_factor
-from ceosim.domain.enterprise.threads import add_message, open_thread
+from ceosim.domain.customers.perception import quality_on_arrival
 from ceosim.domain.leads.counts import Batch
 from ceosim.domain.leads.traits import (
     FIRST_ENTERPRISE_DRAW,
@@ -33,13 +33,12 @@ from ceosim.domain.state.customer import (
 )
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
+from ceosim.domain.state.thread import add_message, open_thread
 from ceosim.domain.state.world import World
 from ceosim.engine.dice import normal, uniform
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Int32, Record, Rows
 from ceosim.engine.maths import clip
-
-PROSPECTS_ARRIVED = "prospects arrived"
 
 
 class Prospect(Record):
@@ -60,10 +59,10 @@ def admit_prospects(world: World, prospects: Rows[Prospect]) -> None:
 
 @inlined
 def _qualifies(traits: Traits, outlook: Outlook, settings: SettingsRecord, scenario: Scenario) -> bool:
-    required, demand = required_on_arrival(traits, 0.0, outlook, scenario), float(whole_seats(traits)) * traits.appetite
+    required, demand = required_on_arrival(traits, 0.0, outlook, scenario), expected_demand(traits)
     qualifies = False
     for plan in settings.plans:
-        qualifies |= outlook.quality * plan.quality_factor * quota_factor(plan.quota, demand) >= required
+        qualifies |= quality_on_arrival(outlook.quality, plan, demand) >= required
     return qualifies
 
 

@@ -1,0 +1,42 @@
+"""How much of the product a customer wants and uses, in units a day for all its seats."""
+
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.state.customer import Customer, Traits, whole_seats
+from ceosim.engine.kernels.compiled import inlined
+
+
+@inlined
+def weekday_factor_on(day: int, scenario: Scenario) -> float:
+    """The factor on a day's usage and leads that comes from its place in the week."""
+    return scenario.calendar.weekday_factor[day % WEEK_DAYS]
+
+
+@inlined
+def expected_demand(traits: Traits) -> float:
+    """What an enterprise lead expects to want, before it has a usage rate."""
+    return float(whole_seats(traits)) * traits.appetite
+
+
+@inlined
+def draw_usage_rate(customer: Customer, noise: float, scenario: Scenario) -> float:
+    spread = scenario.traits.monthly_usage_spread
+    return whole_seats(customer.traits) * max(0.0, customer.traits.appetite * (1 + spread * noise))
+
+
+@inlined
+def demand_at(usage_rate: float, weekday_factor: float) -> float:
+    """What a subscriber wants on a day with this weekday factor."""
+    return usage_rate * weekday_factor
+
+
+@inlined
+def demand_on(day: int, customer: Customer, scenario: Scenario) -> float:
+    """What a subscriber wants on a day."""
+    return demand_at(customer.usage_rate, weekday_factor_on(day, scenario))
+
+
+@inlined
+def units_used(usage_rate: float, weekday_factor: float, quota: float) -> int:
+    """What a subscriber uses: its demand up to the quota, to the nearest whole unit."""
+    return int(min(demand_at(usage_rate, weekday_factor), quota) + 0.5)

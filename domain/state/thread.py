@@ -1,0 +1,19 @@
+"""What an account remembers of its thread. Arriving leads and negotiations both write it."""
+
+from ceosim.domain.state.business import Business
+from ceosim.domain.state.customer import Account, Sender
+from ceosim.engine.kernels.compiled import inlined
+
+
+@inlined
+def open_thread(account: Account, thread_id: int, thread_type: int, business: Business) -> None:
+    account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, business.day
+    account.last_turn, account.last_sender = -1, Sender.NOBODY.value
+    business.last_thread_id = thread_id
+
+
+@inlined
+def add_message(account: Account, sender: int, day: int) -> None:
+    account.previous_sender, account.previous_day = account.last_sender, account.last_day
+    account.last_sender, account.last_day = sender, day
+    account.last_turn += 1
