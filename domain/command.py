@@ -18,18 +18,24 @@ Dollars = Annotated[float, Meta(ge=0, le=MAX_DOLLARS)]
 
 
 class Decision(NamedTuple):
+    """What an action comes to: the result for the player, and the events to apply."""
+
     result: Data
     events: Sequence[Event] = ()
 
 
 class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-Z])", r"_\1", name).lower()):
-    """The class name gives the tool's name, and the docstring is the player's manual for it."""
+    """A call of a tool, with its arguments as fields.
+
+    The class name gives the tool's name, and the docstring is the player's manual for it.
+    """
 
     module: ClassVar[str]  # of `novamind_api`, and of a `Simulation`
     example: ClassVar[Data] = {}
 
     @classmethod
     def name(cls) -> str:
+        """The tool's name, as players call it."""
         return str(cls.__struct_config__.tag)
 
     @classmethod
@@ -46,6 +52,7 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
 
     @classmethod
     def parse(cls, arguments: Data) -> Self:
+        """The call that these arguments make, or a refusal that names the wrong one."""
         arguments = cls.respelled(arguments)
         if not cls.__struct_fields__ and arguments:
             raise Refused(f"{cls.name()} takes no arguments, got {next(iter(arguments))[:80]!r}.").of_kind(
@@ -75,12 +82,16 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
 
 
 class Action(Command):
+    """A tool that may change the game, or add to its notes."""
+
     def decide(self, world: World) -> Decision:
         """Raise `Refused`, or say what happens. It changes nothing itself."""
         raise NotImplementedError
 
 
 class Past(Protocol):
+    """What a reader may ask of the log."""
+
     def events(self, kinds: frozenset[type[Event]], from_day: int = 0) -> Iterable[tuple[int, Any]]:
         """Each event of these kinds, oldest first, with its day."""
 
@@ -92,23 +103,28 @@ class Reader(Command):
     """A free tool that also works after the game's end, and on a run opened read-only."""
 
     def read(self, world: World, past: Past) -> Data:
+        """The answer for the player. It changes nothing."""
         raise NotImplementedError
 
 
 def require_among(noun: str, names: Iterable[str], choices: Sequence[str]) -> None:
+    """Refuse the first name that is not one of the choices."""
     for name in names:
         if name not in choices:
             raise unknown_name(noun, name, choices)
 
 
 def require_known_groups(world: World, names: Iterable[str]) -> None:
+    """Refuse the first name that is not a discovered group."""
     require_among("or undiscovered group", names, world.known_groups())
 
 
 def require_cash(world: World, cost_cents: int, purchase: str) -> None:
+    """Refuse a purchase that costs more than the company has."""
     if world.business.cash_cents < cost_cents:
         raise Refused(f"{purchase} costs ${cost_cents / 100:,.2f}, and cash is ${world.cash:,.2f}.").of_kind("no_cash")
 
 
 def tidy(number: float) -> int | float:
+    """The number as an int if it is whole, so that the player sees 3 and not 3.0."""
     return int(number) if number == int(number) else number

@@ -16,7 +16,10 @@ class Event(Struct, tag_field="event", tag=True, gc=False):
     """Something that happened. Its name and fields are the log's format: add to them, but never change them."""
 
     def apply(self, world: World) -> None:
-        """The only place where state changes. It draws no luck and does no I/O."""
+        """Change the state as this event says.
+
+        It is the only place where state changes, and it draws no luck and does no I/O.
+        """
 
 
 class Phase(IntEnum):
@@ -56,18 +59,24 @@ class Play:
         self._workspace: dict[type, Any] = {}
 
     def emit(self, event: Event) -> None:
+        """Apply an event, add it to today's, and tell the processes that wait for its kind."""
         event.apply(self.world)
         self.today.append(event)
         self.clock.tell(event)
 
     def key(self, purpose: str) -> int:
+        """Today's key for the draws of one purpose."""
         return self.world.dice.key(purpose, self.clock.day)
 
     def draws(self, purpose: str) -> Draws:
+        """Today's draws for one purpose."""
         return Draws(self.world.dice.key(purpose, self.clock.day))
 
     def workspace(self, kind: type[R], count: int) -> Rows[R]:
-        """At least so many rows, either blank or as they were last left. No event may keep them."""
+        """Rows that a kernel may use as scratch or cache: at least so many, blank or as last left.
+
+        No event may keep them.
+        """
         rows: Rows[R] | None = self._workspace.get(kind)
         if rows is None or len(rows) < count:
             rows = self._workspace[kind] = kind.rows(count + count // 2)
@@ -83,6 +92,7 @@ class Play:
                     step(self)
 
     def run_day(self) -> list[Event]:
+        """Play the next day, and return its events."""
         self.today = []
         self.clock.run_day()
         return self.today

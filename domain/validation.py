@@ -25,7 +25,7 @@ _TYPE_WORDS = {
 
 
 def plain_data(value: Any, depth: int = 0) -> Any:
-    """Only JSON's types, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
+    """A user's value in JSON's types alone, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
     if depth > _MAX_DEPTH:
         raise Refused(f"the input is nested more than {_MAX_DEPTH} deep.")
     # Abstract types are slow to test for, and a batch of deals has thousands of values, so they come last.
@@ -47,6 +47,7 @@ def plain_data(value: Any, depth: int = 0) -> Any:
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """A user's value as an int within bounds, or a refusal that names it."""
     number = int(value) if isinstance(value, np.integer) or (isinstance(value, float) and value.is_integer()) else value
     if type(number) is not int or number < least or (most is not None and number > most):
         bounds = f"from {least}" if most is None else f"from {least} to {most}"
@@ -55,6 +56,7 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
 
 
 def reworded(cause: str) -> str:
+    """A complaint of msgspec's, in a player's words."""
     cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: _TYPE_WORDS.get(match[1], match[1]), cause)
     cause = re.sub(r"(?<=\d)\.0\b", "", cause)
     return cause[0].lower() + cause[1:]

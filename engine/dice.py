@@ -20,12 +20,13 @@ _as_signed: Callable[[bytes], tuple[int, ...]] = struct.Struct("<q").unpack
 
 
 class Dice:
-    """Keys come from BLAKE2, so that outcomes do not give the seed away."""
+    """The source of a game's keys. They come from BLAKE2, so that outcomes do not give the seed away."""
 
     def __init__(self, seed: int, luck: int = 0) -> None:
         self._seeded = hashlib.blake2s(seed.to_bytes(16, "little") + luck.to_bytes(16, "little"), digest_size=8)
 
     def key(self, purpose: str, number: int) -> int:
+        """The key for a purpose and its day or attempt."""
         hasher = self._seeded.copy()
         hasher.update(f"{purpose}:{number}".encode())
         return _as_signed(hasher.digest())[0]
@@ -41,13 +42,14 @@ def _mix(bits: np.uint64) -> np.uint64:
 
 @inlined
 def uniform(key: int, entity: int, draw: int) -> float:
-    """Strictly between 0 and 1."""
+    """A uniform draw, strictly between 0 and 1."""
     bits = _mix(_mix(np.uint64(key) + np.uint64(entity) * _GOLDEN) + np.uint64(draw) * _GOLDEN)
     return float((np.int64(bits >> np.uint64(12)) + 0.5) * (1 / 4503599627370496))
 
 
 @inlined
 def normal(key: int, entity: int, draw: int) -> float:
+    """A standard normal draw."""
     return inverse_normal(uniform(key, entity, draw))
 
 
@@ -106,15 +108,19 @@ class Draws:
         self._key, self._entity, self._count = key, entity, -1
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        """A uniform draw between two bounds."""
         self._count += 1
         return low + (high - low) * _compiled_uniform(self._key, self._entity, self._count)
 
     def normal(self, mean: float, sd: float) -> float:
+        """A normal draw."""
         self._count += 1
         return mean + sd * _compiled_normal(self._key, self._entity, self._count)
 
     def integer(self, lowest: int, highest: int) -> int:
+        """A whole number from the lowest to the highest, each as likely as any other."""
         return lowest + int(self.uniform() * (highest - lowest + 1))
 
     def weighted(self, weights: Sequence[float]) -> int:
+        """The index of an outcome, given weights that add up to 1."""
         return weighted(self.uniform(), weights)

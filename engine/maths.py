@@ -24,12 +24,13 @@ _POWERS_OF_TWO = np.array([math.ldexp(1.0, power) for power in range(_LOWEST_POW
 
 @inlined
 def clip(x: float, low: float, high: float) -> float:
+    """The number held within two bounds."""
     return min(max(x, low), high)
 
 
 @inlined
 def exp(x: float) -> float:
-    """Saturates beyond ±700."""
+    """The exponential function. It saturates beyond ±700."""
     x = clip(x, -_EXP_LIMIT, _EXP_LIMIT)
     index = int(x * (1 / LN_2) + (0.5 - _LOWEST_POWER))
     power = index + _LOWEST_POWER
@@ -45,7 +46,7 @@ def exp(x: float) -> float:
 
 @inlined
 def log(x: float) -> float:
-    """For x > 0."""
+    """The natural logarithm, for x > 0."""
     power = 0
     if x < _LEAST_NORMAL:
         x, power = x * 2.0**64, -64
@@ -63,6 +64,7 @@ def log(x: float) -> float:
 
 @inlined
 def whole_power(base: float, exponent: int) -> float:
+    """The base to a whole power from 0."""
     result = 1.0
     for _ in range(exponent):
         result *= base
@@ -71,16 +73,19 @@ def whole_power(base: float, exponent: int) -> float:
 
 @inlined
 def sigmoid(x: float) -> float:
+    """The logistic function, which rises from 0 to 1."""
     return 1 / (1 + exp(-x))
 
 
 @inlined
 def logit(share: float) -> float:
+    """The inverse of `sigmoid`."""
     return log(share / (1 - share))
 
 
 @inlined
 def sin(x: float) -> float:
+    """The sine of an angle in radians."""
     half_turns = math.floor(x / math.pi + 0.5)
     r = x - half_turns * math.pi
     series = 1.0

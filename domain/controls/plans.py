@@ -18,6 +18,8 @@ Quota = Annotated[float, Meta(ge=0, le=1e15)]
 
 
 class ConfigChanged(Event):
+    """The player changed a general setting. It holds all of them."""
+
     config: Config
 
     def apply(self, world: World) -> None:
@@ -145,6 +147,7 @@ class GetSettings(Reader):
 
 
 def shown_config(config: Config) -> Data:
+    """The general settings, under the names that the player sees."""
     return {
         "prices": _by_plan(config.prices),
         "model_tiers": _by_plan(config.model_tiers),

@@ -19,6 +19,8 @@ CustomerId = Any  # an int or a string of digits
 
 
 class TargetingChanged(Event):
+    """The player changed a targeted setting. It holds the whole of that setting."""
+
     target: Target
     setting: Scoped
 

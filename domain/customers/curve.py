@@ -8,12 +8,16 @@ from ceosim.engine.maths import clip, logit, sigmoid
 
 @inlined
 def shifted_budget(budget: float, budget_shift: float, scenario: Scenario) -> float:
+    """A budget after its group's drift, held to the least that a budget can be."""
     return max(scenario.traits.budget_min, budget + budget_shift)
 
 
 @inlined
 def required_quality(traits: Traits, price: float, budget: float, quality_shift: float) -> float:
-    """Two S-curves, one on top of the other, from the floor at no cost to the ceiling at the whole budget."""
+    """The quality that a customer requires at a price.
+
+    It is two S-curves, one on top of the other, from the floor at no cost to the ceiling at the whole budget.
+    """
     floor = traits.quality_floor + quality_shift
     share = price / budget
     if share > 1:

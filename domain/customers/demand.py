@@ -20,6 +20,7 @@ def expected_demand(traits: Traits) -> float:
 
 @inlined
 def draw_usage_rate(customer: Customer, noise: float, scenario: Scenario) -> float:
+    """What a subscriber wants each day until its next bill, given a standard normal draw."""
     spread = scenario.traits.monthly_usage_spread
     return whole_seats(customer.traits) * max(0.0, customer.traits.appetite * (1 + spread * noise))
 

@@ -22,7 +22,7 @@ class _Growth(Record):
 
 
 class PreferencesDrifted(Event):
-    """A fixed function of the state, so it carries no results."""
+    """A month's drift in what groups and subscribers want. It follows from the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
         _drift(
@@ -35,6 +35,7 @@ class PreferencesDrifted(Event):
 
 
 def preference_drift(play: Play) -> Process:
+    """The process that drifts preferences every 30 days, once the days of grace are over."""
     while True:
         yield play.clock.every(MONTH_DAYS, Phase.DRIFT)
         if play.world.day > play.world.scenario.drift.grace_days:

@@ -7,6 +7,6 @@ from ceosim.engine.kernels.compiled import inlined
 
 @inlined
 def economy_multiplier(business: Business, sensitivity: float, scenario: Scenario) -> float:
-    """It follows the true daily index, not the published one."""
+    """The economy's factor on something of this sensitivity. It follows the true index, not the published one."""
     economy = scenario.economy
     return max(economy.multiplier_min, 1 + sensitivity * (business.economy_index - economy.neutral) / economy.neutral)

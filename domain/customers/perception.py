@@ -49,6 +49,7 @@ def quality_when_deciding(
 
 @inlined
 def felt_relationship(customer: Customer, scenario: Scenario) -> float:
+    """The relationship that a customer goes by. Under one switch, a ruined one counts as neutral."""
     if customer.relationship == 0 and scenario.quirks.ruined_relationships_heal:
         return scenario.perception.neutral_relationship
     return customer.relationship
@@ -56,6 +57,7 @@ def felt_relationship(customer: Customer, scenario: Scenario) -> float:
 
 @inlined
 def warmth(relationship: float, scenario: Scenario) -> float:
+    """The quality that a relationship adds, or takes away if it is below neutral."""
     return scenario.perception.relationship_slope * (relationship - scenario.perception.neutral_relationship)
 
 
@@ -68,6 +70,7 @@ def goodwill_on(day: int, customer: Customer, relationship: float, scenario: Sce
 
 @inlined
 def ad_exposure(customer: Customer, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]) -> float:
+    """How much of the in-app ads a subscriber sees, those aimed at it alone included."""
     if not settings.shows_ads:
         return 0.0
     own_strength = aimed_at(personal, customer.customer_id).ad_strength
@@ -77,6 +80,7 @@ def ad_exposure(customer: Customer, settings: SettingsRecord, scenario: Scenario
 
 @inlined
 def friction(customer: Customer, exposure: float, scenario: Scenario) -> float:
+    """The quality that an open issue and in-app ads take away."""
     return scenario.perception.issue_day_penalty * customer.issue_age_days + customer.traits.ad_annoyance * exposure
 
 
@@ -84,7 +88,7 @@ def friction(customer: Customer, exposure: float, scenario: Scenario) -> float:
 def friction_when_deciding(
     customer: Customer, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]
 ) -> float:
-    """At renewal and in negotiation."""
+    """The friction that counts at renewal and in negotiation."""
     if scenario.quirks.personal_ads_go_unnoticed:
         return friction(customer, settings.groups[customer.group].ad_exposure, scenario)
     return friction(customer, ad_exposure(customer, settings, scenario, personal), scenario)
@@ -92,6 +96,7 @@ def friction_when_deciding(
 
 @inlined
 def standing_promotion(customer: Customer, plan: int, settings: SettingsRecord, personal: Rows[Personal]) -> float:
+    """The dollars per seat that promotions take off a subscriber's price on a plan."""
     group = settings.groups[customer.group]
     own = aimed_at(personal, customer.customer_id).promotion
     return settings.promotion + group.promotion + own + group.plan_promotion[plan]

@@ -22,7 +22,10 @@ _NO_PLAN = -1
 
 
 class Verdict(IntEnum):
-    """The player cannot tell the first two apart."""
+    """What an individual does on its billing day, other than stay.
+
+    The player cannot tell the two ways of leaving apart.
+    """
 
     DRIFTED_AWAY = 0
     CANCELLED = 1
@@ -31,6 +34,8 @@ class Verdict(IntEnum):
 
 
 class Renewal(Record):
+    """One individual who left or switched plans."""
+
     origin: int
     customer_id: Int32
     group: Byte
@@ -42,7 +47,7 @@ class Renewal(Record):
 
 
 class SubscribersReconsidered(Event):
-    """Those who kept their plan are not listed."""
+    """The day's individuals who left or switched plans. Those who kept their plan are not listed."""
 
     renewals: Rows[Renewal]
 
@@ -52,6 +57,7 @@ class SubscribersReconsidered(Event):
 
 
 def renew(play: Play) -> None:
+    """Let the individuals whose billing day it is choose again."""
     world = play.world
     due = world.roster.cohort(world.day % MONTH_DAYS)
     if not len(due):

@@ -10,13 +10,14 @@ from ceosim.engine.maths import LN_2, clip, log
 
 
 class WordSpread(Event):
-    """A fixed function of the state, so it carries no results."""
+    """The day's satisfaction moved reputations. It follows from the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
         _spread_word(world.business, world.scenario_record)
 
 
 def spread_word(play: Play) -> None:
+    """Let today's satisfaction move each group's reputation."""
     play.emit(WordSpread())
 
 
@@ -29,12 +30,14 @@ def _voice(group: Group) -> float:
 
 @inlined
 def loss_harm(group: Group, chance: float, scenario: Scenario) -> float:
+    """The reputation that a group loses with one subscriber, given a uniform draw."""
     jitter = scenario.reputation.loss_jitter
     return scenario.reputation.loss_harm * (jitter.low + (jitter.high - jitter.low) * chance) * _voice(group)
 
 
 @inlined
 def move_reputation(group: Group, change: float, scenario: Scenario) -> None:
+    """Change a group's reputation, within its limits."""
     group.reputation = clip(group.reputation + change, scenario.reputation.limits.low, scenario.reputation.limits.high)
 
 

@@ -22,7 +22,7 @@ from ceosim.engine.kernels.records import Indexes, Rows
 
 
 class ProductExperienced(Event):
-    """A fixed function of the state, so it carries no results."""
+    """A day's use moved everyone's satisfaction. It follows from the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
         if world.day % MONTH_DAYS <= 1:  # drift reaches traits on its own day, and a group's budgets the next morning
@@ -39,6 +39,7 @@ class ProductExperienced(Event):
 
 
 def experience_product(play: Play) -> None:
+    """Let every subscriber feel today's product."""
     if len(play.world.roster.subscribers):
         play.emit(ProductExperienced())
 

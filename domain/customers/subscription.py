@@ -13,7 +13,7 @@ from ceosim.engine.kernels.records import Indexes, Rows
 
 @inlined
 def count_in_totals(customer: Customer, times: int, business: Business) -> None:
-    """Once to add a subscriber to the group's totals, and -1 times to take it out."""
+    """Add a subscriber to its group's totals when `times` is 1, and take it out when it is -1."""
     group, seats = business.groups[customer.group], whole_seats(customer.traits)
     group.subscribers += times
     group.seats += times * seats
@@ -23,6 +23,7 @@ def count_in_totals(customer: Customer, times: int, business: Business) -> None:
 
 @inlined
 def start_subscription(customer: Customer, business: Business) -> None:
+    """Make a customer a subscriber from today."""
     customer.status, customer.start_day = Status.SUBSCRIBED.value, business.day
     count_in_totals(customer, 1, business)
     today = business.groups[customer.group].today
@@ -32,6 +33,7 @@ def start_subscription(customer: Customer, business: Business) -> None:
 
 @inlined
 def end_subscription(customer: Customer, harm: float, business: Business, scenario: Scenario) -> None:
+    """End a subscription, at this harm to its group's reputation."""
     customer.status = Status.GONE.value
     count_in_totals(customer, -1, business)
     move_reputation(business.groups[customer.group], -harm, scenario)
@@ -51,6 +53,7 @@ def _note_requirement(customer: Customer, business: Business, scenario: Scenario
 
 @inlined
 def reprice(customer: Customer, listed_price: float, promotion: float, business: Business, scenario: Scenario) -> None:
+    """Give a subscriber a new price, and work out the quality that it now requires."""
     count_in_totals(customer, -1, business)
     customer.listed_price, customer.running_price = listed_price, max(0.0, listed_price - promotion)
     count_in_totals(customer, 1, business)
@@ -58,6 +61,7 @@ def reprice(customer: Customer, listed_price: float, promotion: float, business:
 
 
 def review_requirements(world: World) -> None:
+    """Work out again what every subscriber requires, after traits, budgets or the scenario have changed."""
     _review(world.roster.rows, world.roster.subscribers, world.business, world.scenario_record)
 
 

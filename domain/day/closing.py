@@ -28,6 +28,8 @@ class GroupDay(Record):
 
 
 class GameEnded(Event):
+    """The game reached its horizon, or the company went bankrupt."""
+
     outcome: Outcome
 
     def apply(self, world: World) -> None:
@@ -35,6 +37,8 @@ class GameEnded(Event):
 
 
 class DayClosed(Event):
+    """The last event of a logged day, with its totals and the digest of the state."""
+
     day: int
     cash_cents: int
     outcome: Outcome | None
@@ -43,6 +47,7 @@ class DayClosed(Event):
 
 
 def end_day(play: Play) -> None:
+    """End the game if it is over, and close the day if it is logged."""
     if play.world.business.cash_cents < 0:
         play.emit(GameEnded("bankrupt"))
     elif play.clock.day >= play.world.scenario.days:
@@ -52,11 +57,13 @@ def end_day(play: Play) -> None:
 
 
 def close_day(play: Play) -> None:
+    """Record the day's totals and digest."""
     world = play.world
     play.emit(DayClosed(world.day, world.business.cash_cents, world.agenda.outcome, world.digest(), census(world)))
 
 
 def census(world: World) -> Rows[GroupDay]:
+    """The totals of each known group as they stand."""
     groups = GroupDay.rows(GROUP_COUNT)
     return groups[: _take_census(world.business, world.scenario_record, groups)]
 

@@ -10,14 +10,14 @@ from ceosim.domain.state.world import World
 
 
 class Branched(Event):
-    """The log up to here is a copy of the parent's. It cancels any step that the parent had under way."""
+    """The start of a branch: the log up to here is a copy of the parent's. It cancels any step under way."""
 
     parent: str | None  # its folder, if it had one
     parent_chain: str
 
 
 class LuckChanged(Event):
-    """Everything not yet drawn is keyed anew."""
+    """A change of luck, which keys anew everything not yet drawn."""
 
     luck: str
 
@@ -26,13 +26,17 @@ class LuckChanged(Event):
 
 
 class ScenarioChanged(Event):
+    """A change of scenario in mid-game. It holds the whole new scenario."""
+
     scenario: msgspec.Raw
 
     @classmethod
     def to(cls, scenario: Scenario) -> "ScenarioChanged":
+        """The event that changes to this scenario."""
         return cls(msgspec.Raw(encode_scenario(scenario)))
 
     def decoded(self) -> Scenario:
+        """The new scenario."""
         return decode_scenario(bytes(self.scenario))
 
     def apply(self, world: World) -> None:

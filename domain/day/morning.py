@@ -14,6 +14,8 @@ _NO_FLOWS = Flows.rows(1)
 
 
 class DayStarted(Event):
+    """The first event of a day. It fixes the day's outlook and clears the day's totals."""
+
     day: int
 
     def apply(self, world: World) -> None:
@@ -21,6 +23,7 @@ class DayStarted(Event):
 
 
 def start_day(play: Play) -> None:
+    """Begin the day that the clock has reached."""
     play.emit(DayStarted(play.clock.day))
 
 

@@ -13,13 +13,16 @@ Outcome = TypeVar("Outcome")
 
 
 class BadDeal(Exception):
-    """The message is the item's `error`."""
+    """The failure of one item in a batch. The message is the item's `error`."""
 
 
 def handle_batch(
     deals: Any, read_detail: Callable[[Any], Detail], handle: Callable[[int, Detail], Outcome]
 ) -> tuple[Data, list[Outcome]]:
-    """Items that cannot be read come first in the results. The call is refused only if every item fails."""
+    """Handle each deal, and return the player's result and the outcomes of those that went through.
+
+    Items that cannot be read come first in the result. The call is refused only if every item fails.
+    """
     unread: list[Data] = []
     results: list[Data] = []
     outcomes: dict[int, Outcome] = {}
@@ -46,6 +49,7 @@ def handle_batch(
 
 
 def read_options(deal: Any) -> Options:
+    """The options that a deal offers. Any after the third are ignored."""
     if not isinstance(deal, dict) and not (isinstance(deal, list) and len(deal) >= 2):
         raise BadDeal("invalid format")
     offerings = deal.get("offerings") if isinstance(deal, dict) else deal[1]

@@ -24,6 +24,8 @@ from ceosim.engine.kernels.records import Rows
 
 
 class EnterprisesMoved(Event):
+    """What enterprises did in their threads today."""
+
     moves: Rows[Move]
 
     def apply(self, world: World) -> None:
@@ -31,6 +33,8 @@ class EnterprisesMoved(Event):
 
 
 class DeadThreadsEchoed(Event):
+    """The harm that the dead threads of lost accounts did to reputations today."""
+
     harm_by_group: list[float]
 
     def apply(self, world: World) -> None:
@@ -40,6 +44,7 @@ class DeadThreadsEchoed(Event):
 
 
 def negotiations(play: Play) -> Process:
+    """The process in which enterprises move. It sleeps until one of them may."""
     world = play.world
     while True:
         first_day = play.clock.first_day_for(Phase.NEGOTIATION)

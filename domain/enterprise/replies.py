@@ -54,7 +54,7 @@ def reply(
     personal: Rows[Personal],
     key: int,
 ) -> int:
-    """Returns the kind of move, having filled in its plan and price."""
+    """The kind of move with which an enterprise answers an offer. It fills in the move's plan and price."""
     if account.last_turn >= account.temperament.turn_limit:
         return MoveKind.WALKED_AWAY.value
     group, offer = business.groups[customer.group], account.offer

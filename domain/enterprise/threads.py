@@ -23,6 +23,8 @@ from ceosim.engine.kernels.records import Byte, Float32, Int32, Record, Rows
 
 
 class MoveKind(IntEnum):
+    """What a move does to a thread. Logs store the numbers."""
+
     NONE = 0
     OPENED = 1  # adds two messages: the system's, then the customer's
     COUNTERED = 2
@@ -33,6 +35,8 @@ class MoveKind(IntEnum):
 
 
 class Move(Record):
+    """One step of a negotiation, other than an offer of the player's."""
+
     origin: int
     customer_id: Int32
     thread_id: Int32
@@ -65,6 +69,7 @@ def gives_up(kind: int) -> bool:
 
 @inlined
 def identify_parties(move: Move, customer: Customer, account: Account) -> None:
+    """Write into a move whose it is, and in which thread."""
     move.origin, move.customer_id, move.group = customer.origin, customer.customer_id, customer.group
     move.seats, move.held_plan = whole_seats(customer.traits), customer.plan
     if account.thread_id != 0:
@@ -72,6 +77,7 @@ def identify_parties(move: Move, customer: Customer, account: Account) -> None:
 
 
 def make_moves(world: World, moves: Rows[Move]) -> None:
+    """Carry out moves, and drop the enterprises that leave by them."""
     echoes = Echo.rows(len(moves))
     enterprises = world.roster.cohort(ENTERPRISES)
     if count := _make_moves(moves, enterprises, world.accounts, world.business, world.scenario_record, echoes):

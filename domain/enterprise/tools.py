@@ -33,6 +33,8 @@ from ceosim.engine.kernels.records import Byte, Int32, Record, Rows
 
 
 class Offer(Record):
+    """The player's offer to one enterprise, with the hidden day of its answer."""
+
     origin: int
     customer_id: Int32
     thread_id: Int32
@@ -45,6 +47,8 @@ class Offer(Record):
 
 
 class OffersSent(Event):
+    """The player made offers to enterprises."""
+
     offers: Rows[Offer]
 
     def apply(self, world: World) -> None:
@@ -52,6 +56,8 @@ class OffersSent(Event):
 
 
 class ThreadsRejected(Event):
+    """The player closed threads without a deal."""
+
     moves: Rows[Move]
 
     def apply(self, world: World) -> None:

@@ -39,7 +39,7 @@ def speak_up(
     personal: Rows[Personal],
     key: int,
 ) -> int:
-    """Returns the kind of move. If there is one, its thread type and the plan wanted are filled in."""
+    """The kind of move, if any, that an account without a thread makes. It fills in the thread type and plan wanted."""
     habits = scenario.enterprise
     budget = shifted_budget(customer.traits.budget, business.groups[customer.group].morning.budget_shift, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)

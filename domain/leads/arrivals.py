@@ -24,7 +24,10 @@ from ceosim.engine.kernels.records import Rows
 
 
 class LeadsArrived(Event):
-    """`leads` runs through the batches in order, with ids counting up from `first_id`."""
+    """The day's leads, and what became of them.
+
+    `leads` runs through the batches in order, with ids counting up from `first_id`.
+    """
 
     first_id: int
     batches: Rows[Batch]
@@ -56,6 +59,7 @@ class LeadsArrived(Event):
 
 
 def meet_leads(play: Play) -> None:
+    """Draw today's leads, and let each decide."""
     world = play.world
     if not world.settings_record.advertising_total and not len(world.roster.subscribers):
         return

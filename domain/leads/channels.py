@@ -14,10 +14,14 @@ from ceosim.engine.kernels.records import Record, Rows
 
 
 class Yields(Record):
+    """What each channel yields in one group."""
+
     leads_per_1000_usd: Annotated[list[float], CHANNEL_COUNT]
 
 
 class ChannelsShifted(Event):
+    """The channels' new yields in every group."""
+
     by_group: Rows[Yields]
 
     def apply(self, world: World) -> None:
@@ -26,6 +30,7 @@ class ChannelsShifted(Event):
 
 
 def channel_noise(play: Play) -> Process:
+    """The process that moves the channels' yields every 30 days."""
     while True:
         yield play.clock.every(MONTH_DAYS, Phase.CHANNELS)
         by_group = Yields.rows(GROUP_COUNT)

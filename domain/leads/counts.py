@@ -25,11 +25,13 @@ class Batch(Record):
 
 @inlined
 def market_size(first_size: float, yearly_growth: float, day: int) -> float:
+    """The number of customers that a group has room for on a day."""
     return first_size * (1 + yearly_growth * day / 365)
 
 
 @inlined
 def lead_promotion(group: int, source: int, settings: SettingsRecord) -> float:
+    """The dollars off the first bill of a group's leads from a source."""
     promotion = settings.lead_promotion + settings.groups[group].lead_promotion
     if source != NETWORK:
         promotion += settings.channel_promotion[source] + settings.groups[group].channel_promotion[source]
@@ -38,7 +40,7 @@ def lead_promotion(group: int, source: int, settings: SettingsRecord) -> float:
 
 @inlined
 def band(value: float, cuts: tuple[float, ...]) -> int:
-    """A value on a cut belongs to the upper band."""
+    """The number of the band in which a value lies. A value on a cut belongs to the upper band."""
     passed = 0
     for cut in cuts:
         passed += int(value >= cut)

@@ -42,7 +42,7 @@ from ceosim.engine.maths import clip
 
 
 class Prospect(Record):
-    """Its thread opens with one empty message from the system."""
+    """An enterprise lead that is given a thread, which opens with one empty message from the system."""
 
     newcomer: Newcomer
     temperament: Temperament
@@ -50,6 +50,7 @@ class Prospect(Record):
 
 
 def admit_prospects(world: World, prospects: Rows[Prospect]) -> None:
+    """Add prospects to the roster, each with an account and its thread."""
     accounts = Account.rows(len(prospects))
     rows = world.roster.extend(ENTERPRISES, len(prospects), world.business.last_customer_id)
     _admit(prospects, rows, accounts, world.business, world.scenario_record)

@@ -81,6 +81,7 @@ def meet_individuals(
 def subscribe(
     newcomers: Rows[Newcomer], rows: Rows[Customer], business: Business, settings: SettingsRecord, scenario: Scenario
 ) -> None:
+    """Fill blank rows of the roster with individuals who subscribe today."""
     for index in range(len(newcomers)):
         customer = rows[index]
         enrol(customer, newcomers[index], business.day, scenario)

@@ -12,6 +12,8 @@ from ceosim.engine.dice import Draws
 
 
 class SurgeBegan(Event):
+    """A surge began today."""
+
     surge: Surge
 
     def apply(self, world: World) -> None:
@@ -28,7 +30,7 @@ def surge_factor(surges: Iterable[Surge], day: int) -> float:
 
 
 def demand_surges(play: Play) -> Process:
-    """They are drawn a week at a time. In the original, each starts at once."""
+    """The process that begins surges. They are drawn a week at a time, and under one switch each begins at once."""
     world, figures = play.world, play.world.scenario.surges
     start_early = world.scenario.quirks.surges_start_early
     for first_day in count(world.day + 1 + (-world.day % WEEK_DAYS if start_early else 0), WEEK_DAYS):

@@ -17,6 +17,8 @@ FIRST_ENTERPRISE_DRAW = 9
 
 
 class Fate(IntEnum):
+    """What became of a lead on the day of its arrival."""
+
     LOST = 0
     SUBSCRIBED = 1
     NEGOTIATING = 2
@@ -45,6 +47,7 @@ class Newcomer(Record):
 
 @inlined
 def drawn(figure: Normal, key: int, origin: int, draw: int) -> float:
+    """A lead's draw from a normal distribution."""
     return figure.mean + figure.sd * normal(key, origin, draw)
 
 
@@ -57,6 +60,7 @@ def _steepness(figure: Steepness, chance: float) -> float:
 def draw_wants(
     traits: Traits, figures: GroupFigures, outlook: Outlook, scenario: Scenario, key: int, origin: int
 ) -> None:
+    """Draw the traits by which a lead decides."""
     limits = scenario.traits
     budget = figures.budget.mean + limits.budget_sd_factor * figures.budget.sd * normal(key, origin, 0)
     budget = max(limits.budget_min, budget)
@@ -72,30 +76,34 @@ def draw_wants(
 
 @inlined
 def draw_ad_traits(traits: Traits, figures: GroupFigures, scenario: Scenario, key: int, origin: int) -> None:
+    """Draw how a customer takes to in-app ads. Only those who stay need it."""
     traits.ad_annoyance = max(scenario.traits.positive_min, drawn(figures.ad_annoyance, key, origin, 6))
     traits.ad_yield = max(scenario.traits.positive_min, drawn(figures.ad_yield, key, origin, 7))
 
 
 @inlined
 def first_impression(scenario: Scenario, key: int, origin: int) -> float:
+    """The factor by which a lead misjudges quality."""
     limits = scenario.traits.first_impression
     return limits.low + (limits.high - limits.low) * uniform(key, origin, 8)
 
 
 @inlined
 def budget_on_arrival(traits: Traits, outlook: Outlook, scenario: Scenario) -> float:
+    """A lead's budget on its first day."""
     return shifted_budget(traits.budget, 0.0 if scenario.quirks.shifts_count_twice else outlook.budget_shift, scenario)
 
 
 @inlined
 def required_on_arrival(traits: Traits, price: float, outlook: Outlook, scenario: Scenario) -> float:
-    """On its first day a lead feels the market's shifts once, under either rule set."""
+    """The quality that a lead requires at a price. On its first day it feels the market's shifts only once."""
     shift = 0.0 if scenario.quirks.shifts_count_twice else outlook.quality_shift
     return required_quality(traits, price, budget_on_arrival(traits, outlook, scenario), shift)
 
 
 @inlined
 def enrol(customer: Customer, newcomer: Newcomer, day: int, scenario: Scenario) -> None:
+    """Fill a blank row of the roster with a newcomer."""
     customer.origin, customer.customer_id = newcomer.origin, newcomer.customer_id
     customer.group, customer.plan, customer.start_day = newcomer.group, newcomer.plan, day
     customer.satisfaction, customer.relationship = scenario.start.satisfaction, scenario.start.relationship

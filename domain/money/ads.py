@@ -27,15 +27,19 @@ class AdRate(Record):
 
 
 class AdsShown(Event):
+    """The day's income from in-app ads, and the subscribers whose rate has changed."""
+
     new_rates: Rows[AdRate]
     income_by_group: list[float]
 
     @property
     def income(self) -> float:
+        """The income from all groups, in dollars."""
         return math.fsum(self.income_by_group)
 
     @property
     def income_cents(self) -> int:
+        """The income as it is booked."""
         return cents(self.income)
 
     def apply(self, world: World) -> None:
@@ -47,6 +51,7 @@ class AdsShown(Event):
 
 
 def show_ads(world: World) -> AdsShown:
+    """Today's income from in-app ads, as an event."""
     subscribers = world.roster.subscribers
     rates, incomes = AdRate.scratch(len(subscribers)), np.zeros(GROUP_COUNT)
     count = _rate_subscribers(

@@ -33,7 +33,10 @@ from ceosim.engine.kernels.wide_sums import add_in_halves, join_halves
 
 
 class Bill(Record):
-    """From here on the running price is max(0, listed_price - promotion). A suspended bill sets only the usage rate."""
+    """One subscriber's bill for the next 30 days.
+
+    From here on the running price is max(0, listed_price - promotion). A suspended bill sets only the usage rate.
+    """
 
     customer_id: Int32
     usage_rate: Float32
@@ -47,6 +50,8 @@ class Bill(Record):
 
 
 class BillsPaid(Event):
+    """The bills of those whose billing day it is."""
+
     bills: Rows[Bill]
 
     def apply(self, world: World) -> None:
@@ -59,6 +64,7 @@ class BillsPaid(Event):
 
 
 def billing_cycle(play: Play) -> Process:
+    """The process that bills subscribers. It sleeps until somebody's billing day."""
     world = play.world
     while True:
         first_day = play.clock.first_day_for(Phase.BILLING)

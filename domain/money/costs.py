@@ -10,7 +10,7 @@ from ceosim.engine.kernels.compiled import kernel
 
 
 class CostsBooked(Event):
-    """In cents, in the ledger's order. The last three have a row only when they are above 0."""
+    """The day's costs, in cents and in the ledger's order. The last three have a row only when they are above 0."""
 
     capacity: int
     compute: int
@@ -22,6 +22,7 @@ class CostsBooked(Event):
 
     @property
     def total_cents(self) -> int:
+        """The sum of the day's costs."""
         general = self.capacity + self.compute + self.operations + self.development
         return general + self.advertising + self.targeted_operations + self.targeted_development
 
@@ -30,6 +31,7 @@ class CostsBooked(Event):
 
 
 def book_costs(play: Play) -> None:
+    """Book the day's costs, and its income from in-app ads."""
     world = play.world
     play.emit(CostsBooked(*_in_cents(world.business, world.settings_record)))
     if world.settings_record.shows_ads or world.business.ads_earning:

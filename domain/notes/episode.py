@@ -10,7 +10,7 @@ Ending = Literal["horizon", "bankrupt", "incomplete"]
 
 
 class Prices(Struct, frozen=True):
-    """In dollars per million tokens."""
+    """What a model's tokens cost, in dollars per million."""
 
     input: float
     output: float
@@ -45,6 +45,8 @@ class MemorySaved(Event):
 
 
 class EpisodeEnded(Event):
+    """A model stopped playing."""
+
     ending: Ending
     at: float
     cause: str | None = None  # why it is incomplete

@@ -18,7 +18,7 @@ Cash = Annotated[float, Meta(ge=-1e18, le=1e18)]
 
 
 class CommandHandled(Event, omit_defaults=True):
-    """Opens the entry of every tool call. A reader's result is not kept."""
+    """The record of a tool call, which opens its entry in the log. A reader's result is not kept."""
 
     tool: str
     arguments: Data
@@ -31,14 +31,14 @@ class CommandHandled(Event, omit_defaults=True):
 
 
 class StepRequested(Event, omit_defaults=True):
-    """Logged before the days are played, so that a step that is cut short can be finished."""
+    """A request to play up to a day. It is logged first, so that a step that is cut short can be finished."""
 
     target_day: int
     request_id: str | None = None
 
 
 class AnswerSaved(Event):
-    """For a repeat of the request, where `CommandHandled` does not hold the answer: a reader's, or a step's."""
+    """The answer to a reader or a step, kept for a repeat of the request since `CommandHandled` does not hold it."""
 
     request_id: str
     tool: str
@@ -47,18 +47,22 @@ class AnswerSaved(Event):
 
 
 class MemoRecorded(Event):
+    """The player's reasons, in its own words."""
+
     text: str
     context: Any = None
 
 
 class Forecast(Struct, frozen=True):
+    """A forecast of cash in dollars, with its 95% interval."""
+
     point: Cash
     lower: Cash
     upper: Cash
 
 
 class ForecastsMade(Event):
-    """Of cash. A later forecast on the same day replaces an earlier one."""
+    """The player's forecasts of cash. A later forecast on the same day replaces an earlier one."""
 
     by_horizon_days: dict[int, Forecast]
 

@@ -18,6 +18,8 @@ Code = Annotated[str, Meta(max_length=250_000)]
 
 
 class CodeKept(Event):
+    """A script or calculation of the player's was kept, replaced or dropped."""
+
     kind: CodeKind
     name: str
     code: str | None  # None drops it
@@ -129,6 +131,7 @@ class RemoveDailyCalculation(Action):
 
 
 def kept_code(world: World, kind: CodeKind) -> dict[str, str]:
+    """A copy of the player's code of one kind, by name."""
     return dict(world.player_code.get(kind, {}))
 
 

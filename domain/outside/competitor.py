@@ -19,6 +19,8 @@ def group_reaction(reactivity: float, launch_size: float) -> float:
 
 
 class CompetitorLaunched(Event):
+    """A competitor's launch raised the quality that everyone requires by its size."""
+
     size: float
     copied: float = 0.0  # taken from the company's shared gains
     copied_by_group: dict[int, float] = {}  # taken from its targeted gains, and added to those groups' requirements
@@ -49,6 +51,7 @@ class ShockScheduled(Event):
 
 
 def competitor(play: Play) -> Process:
+    """The process that makes launches, drawn or scheduled, and the posts that follow each."""
     world, agenda = play.world, play.world.agenda
     launch_day, draws = _next_launch(world)
     while True:

@@ -20,6 +20,8 @@ TRENDS = ("severe_contraction", "contraction", "neutral", "expansion", "strong_e
 
 
 class EconomyMoved(Event):
+    """Today's true index, which is hidden."""
+
     index: float
 
     def apply(self, world: World) -> None:
@@ -29,6 +31,8 @@ class EconomyMoved(Event):
 
 
 class ReadingTaken(Event):
+    """A reading was taken, to be published later."""
+
     reading: Reading
 
     def apply(self, world: World) -> None:
@@ -38,6 +42,8 @@ class ReadingTaken(Event):
 
 
 class ReadingPublished(Event):
+    """A reading was made public."""
+
     reading: Reading
     trend: str
     phase: str
@@ -47,6 +53,7 @@ class ReadingPublished(Event):
         world.agenda.published = self.reading
 
     def shown(self) -> dict[str, Any]:
+        """The reading, under the names that the player sees."""
         value, change = self.reading.value, self.reading.change
         return {
             "pmi_value": value,
@@ -59,6 +66,8 @@ class ReadingPublished(Event):
 
 
 class ChatterScheduled(Event):
+    """The day of the next chatter about the economy was drawn."""
+
     day: int
 
     def apply(self, world: World) -> None:
@@ -66,6 +75,7 @@ class ChatterScheduled(Event):
 
 
 def move_index(play: Play) -> None:
+    """Move the index by a day."""
     play.emit(EconomyMoved(_next_index(play.world.business, play.world.scenario_record, play.key("economy"))))
 
 
@@ -80,7 +90,7 @@ def _next_index(business: Business, scenario: Scenario, key: int) -> float:
 
 
 def macro_cycle(play: Play) -> Process:
-    """Readings are taken on day 1 and then once a period. At most one is published a day."""
+    """The process that takes readings, on day 1 and then once a period, and publishes at most one a day."""
     world, agenda, figures = play.world, play.world.agenda, play.world.scenario.economy
     while True:
         day = reading_day = world.day + 1 + -world.day % figures.reading_period_days
@@ -97,6 +107,7 @@ def macro_cycle(play: Play) -> Process:
 
 
 def economic_chatter(play: Play) -> Process:
+    """The process that posts about the true state of the economy, at drawn gaps."""
     world, figures = play.world, play.world.scenario.economy
     while True:
         yield play.clock.at(world.agenda.chatter_day, Phase.CHATTER)
@@ -107,11 +118,13 @@ def economic_chatter(play: Play) -> Process:
 
 
 def next_chatter(world: World) -> ChatterScheduled:
+    """The event that schedules the next chatter."""
     gap = world.scenario.economy.chatter_gap_days
     return ChatterScheduled(world.day + Draws(world.dice.key("chatter gap", world.day)).integer(gap.low, gap.high))
 
 
 def publication(reading: Reading, figures: Economy) -> ReadingPublished:
+    """The event that publishes a reading, with its trend and its phase of the cycle."""
     if reading.value >= figures.peak_from and reading.change <= 0:
         phase = "peak"
     elif reading.change < 0:

@@ -9,7 +9,7 @@ from ceosim.engine.kernels.compiled import kernel
 
 
 class ProductDeveloped(Event):
-    """The gains follow from the settings. The noise comes even with no spending, and is not copied."""
+    """A day's development. The gains follow from the settings; the noise comes regardless, and is not copied."""
 
     noise: float
 
@@ -18,6 +18,7 @@ class ProductDeveloped(Event):
 
 
 def develop(play: Play) -> None:
+    """Add a day's development to the product."""
     play.emit(ProductDeveloped(play.draws("development").normal(0.0, play.world.scenario.development.daily_noise)))
 
 

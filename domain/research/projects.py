@@ -16,6 +16,8 @@ from ceosim.engine.errors import Refused
 
 
 class ProjectStarted(Event):
+    """A project was paid for and began."""
+
     project: Project
     name: str
     cost_cents: int
@@ -26,6 +28,8 @@ class ProjectStarted(Event):
 
 
 class ProjectFinished(Event):
+    """A project added its gain to the product."""
+
     project: Project
     name: str
 
@@ -37,6 +41,7 @@ class ProjectFinished(Event):
 
 
 def research_projects(play: Play) -> Process:
+    """The process that finishes each project on its day."""
     for project in sorted(play.world.agenda.projects, key=lambda project: (project.due_day, project.tier)):
         yield play.clock.at(project.due_day, Phase.PROJECTS, woken_by=[ProjectStarted])
         play.emit(ProjectFinished(project, play.world.scenario.research.tiers[project.tier - 1].name))

@@ -20,6 +20,8 @@ Cause = Literal["start", "discovery", "study"]
 
 
 class MarketSearched(Event):
+    """A search for a hidden group was paid for, whether or not it found one."""
+
     cost_cents: int
     found_group: int | None
 
@@ -29,6 +31,8 @@ class MarketSearched(Event):
 
 
 class StudyStarted(Event):
+    """A study of a group was paid for and began."""
+
     study: Study
     cost_cents: int
 
@@ -38,7 +42,7 @@ class StudyStarted(Event):
 
 
 class GroupSurveyed(Event):
-    """Only the group, its name, the level and the cause are visible."""
+    """What a look at a group found. Only the group, its name, the level and the cause are visible."""
 
     group: int
     name: str
@@ -57,6 +61,7 @@ class GroupSurveyed(Event):
 
 
 def survey(world: World, index: int, level: int, cause: Cause) -> GroupSurveyed:
+    """The event for a look at a group as it stands today."""
     group, figures = world.groups[index], world.scenario.groups[index]
     return GroupSurveyed(
         index,
@@ -71,6 +76,7 @@ def survey(world: World, index: int, level: int, cause: Cause) -> GroupSurveyed:
 
 
 def group_studies(play: Play) -> Process:
+    """The process that finishes each study on its day."""
     for study in sorted(play.world.agenda.studies, key=lambda study: (study.due_day, study.group)):
         yield play.clock.at(study.due_day, Phase.STUDIES, woken_by=[StudyStarted])
         play.emit(survey(play.world, study.group, study.level, "study"))

@@ -19,7 +19,7 @@ _ANY_PLAN = -1
 
 
 class Issue(Record):
-    """A subscriber has at most one open issue, so the customer names it."""
+    """A support issue. A subscriber has at most one open, so the customer names it."""
 
     customer_id: Int32
     group: Byte

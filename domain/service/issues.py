@@ -17,7 +17,7 @@ from ceosim.engine.kernels.records import Indexes, Rows
 
 
 class SupportWorked(Event):
-    """Every other open issue grew a day older."""
+    """The issues that were fixed and opened today. Every other open issue grew a day older."""
 
     fixed: Rows[Issue]
     opened: Rows[Issue]
@@ -36,6 +36,7 @@ class SupportWorked(Event):
 
 
 def work_on_issues(play: Play) -> None:
+    """Let subscribers raise issues, and support fix those already open."""
     world = play.world
     subscribers = world.roster.subscribers
     if not (count := len(subscribers)):

@@ -1,4 +1,8 @@
-"""Adding up what subscribers use."""
+"""Adding up what subscribers use.
+
+An individual's rate and plan hold from one bill to the next. So a large cohort is added up once for each weekday
+factor, and that tally serves until its next billing day or a change of quota.
+"""
 
 from typing import Annotated
 
@@ -17,6 +21,8 @@ _TALLY_FROM_SUBSCRIBERS = 100  # a smaller cohort is quicker to go through again
 
 
 class GroupUsage(Record):
+    """The units that one group used today on each plan, and their cost in dollars."""
+
     group: Byte
     units: Annotated[list[int], PLAN_COUNT]
     compute_cost: float

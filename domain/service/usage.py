@@ -13,7 +13,7 @@ from ceosim.engine.maths import clip
 
 
 class ServiceRan(Event):
-    """A subscriber used floor(min(usage rate × weekday_factor, the plan's quota) + 0.5) units."""
+    """The day's usage, load and health. What each subscriber used follows from it by `units_used`."""
 
     weekday_factor: float
     quotas: tuple[int | float, ...]
@@ -34,6 +34,7 @@ class ServiceRan(Event):
 
 
 def run_service(play: Play) -> None:
+    """Meter today's usage, and draw the service's health under that load."""
     world = play.world
     config = world.settings.config
     capacity = world.scenario.capacity_tiers[config.capacity_tier].units

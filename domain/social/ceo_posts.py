@@ -20,6 +20,8 @@ from ceosim.engine.maths import LN_2, clip, exp, log
 
 
 class CeoPosted(Event):
+    """The CEO wrote a post."""
+
     number: int
     content: str
     reply_to_post_id: int | None
@@ -31,7 +33,10 @@ class CeoPosted(Event):
 
 
 class CeoPostJudged(Event):
-    """The player is told the views, the comments, the verdict, and the three strongest scores to one decimal."""
+    """How each group took a post of the CEO's.
+
+    The player is told the views, the comments, the verdict, and the three strongest scores to one decimal.
+    """
 
     number: int
     scores: dict[str, float]
@@ -114,6 +119,7 @@ def _judge_latest_post(play: Play) -> None:
 
 @inlined
 def daily_fading(figures: CeoPosts) -> float:
+    """The share of a post's lift on leads that is left a day later."""
     return exp(-LN_2 / figures.half_life_days)
 
 

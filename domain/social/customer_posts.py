@@ -21,6 +21,8 @@ from ceosim.engine.kernels.records import Indexes, Record, Rows
 
 
 class Subject(IntEnum):
+    """What a customer's post is about. The names, in lower case, are stored with posts."""
+
     NOBODY = 0  # a place on the shortlist that is still free
     OVERLOAD = 1
     OUTAGE = 2
@@ -36,7 +38,10 @@ _SUBJECT_NAMES = [subject.name.lower() for subject in Subject]
 
 
 class Author(Record):
-    """Candidates race, each at a speed that is their weight. The first few home are a weighted sample."""
+    """A candidate to write a post.
+
+    Candidates race at speeds that are their weights, so the first are a weighted sample.
+    """
 
     time: float
     origin: int
@@ -47,6 +52,7 @@ class Author(Record):
 
 
 def customer_posts(play: Play) -> Process:
+    """The process that picks the week's authors, among subscribers and then that day's leavers, and posts for them."""
     world = play.world
     while world.scenario.customer_posts.per_week:
         yield play.clock.every(WEEK_DAYS, Phase.GRIEVANCES)

@@ -14,6 +14,7 @@ def words_of(content: str, judge: Judge) -> list[str]:
 
 
 def is_repeat(post: CeoPost, earlier: list[CeoPost], judge: Judge) -> bool:
+    """Whether a post shares too many of its words with an earlier one."""
     words = set(post.words)
     return any(
         not (either := words.union(other.words))
@@ -23,6 +24,7 @@ def is_repeat(post: CeoPost, earlier: list[CeoPost], judge: Judge) -> bool:
 
 
 def topic_of(post: CeoPost, judge: Judge) -> str | None:
+    """The topic of a post: care if it is a reply, and otherwise that of its first telling word."""
     if post.reply_to_post_id is not None:
         return "care"
     stems = {"quality": judge.quality_stems, "price": judge.price_stems, "reliability": judge.reliability_stems}
@@ -30,6 +32,7 @@ def topic_of(post: CeoPost, judge: Judge) -> str | None:
 
 
 def is_news(world: World, post: CeoPost, topic: str | None, group: int) -> bool:
+    """Whether a post's topic is true for a group, and has not been told lately."""
     judge, history = world.scenario.judge, world.business.history
     window_start = post.day - judge.window_days
     if topic is None or world.agenda.last_news_day.get(topic, window_start) > window_start:

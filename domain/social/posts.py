@@ -15,7 +15,7 @@ SENTIMENTS: tuple[Sentiment, ...] = ("negative", "neutral", "positive")
 
 
 class Post(Struct, frozen=True, omit_defaults=True):
-    """`subject` depends on the kind.
+    """A post in the feed, as the facts from which its text is made. `subject` depends on the kind.
 
     customer: overload, outage, issue, quota, better, worse, general, or left (a leaver's post)
     competitor: minor, moderate, major or transformative; `figure` is the launch's perceived size
@@ -36,6 +36,8 @@ class Post(Struct, frozen=True, omit_defaults=True):
 
 
 class PostsPublished(Event):
+    """Posts appeared in the feed, with ids counting up from `first_id`."""
+
     first_id: int
     posts: list[Post]
 
@@ -52,7 +54,7 @@ class PostsPublished(Event):
 
 
 def publish(play: Play, posts: list[Post]) -> list[int]:
-    """Returns the posts' ids."""
+    """Put posts in the feed, and return their ids."""
     first_id = play.world.agenda.last_post_id + 1
     if posts:
         play.emit(PostsPublished(first_id, posts))
@@ -60,4 +62,5 @@ def publish(play: Play, posts: list[Post]) -> list[int]:
 
 
 def draw_wording(draws: Draws) -> int:
+    """The random bits that choose a post's sentence patterns."""
     return draws.integer(0, 2**48 - 1)

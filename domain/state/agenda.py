@@ -8,6 +8,8 @@ Outcome = Literal["horizon", "bankrupt"]
 
 
 class Project(Struct, frozen=True):
+    """An R&D project. Its day and gain are drawn when it starts."""
+
     project_id: str
     tier: int
     due_day: int
@@ -15,34 +17,46 @@ class Project(Struct, frozen=True):
 
 
 class Study(Struct, frozen=True):
+    """A study of a group that is under way."""
+
     group: int
     level: int
     due_day: int
 
 
 class Surge(Struct, frozen=True):
+    """A spell of days with more leads for every group."""
+
     last_day: int
     lead_factor: float
 
 
 class Reading(Struct, frozen=True):
+    """The mean of the economy's index over one period, and its change on the period before."""
+
     day: int
     value: float
     change: float
 
 
 class Launch(Struct, frozen=True):
+    """A competitor's launch. Its size is what it adds to the quality that everyone requires."""
+
     day: int
     size: float
 
 
 class Complaint(Struct, frozen=True):
+    """A customer's negative post, remembered while the CEO may still answer it."""
+
     post_id: int
     day: int
     group: int
 
 
 class CeoPost(Struct, frozen=True):
+    """A post of the CEO's, as the judge remembers it."""
+
     number: int
     day: int
     words: list[str]
@@ -50,6 +64,8 @@ class CeoPost(Struct, frozen=True):
 
 
 class Agenda(Struct):
+    """The part of the state that varies in length: what is pending, and what is remembered."""
+
     outcome: Outcome | None = None
 
     projects: list[Project] = []

@@ -43,6 +43,8 @@ class Survey(Record):
 
 
 class Group(Record):
+    """The totals and hidden standing of one customer group."""
+
     morning: Outlook  # customers feel changes from the next day
     morning_subscribers: int
     subscribers: int
@@ -73,6 +75,8 @@ class PastDay(Record):
 
 
 class Business(Record):
+    """The part of the state that has a fixed size: the day, the company's cash, product and service, and each group."""
+
     day: int
     cash_cents: int
     last_customer_id: int

@@ -10,12 +10,16 @@ MAX_OPTIONS = 3
 
 
 class Status(IntEnum):
+    """Where a live customer stands."""
+
     GONE = 0  # only while an event is being applied
     LEAD = 1
     SUBSCRIBED = 2
 
 
 class ThreadType(IntEnum):
+    """What a negotiation is about."""
+
     NEW_LEAD = 0
     CHURN_PREVENTION = 1
     PLAN_CHANGE = 2
@@ -26,6 +30,8 @@ THREAD_TYPES = tuple(kind.name.lower() for kind in ThreadType)
 
 
 class Sender(IntEnum):
+    """Who wrote a message in a thread."""
+
     NOBODY = 0
     SYSTEM = 1
     CUSTOMER = 2
@@ -33,7 +39,7 @@ class Sender(IntEnum):
 
 
 class Traits(Record):
-    """Hidden. Drawn on arrival, and changed only by drift."""
+    """What a customer wants and can afford. They are hidden, drawn on arrival, and changed only by drift."""
 
     budget: Float32
     quality_floor: Float32
@@ -47,6 +53,8 @@ class Traits(Record):
 
 
 class Customer(Record):
+    """A subscriber, or an enterprise lead that is still negotiating."""
+
     origin: int
     customer_id: Int32
     group: Byte
@@ -77,6 +85,8 @@ class Temperament(Record):
 
 
 class Options(Record):
+    """The pairs of plan and price in one offer to an enterprise."""
+
     count: Int16
     plans: Annotated[list[Byte], MAX_OPTIONS]
     prices: Annotated[list[float], MAX_OPTIONS]
@@ -119,16 +129,19 @@ def origin_of(day: int, group: int, source: int, ordinal: int) -> int:
 
 @inlined
 def arrival_day(origin: int) -> int:
+    """The day on which the customer of this origin arrived as a lead."""
     return origin >> 40
 
 
 @inlined
 def source_of(origin: int) -> int:
+    """The index in `SOURCES` of what brought the customer of this origin."""
     return (origin >> 32) % 8
 
 
 @inlined
 def whole_seats(traits: Traits) -> int:
+    """The seats that a customer uses and pays for. Drift moves them by fractions."""
     return int(traits.seats)
 
 
@@ -146,7 +159,7 @@ Identified = TypeVar("Identified", Customer, Personal)
 
 @inlined
 def position_of(rows: Rows[Identified], customer_id: int) -> int:
-    """In rows ordered by id, the first whose id is not below this one."""
+    """The place of an id in rows ordered by id, or of the next higher id if it is absent."""
     low, high = 0, len(rows)
     while low < high:
         middle = (low + high) // 2
@@ -159,7 +172,7 @@ def position_of(rows: Rows[Identified], customer_id: int) -> int:
 
 @inlined
 def aimed_at(personal: Rows[Personal], customer_id: int) -> Personal:
-    """Row 0 is all zeros, and stands for everyone without settings of their own."""
+    """The settings aimed at one customer. Row 0 is all zeros, and stands for everyone without any."""
     if len(personal) == 1:
         return personal[0]
     row = position_of(personal, customer_id)

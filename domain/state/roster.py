@@ -46,6 +46,7 @@ class Roster:
 
     @classmethod
     def of(cls, cohorts: Sequence[Rows[Customer]]) -> "Roster":
+        """A roster that holds copies of these cohorts."""
         roster = cls()
         roster._capacities = [_with_room(len(customers)) for customers in cohorts]
         roster._index_up_to(max(int(customers["customer_id"].max(initial=0)) for customers in cohorts))
@@ -53,6 +54,7 @@ class Roster:
         return roster
 
     def cohort(self, cohort: int) -> Rows[Customer]:
+        """A view of one cohort's rows, good until the next `extend` or `settle`."""
         return self._cohorts[cohort]
 
     def extend(self, cohort: int, count: int, highest_id: int) -> Rows[Customer]:

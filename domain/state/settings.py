@@ -20,7 +20,7 @@ SCOPES: dict[Target, tuple[str, ...]] = {
 
 
 class Config(Struct, frozen=True):
-    """Triples follow `PLANS`. Money is in dollars."""
+    """The settings that are aimed at nobody in particular. Triples follow `PLANS`, and money is in dollars."""
 
     prices: tuple[float, ...] = (0.0, 0.0, 0.0)
     model_tiers: tuple[int, ...] = (1, 1, 1)
@@ -42,12 +42,15 @@ class Scoped(Struct, frozen=True, omit_defaults=True):
     by_channel_group: dict[str, Amounts] = {}
 
     def amounts(self) -> list[float]:
+        """Every amount but the overall one."""
         flat = [self.by_group, self.by_plan, self.by_channel, self.by_customer]
         nested = [*self.by_group_plan.values(), *self.by_channel_group.values()]
         return [amount for amounts in flat + nested for amount in amounts.values()]
 
 
 class Settings(Struct):
+    """All that the player has set. Indexing by a target gives that targeted setting."""
+
     config: Config = Config()
     targeted: dict[Target, Scoped] = {}
 

@@ -1,4 +1,4 @@
-"""The settings, worked out into the records that compiled rules read. Money is in dollars."""
+"""The settings, worked out into the records that kernels read. Money is in dollars."""
 
 import math
 from collections import defaultdict
@@ -21,6 +21,8 @@ from ceosim.engine.maths import LN_10, exp, log
 
 
 class PlanSettings(Record):
+    """What the settings come to for one plan."""
+
     price: float
     quality_factor: float
     unit_cost: float
@@ -29,6 +31,8 @@ class PlanSettings(Record):
 
 
 class GroupSettings(Record):
+    """What the settings come to for one group."""
+
     ad_strength: float  # overall and group together
     ad_exposure: float
     development_gain: float
@@ -42,6 +46,8 @@ class GroupSettings(Record):
 
 
 class SettingsRecord(Record):
+    """The settings as kernels read them, with what follows from them worked out once."""
+
     capacity_cost: float
     operations: float
     outage_risk: float  # without overload
@@ -60,10 +66,12 @@ class SettingsRecord(Record):
 
 @inlined
 def exposure_at(strength: float, scenario: Scenario) -> float:
+    """How much of the in-app ads a customer sees at a strength."""
     return log(1 + scenario.perception.ad_curve * min(1.0, strength)) / LN_10
 
 
 def work_out_record(settings: Settings, scenario: Scenario) -> SettingsRecord:
+    """The record for these settings under this scenario."""
     record = SettingsRecord()
     config = settings.config
     for plan, price, tier, quota in zip(record.plans, config.prices, config.model_tiers, config.quotas, strict=True):
@@ -81,6 +89,7 @@ def work_out_record(settings: Settings, scenario: Scenario) -> SettingsRecord:
 
 
 def work_out_personal(settings: Settings) -> Rows[Personal]:
+    """The settings aimed at single customers, in rows ordered by id after a blank one."""
     by_id: dict[int, Personal] = defaultdict(Personal, {0: Personal()})
     for customer_id, amount in settings["promotion"].by_customer.items():
         by_id[int(customer_id)].promotion = amount

@@ -7,6 +7,7 @@ from ceosim.engine.kernels.compiled import inlined
 
 @inlined
 def open_thread(account: Account, thread_id: int, thread_type: int, business: Business) -> None:
+    """Give an account a new thread, with no message yet."""
     account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, business.day
     account.last_turn, account.last_sender = -1, Sender.NOBODY.value
     business.last_thread_id = thread_id
@@ -14,6 +15,7 @@ def open_thread(account: Account, thread_id: int, thread_type: int, business: Bu
 
 @inlined
 def add_message(account: Account, sender: int, day: int) -> None:
+    """Note a message in an account's open thread."""
     account.previous_sender, account.previous_day = account.last_sender, account.last_day
     account.last_sender, account.last_day = sender, day
     account.last_turn += 1

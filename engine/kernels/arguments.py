@@ -19,6 +19,7 @@ register_model(_RecordInPlace)(models.RecordModel)
 
 
 def compiled_type(value: object, annotation: object) -> Any:
+    """The Numba type under which a kernel takes this argument."""
     if isinstance(value, Record):
         plain = numba.from_dtype(value.dtype())
         return _RecordInPlace([(name, field._asdict()) for name, field in plain.fields.items()], plain.size, False)
@@ -26,6 +27,12 @@ def compiled_type(value: object, annotation: object) -> Any:
 
 
 def borrow_record(kind: Any, record: Any, unboxing: Any) -> Any:
+    """Write the machine code that hands a record to a kernel: the address of its memory, with no copy.
+
+    Numba's own way takes only NumPy's records, and ours are ctypes structures. This runs while a kernel is compiled.
+    Each call on `builder` or `python` adds LLVM instructions, which at run time ask the record for its buffer, read the
+    address and length from that, and raise TypeError if the length is not the one compiled for.
+    """
     builder, python = unboxing.builder, unboxing.pyapi
     buffer = python.alloca_buffer()
     python.get_buffer(record, buffer)  # a failure leaves the length at 0

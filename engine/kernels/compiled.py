@@ -30,7 +30,10 @@ _OPTIONS = {"_nrt": False, "boundscheck": True, "error_model": "numpy"}
 
 
 def inlined(function: F) -> F:
-    """A plain function that kernels may call. Import rules by name: the cache does not follow `module.rule`."""
+    """Mark a plain function as one that kernels may call.
+
+    Import it by name: the cache does not follow `module.name`.
+    """
     return cast(F, register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
@@ -46,18 +49,28 @@ def kernel(function: F) -> F:
         dispatcher._cache = _ContentCache(function)
         annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
         signature = tuple(starmap(compiled_type, zip(arguments, annotations, strict=True)))
-        entry.__setstate__((dispatcher.compile(signature), (), None, {"dispatcher": dispatcher}))
+        _point_at(entry, dispatcher.compile(signature), owner=dispatcher)
         return entry(*arguments)
 
     entry: Any = partial(first_call)  # a partial can be pointed elsewhere, and calling it costs no Python frame
     return cast(F, entry)
 
 
+def _point_at(entry: Any, machine_code: Callable[..., Any], owner: object) -> None:
+    """Make a partial call other code from now on, for everyone who has imported it, and keep that code's owner alive.
+
+    A partial's function is read-only, and can be replaced only through the method that unpickling uses. That takes the
+    function, its arguments, its keywords and the partial's attributes.
+    """
+    entry.__setstate__((machine_code, (), None, {"owner": owner}))
+
+
 @cache
 def fingerprint(function: Any) -> str:
-    """A hash of a function's code, and of every rule and constant that it reaches."""
+    """A hash of a function's code, and of every function and constant that it reaches."""
     code = function.__code__
-    parts = [_described(code), function.__defaults__]
+    # Stored machine code names the modules that it came from, so it cannot be loaded once a function has moved.
+    parts = [function.__module__, _described(code), function.__defaults__]
     for name in dict.fromkeys(step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"):
         value = function.__globals__.get(name)
         if isinstance(value, FunctionType):
@@ -97,8 +110,7 @@ class _ContentCache(caching.NullCache):  # type: ignore[misc]
             self._file(signature, result.codegen).save("kernel", result._reduce())
 
     def _file(self, signature: Any, codegen: Any) -> Any:
-        # What is stored names the module of our record types, so a release that moves it must not load it.
-        code = fingerprint(self._function), fingerprint(borrow_record), borrow_record.__module__
+        code = fingerprint(self._function), fingerprint(borrow_record)
         inputs = code, signature, codegen.magic_tuple(), _OPTIONS, sys.version, np.__version__
         name = f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr((inputs, numba.__version__)).encode())}"
         return caching.IndexDataCacheFile(str(_cache_folder()), name, source_stamp=0)

@@ -8,6 +8,8 @@ from ceosim.engine.store.codec import decode
 
 
 class GroupFigures(Struct, frozen=True):
+    """The figures of one group that readers need."""
+
     name: str
     market_size: float
     market_growth: float
@@ -33,6 +35,8 @@ class _ModelTier(Struct, frozen=True):
 
 
 class Figures(Struct, frozen=True):
+    """The figures of a scenario that readers need."""
+
     start: _Start
     economy: _Economy
     model_tiers: tuple[_ModelTier, ...]
@@ -40,4 +44,5 @@ class Figures(Struct, frozen=True):
 
 
 def logged_figures(event: RunStarted | ScenarioChanged) -> Figures:
+    """The figures of the scenario that an event holds."""
     return decode(bytes(event.scenario), Figures)

@@ -210,7 +210,13 @@ def test_unreadable_items_come_first_with_their_codes():
     unreadable = ["deal", {"offerings": fine}, [lead, []], [lead, [["A"]]], [lead, [{"plan": "A"}]], [lead, [5]]]
     results = sim.enterprise.send_enterprise_deal(reachable + unreadable)["results"]
     assert [result.get("error") for result in results] == [
-        *("invalid format", "missing customer_id", "offerings required"),
-        *("offering 0 too short", "offering 0 missing price", "offering 0 invalid"),
-        *("not found", "not enterprise", None),
+        "invalid format",
+        "missing customer_id",
+        "offerings required",
+        "offering 0 too short",
+        "offering 0 missing price",
+        "offering 0 invalid",
+        "not found",
+        "not enterprise",
+        None,
     ]

@@ -77,8 +77,12 @@ def test_readings_are_monthly_means_published_a_month_late():
     ]
     labels = {event.reading.day: (event.trend, event.phase) for _, event in published}
     assert [labels[day] for day in (1, 61, 151, 211, 271, 421)] == [
-        *(("neutral", "declining"), ("contraction", "declining"), ("contraction", "trough")),
-        *(("neutral", "recovering"), ("expansion", "recovering"), ("expansion", "peak")),
+        ("neutral", "declining"),
+        ("contraction", "declining"),
+        ("contraction", "trough"),
+        ("neutral", "recovering"),
+        ("expansion", "recovering"),
+        ("expansion", "peak"),
     ]
 
 
