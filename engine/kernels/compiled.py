@@ -49,20 +49,20 @@ def kernel(function: F) -> F:
         dispatcher._cache = _ContentCache(function)
         annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
         signature = tuple(starmap(compiled_type, zip(arguments, annotations, strict=True)))
-        _point_at(entry, dispatcher.compile(signature), owner=dispatcher)
+        _point_at(entry, dispatcher.compile(signature), dispatcher)
         return entry(*arguments)
 
     entry: Any = partial(first_call)  # a partial can be pointed elsewhere, and calling it costs no Python frame
     return cast(F, entry)
 
 
-def _point_at(entry: Any, machine_code: Callable[..., Any], owner: object) -> None:
-    """Make a partial call other code from now on, for everyone who has imported it, and keep that code's owner alive.
+def _point_at(entry: Any, machine_code: Callable[..., Any], dispatcher: object) -> None:
+    """Make a partial call other code from now on, for everyone who has imported it, and keep its dispatcher alive.
 
     A partial's function is read-only, and can be replaced only through the method that unpickling uses. That takes the
     function, its arguments, its keywords and the partial's attributes.
     """
-    entry.__setstate__((machine_code, (), None, {"owner": owner}))
+    entry.__setstate__((machine_code, (), None, {"dispatcher": dispatcher}))
 
 
 @cache

@@ -49,3 +49,8 @@ def test_code_with_nested_code_has_the_same_fingerprint_each_time_it_is_loaded()
 
     first, second = load(1), load(1)
     assert fingerprint(first) == fingerprint(second) != fingerprint(load(2))
+
+
+def test_code_that_has_moved_to_another_module_has_another_fingerprint():
+    here, there = (eval("lambda: 1", {"__name__": module}) for module in ("here", "there"))
+    assert fingerprint(here) != fingerprint(there)
