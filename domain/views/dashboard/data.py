@@ -50,6 +50,7 @@ class GetDashboard(Reader):
 
 
 def dashboard(world: World, past: Past) -> Data:
+    """The dashboard as data: the company now, and what happened in the latest step."""
     events: Happened = defaultdict(list)
     for event in past.last_step():
         events[type(event)].append(event)

@@ -8,6 +8,7 @@ _ENDINGS = {"horizon": "The last day has been played.", "bankrupt": "The company
 
 
 def dashboard_text(board: Data) -> str:
+    """The dashboard as text for a player to read."""
     sections = [
         [f"=== Week {(board['day'] + 6) // 7} Dashboard (Day {board['day']}) ==="],
         [

@@ -11,6 +11,7 @@ import xxhash
 
 @cache
 def word_lists(name: str) -> dict[str, Any]:
+    """The lists of words in one of this package's TOML files."""
     return tomllib.loads((files(__package__) / f"{name}.toml").read_text(encoding="utf-8"))
 
 

@@ -20,17 +20,21 @@ _REQUESTS = (
 
 
 def opening(move: Move, day: int) -> str:
+    """The message with which an enterprise asks for another plan, or threatens to leave."""
     patterns = _REQUESTS if move.thread_type == ThreadType.PLAN_CHANGE else _THREATS
     return pick(patterns, move.origin, f"opening on day {day}").format(plan=PLANS[move.plan], seats=move.seats)
 
 
 def counter(move: Move) -> str:
+    """The message of an enterprise's counter-offer."""
     return f"Counter-offer: Plan {PLANS[move.plan]}, ${move.price:.2f}/seat/month, 1-month contract."
 
 
 def acceptance(move: Move) -> str:
+    """The message with which an enterprise accepts an offer."""
     return f"Accepted: Plan {PLANS[move.plan]} at ${move.price:.2f}/seat/month, 1-month contract."
 
 
 def closing_record(move: Move) -> str:
+    """The system's record of a closed deal."""
     return f"[DEAL CLOSED] {move.seats} seats on Plan {PLANS[move.plan]} at ${move.price:.2f}/seat/month."

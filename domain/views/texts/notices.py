@@ -12,6 +12,7 @@ _VERDICTS = {"positive": "positive", "neutral": "mixed", "negative": "negative"}
 
 
 def new_lead(customer_id: int, seats: int) -> str:
+    """The notice of a new enterprise lead."""
     return f"New enterprise lead: customer {customer_id}, with {seats} seats, is waiting for an offer."
 
 
@@ -33,22 +34,27 @@ def of_move(move: Move) -> tuple[str, str]:
 
 
 def discovery(event: GroupSurveyed) -> str:
+    """The notice of a group that market research found."""
     return f"Market research found a new group: {event.name} ({GROUPS[event.group]})."
 
 
 def study(event: GroupSurveyed) -> str:
+    """The notice of a finished study."""
     return f"The study of {event.name} ({GROUPS[event.group]}) is done. Its insights are now at level {event.level}."
 
 
 def project(event: ProjectFinished) -> str:
+    """The notice of a finished R&D project."""
     return f"R&D project {event.project.project_id} ({event.name}) is done. Quality rose by {event.project.gain:.4f}."
 
 
 def reading(event: ReadingPublished) -> str:
+    """The notice of newly published economic figures."""
     return f"Figures for day {event.reading.day} are out. {event.shown()['description']}"
 
 
 def reception(event: CeoPostJudged) -> str:
+    """The notice of how the CEO's post was received."""
     strongest = sorted(event.scores.items(), key=lambda item: -abs(item[1]))[:3]
     scores = ", ".join(f"{group_id} {score:+.1f}" for group_id, score in strongest)
     return (

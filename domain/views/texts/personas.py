@@ -27,6 +27,7 @@ def _group_of(origin: int) -> str:
 
 @lru_cache(maxsize=16)  # a query asks for a row's columns one after another
 def persona(origin: int) -> Persona:
+    """The traits of the customer with this origin."""
     words, group = word_lists("personas"), _group_of(origin)
     lists = words["enterprise" if "E" in group else "individual"] | words["groups"][group]
     industry, role, skill = (pick(lists[name], origin, name) for name in ("industry", "role", "skill"))
@@ -56,6 +57,7 @@ def description(origin: int, seats: int, floor_band: int, usage_band: int, budge
 
 
 def full_name(origin: int) -> str:
+    """The given and family name of the customer with this origin."""
     names = word_lists("personas")["names"]
     return f"{pick(names['given'], origin, 'given')} {pick(names['family'], origin, 'family')}"
 

@@ -8,6 +8,7 @@ from ceosim.domain.views.texts.choosing import pick, word_lists
 
 
 def post_text(post: Post) -> str:
+    """The words of a post in the feed, which are the same whenever it is read."""
     words = word_lists("posts")
 
     def one(purpose: str, choices: Sequence[str]) -> str:

@@ -172,3 +172,14 @@ def test_an_interrupted_catch_up_leaves_no_trace(monkeypatch):
             patched.setattr(ServiceDayProjector, "handlers", dict.fromkeys(ServiceDayProjector.handlers, interrupt))
             run.query(SUMMARY)
         assert rows(run, SUMMARY) == rows(run.branch(), SUMMARY)
+
+
+@pytest.mark.parametrize("source", ["domain/names.py", "domain/money/ads.py", "engine/sql/packing.py"])
+def test_the_key_changes_with_any_code_that_projectors_reach(source, tmp_path, monkeypatch):
+    for layer in ("domain", "engine"):
+        shutil.copytree(tables.files(f"ceosim.{layer}"), tmp_path / layer, ignore=shutil.ignore_patterns("__pycache__"))
+    key = tables._projecting_code()
+    monkeypatch.setattr(tables, "files", lambda package: tmp_path / package.removeprefix("ceosim."))
+    assert tables._projecting_code.__wrapped__() == key
+    (tmp_path / source).write_bytes((tmp_path / source).read_bytes() + b"EDITED = True\n")
+    assert tables._projecting_code.__wrapped__() != key
