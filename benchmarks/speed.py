@@ -222,8 +222,16 @@ def _with_memory(work: Callable[[Path], object]) -> None:
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(ordinary, scale, scale_with_queries, memory, ten_times_the_advertising),
-        *(negotiations, three_times_the_negotiations, million, rebuild, start_up),
+        ordinary,
+        scale,
+        scale_with_queries,
+        memory,
+        ten_times_the_advertising,
+        negotiations,
+        three_times_the_negotiations,
+        million,
+        rebuild,
+        start_up,
     )
 }
 

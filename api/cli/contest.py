@@ -8,14 +8,16 @@ from cyclopts import App, Parameter
 
 from ceosim.api.cli.options import DEFAULT_GAME, AllWorkers, Cluster, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
-from ceosim.domain.command import Data, require_among
+from ceosim.api.sandbox.contest_game import SANDBOXED_REFEREE
+from ceosim.domain.command import require_among
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
 from ceosim.replays.agents.plan import read_plan
 from ceosim.replays.evaluation.contest import boards, rounds
+from ceosim.replays.evaluation.contest.board_page import shown_cells, write_board_page
 from ceosim.replays.evaluation.contest.folder import ContestFolder
 from ceosim.replays.evaluation.contest.submission import Stage, failures
-from ceosim.replays.evaluation.contest.terms import DEFAULT_PLAN, RULES_FILE, TRACKS, Faults, Weights, read_contest
+from ceosim.replays.evaluation.contest.terms import DEFAULT_PLAN, TERMS_FILE, TRACKS, Faults, Weights, read_contest
 from ceosim.replays.evaluation.jobs import Pool, open_pool
 from ceosim.replays.evaluation.sweeps.sweep import checked_seeds, parse_seeds
 from ceosim.replays.input.data_files import parse_assignments, scenario_changes
@@ -69,14 +71,14 @@ def create(
     require_among("weight", weights, Weights.__struct_fields__)
     require_among("fault", faults, Faults.__struct_fields__)
     carried_out = read_plan(plan or DEFAULT_PLAN)
-    figures = game.build(carried_out.scenario_changes())
+    scenario = game.build(carried_out.scenario_changes())
     changes = scenario_changes(game.scenario), parse_assignments(game.assignments)
     created = ContestFolder.create(
         folder,
         whole_number("--hidden-seeds", hidden_seeds, 1, 10_000),
         name=folder.resolve().name,
         rules=game.rules.lower(),
-        scenario=plain_data([*filter(None, changes), {"days": figures.days, "cash": figures.cash}]),
+        scenario=plain_data([*filter(None, changes), {"days": scenario.days, "cash": scenario.cash}]),
         public_seeds=list(map(str, checked_seeds(parse_seeds(public_seeds)))),
         limit_seconds=time_limit,
         limit_memory_mb=memory_limit,
@@ -88,7 +90,7 @@ def create(
     if json:
         print_json(created.contest)
     else:
-        print_text(f"Made the contest. Give entrants {folder / RULES_FILE}, and keep {folder / 'private'} to yourself.")
+        print_text(f"Made the contest. Give entrants {folder / TERMS_FILE}, and keep {folder / 'private'} to yourself.")
 
 
 @app.command(sort_key=1)
@@ -101,10 +103,10 @@ def check(
     json: JsonFlag = False,
 ) -> None:
     """Check and play a submission on the public seeds, as the organiser will."""
-    rules = read_contest(contest)
+    terms = read_contest(contest)
     with open_pool(workers) as pool:
-        results = rounds.check(rules, file, pool)
-    games = list(zip(rules.public_seeds, results, strict=True))
+        results = rounds.check(terms, file, SANDBOXED_REFEREE, pool)
+    games = list(zip(terms.public_seeds, results, strict=True))
     public_score = fmean(result.score for result in results)
     if json:
         print_json({"public_score": public_score, "games": dict(games)})
@@ -172,11 +174,11 @@ def board(
     if out:
         write_sheet(out, header, cells, replace=has_header(out, header))
     if html:
-        _write_page(html, title, headings, rows, contest.contest.weights, seeds)
+        write_board_page(html, title, headings, rows, contest.contest.weights, seeds)
     if json:
         print_json({"final": final, "board": rows, "hidden_seeds": seeds})
         return
-    print_table(headings, map(_shown, rows), title)
+    print_table(headings, map(shown_cells, rows), title)
     for remark in boards.remarks(contest, "hidden" if final else "public"):
         print_text(f"! {remark}")
     for path in filter(None, (out, html)):
@@ -185,23 +187,4 @@ def board(
 
 def _play_stage(contest: ContestFolder, stage: Stage, pool: Pool) -> None:
     with progress(f"Playing {stage} seeds, %", 100) as show:
-        rounds.play_stage(contest, stage, pool, lambda done, total: show(100 * done // total))
-
-
-def _shown(row: Data) -> list[object]:
-    return [f"{value:.2f}" if isinstance(value, float) else value for value in row.values()]
-
-
-def _write_page(
-    path: Path, title: str, headings: list[str], rows: list[Data], weights: Weights, seeds: list[str] | None
-) -> None:
-    from ceosim.replays.output.pages import bullets, details, note, page, table, write_page
-
-    method = f"The score is {weights.planning:g} × planning + {weights.execution:g} × execution. "
-    if seeds:
-        method += f"A track is {weights.public:g} × the mean on public seeds + {weights.hidden:g} × the mean on hidden "
-        method += f"seeds + {weights.worst:g} × the worst game."
-    else:
-        method += "A track is the team's best mean on the public seeds, which may not predict the hidden ones."
-    revealed = [details("The hidden seeds", bullets(seeds))] if seeds else []
-    write_page(path, page(title, table(headings, map(_shown, rows)), note(method), *revealed))
+        rounds.play_stage(contest, stage, SANDBOXED_REFEREE, pool, lambda done, total: show(100 * done // total))

@@ -22,9 +22,8 @@ from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row, ope
 from ceosim.replays.evaluation.results.result import FINISHED, Result
 from ceosim.replays.evaluation.sweeps.ablations import Ablation, ablations_of
 from ceosim.replays.evaluation.sweeps.entrant import Entrant
-from ceosim.replays.evaluation.sweeps.game import Arena
+from ceosim.replays.evaluation.sweeps.game import load_named_scenario
 from ceosim.replays.evaluation.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
-from ceosim.replays.input.data_files import load_scenario, parse_assignments
 from ceosim.replays.output.pages import write_page
 
 _Names = Annotated[Sequence[str], Parameter(show_default=False, json_list=False, consume_multiple=True)]
@@ -65,14 +64,14 @@ def sweep(
     """Play agents × seeds × scenarios into one CSV file. The same command again plays only what is missing."""
     if ablations and (scenario or len(rules) > 1 or len(days) > 1):
         raise Refused("--ablations brings its own scenarios, under one rule set and one full horizon.")
-    arena = partial(_arena, assignments, cash)
-    studies = ablations_of(partial(arena, rules[0]), days[0] if days else None) if ablations else []
-    arenas = [each for study in studies for each in study.arenas.values()] or list(
-        starmap(arena, product(rules, scenario or ("default",), days or (None,)))
+    load = partial(load_named_scenario, assignments, cash)
+    studies = ablations_of(partial(load, rules[0]), days[0] if days else None) if ablations else []
+    scenarios = [each for study in studies for each in study.scenarios.values()] or list(
+        starmap(load, product(rules, scenario or ("default",), days or (None,)))
     )
     entrants = [Entrant.parse(argument, whole_number("every", every, 1)) for argument in agent]
     listed = [] if seed and seeds is None else parse_seeds("10" if seeds is None else seeds)
-    wanted = Sweep(entrants, arenas, checked_seeds([*listed, *seed]))
+    wanted = Sweep(entrants, scenarios, checked_seeds([*listed, *seed]))
     checked_limit(time_limit)
 
     with open_pool(workers, cluster) as pool, open_results(out) as file:
@@ -90,13 +89,6 @@ def sweep(
     for failure in failures[:_FAILURES_SHOWN]:
         print_text(f"! {failure}")
     print_text(f"Wrote {html}" if html else f"To rank them: ceosim leaderboard {shlex.quote(str(out))}")
-
-
-def _arena(assignments: Sequence[str], cash: float | None, rules: str, source: str, days: int | None) -> Arena:
-    figures = load_scenario(rules.lower(), source, parse_assignments(assignments), days=days, cash=cash)
-    return Arena.of(
-        " ".join([Path(source).stem, *assignments, *([] if cash is None else [f"cash={cash:.0f}"])]), figures
-    )
 
 
 def _record(rows: Iterable[Row], file: ResultsFile, total: int) -> list[str]:

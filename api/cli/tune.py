@@ -14,13 +14,14 @@ from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.agents.loading import find_recipe
 from ceosim.replays.agents.recipes import ParameterFile
 from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
 from ceosim.replays.evaluation.tuning.scaling import scale_market
 from ceosim.replays.evaluation.tuning.search import HeldOut, Trainee, Trial, best, hold_out, search
 from ceosim.replays.evaluation.tuning.space import search_space
-from ceosim.replays.reading.scoring.wording import dollars
+from ceosim.replays.output.money import dollars
 
 
 def tune(
@@ -100,7 +101,7 @@ def _save(out: Path, agent: str, parameters: Data) -> None:
     file, _, attribute = agent.rpartition(":")
     name = f"{os.path.relpath(Path(file).resolve(), out.resolve().parent)}:{attribute}" if file else agent
     content = msgspec.json.encode(ParameterFile(agent=name, parameters=parameters))
-    out.write_bytes(msgspec.json.format(content) + b"\n")
+    write_whole(out, msgspec.json.format(content) + b"\n")
 
 
 def _show(tried: list[Trial], test: HeldOut, market_scale: float) -> None:

@@ -9,11 +9,11 @@ from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Sh
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
-from ceosim.replays.agents.loading import successor
 from ceosim.replays.input.data_files import parse_assignments
-from ceosim.replays.reading.scoring.wording import dollars
+from ceosim.replays.output.money import dollars
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif import review
+from ceosim.replays.whatif.agent_arm import successor
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.result import Arm, WhatIf
 

@@ -18,7 +18,11 @@ _MAX_DAILY_SPEND = 50_000  # all 130 advertising levers together then stay withi
 # The order is a promise to trained policies: a change needs a new version in the environment's id.
 LEVERS = (
     *(f"{setting}.{plan}" for setting in ("price", "model_tier", "quota", "offer") for plan in PLANS),
-    *("operations", "development", "capacity_tier", "research_project", "research_market"),
+    "operations",
+    "development",
+    "capacity_tier",
+    "research_project",
+    "research_market",
     *(f"{target}.{group}" for target in ("operations", "development", *CHANNELS) for group in GROUPS),
 )
 

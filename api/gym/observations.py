@@ -14,8 +14,18 @@ Observation = dict[str, NDArray[np.float64]]
 _LARGEST = 1e18  # above any cash that the game can hold
 _STANDING = ("day", "cash", "mrr", "individual_subscribers", "enterprise_accounts", "enterprise_seats", "open_issues")
 _LAST_STEP = (
-    *("usage_units", "individual_leads", "enterprise_leads", "new_individual_subscribers", "new_enterprise_seats"),
-    *("cancellations", "upgrades", "downgrades", "peak_overload", "downtime_minutes", "peak_p95_ms", "peak_error_rate"),
+    "usage_units",
+    "individual_leads",
+    "enterprise_leads",
+    "new_individual_subscribers",
+    "new_enterprise_seats",
+    "cancellations",
+    "upgrades",
+    "downgrades",
+    "peak_overload",
+    "downtime_minutes",
+    "peak_p95_ms",
+    "peak_error_rate",
 )
 
 

@@ -8,11 +8,12 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from ceosim.api.kit import write_kit
-from ceosim.api.sandbox.bubblewrap import Limits, Sandbox
+from ceosim.api.sandbox.bubblewrap import Limits, Sandbox, require_sandbox
 from ceosim.api.server.flaky import FlakyGame
 from ceosim.api.server.listening import listen
 from ceosim.engine.store.log import Entry
 from ceosim.replays.agents.plan import Plan, PlanAgent
+from ceosim.replays.evaluation.contest.rounds import Referee
 from ceosim.replays.evaluation.contest.scores import execution_score, planning_score
 from ceosim.replays.evaluation.contest.submission import GameResult
 from ceosim.replays.evaluation.contest.terms import Contest
@@ -37,7 +38,7 @@ class ContestGame:
     def play(self) -> tuple[GameResult, list[Entry]]:
         """The result, and the log that bears it out."""
         started = time.monotonic()
-        with Run.create(self.contest.figures(), self.seed, scored=True) as run:
+        with Run.create(self.contest.build_scenario(), self.seed, scored=True) as run:
             cause, detail, points = None, "", 0.0
             try:
                 points = self._plan(run, self.entry) if isinstance(self.entry, Plan) else self._execute(run, self.entry)
@@ -88,7 +89,7 @@ class ContestGame:
             raise _Failed("crashed", last_line[:_DETAIL_CHARACTERS])
         if not run.outcome:
             raise _Failed("incomplete", f"the program ended on day {run.day}, before the game did")
-        with Run.create(contest.figures(), self.seed) as flawless:
+        with Run.create(contest.build_scenario(), self.seed) as flawless:
             play(flawless, PlanAgent(contest.plan))
             return execution_score(run.log, flawless.log)
 
@@ -100,3 +101,10 @@ def _spelled_out(plan: Plan) -> object:
     """With the defaults that a plan file may leave out, so that an executor need not know them."""
     actions = [msgspec.structs.asdict(action) for action in plan.actions]
     return {"actions": actions, "weekly": msgspec.structs.asdict(plan.weekly)}
+
+
+def _play(contest: Contest, entry: Plan | bytes, seed: int) -> tuple[GameResult, list[Entry]]:
+    return ContestGame(contest, entry, seed).play()
+
+
+SANDBOXED_REFEREE = Referee(_play, require_sandbox)

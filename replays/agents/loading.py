@@ -1,17 +1,13 @@
 """Agents by name: the built-in ones, plan files, and users' own code."""
 
-import copy
 import importlib.util
-import os
 import sys
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import xxhash
 
 from ceosim.domain.command import Data
-from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.agents.baseline import baseline
 from ceosim.replays.agents.erratic import Erratic
@@ -21,8 +17,6 @@ from ceosim.replays.agents.strong import Strong
 from ceosim.replays.input.data_files import read_data
 from ceosim.replays.run.play import Agent
 from ceosim.replays.run.player import Player
-from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.agent_arm import Successor
 
 
 def idle(player: Player) -> None:
@@ -63,22 +57,6 @@ def find_recipe(name: str, folder: Path = Path()) -> Recipe:
     if name.endswith(".py"):
         raise Refused(f"name the agent in the file too, as in {name}:my_agent.")
     raise Refused(f"{unknown_name('agent', name, BUILT_IN)} Or give a plan (.json, .toml), or file.py:name.")
-
-
-def successor(agent: Agent | str | os.PathLike[str], run: Run, every: int) -> Successor:
-    """An agent for the arms of a what-if. One given as an object is copied for each, so that they share no memory."""
-    every = whole_number("every", every, 1)
-    if callable(agent):
-        return Successor(getattr(agent, "__name__", type(agent).__name__), partial(_copied, agent), every)
-    name = os.fspath(agent)
-    return Successor(name, partial(load_agent, name, int(run.history.start.seed)), every)
-
-
-def _copied(agent: Agent) -> Agent:
-    try:
-        return copy.deepcopy(agent)
-    except TypeError as error:
-        raise Refused(f"the agent cannot be copied for each arm: {error}. Name it as file.py:name.") from None
 
 
 def scenario_wishes(agent: Agent) -> Data:

@@ -2,45 +2,35 @@
 
 import re
 import tomllib
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import Changes, build_scenario, presets
 from ceosim.engine.errors import Refused, unknown_name
+from ceosim.replays.input.text_files import as_text, line_at, read_input
 
 ScenarioSource = str | Path | Changes | None
 
 
 def read_data(path: Path) -> dict[str, Any]:
     """A JSON file if its name ends in `.json`, and otherwise TOML."""
+    text = as_text(read_input(path), path)
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_INPUT_BYTES + 1)
-        if len(content) > MAX_INPUT_BYTES:
-            raise Refused(f"{path} is past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
-        text = content.decode("utf-8-sig")
         return msgspec.json.decode(text, type=dict) if path.suffix.lower() == ".json" else tomllib.loads(text)
-    except OSError as error:
-        raise Refused(f"cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Refused(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except msgspec.DecodeError as error:
-        raise Refused(f"{path} is not valid JSON: {_by_line(str(error), content)}.") from None
+        raise Refused(f"{path} is not valid JSON: {_by_line(str(error), text)}.") from None
     except (ValueError, RecursionError) as error:
         raise Refused(f"{path} is not valid {'JSON' if path.suffix.lower() == '.json' else 'TOML'}: {error}.") from None
 
 
-def _by_line(cause: str, content: bytes) -> str:
-    """msgspec counts bytes, and people count lines."""
+def _by_line(cause: str, text: str) -> str:
     if not (place := re.search(r"\(byte (\d+)\)", cause)):
         return cause
-    line = content.removeprefix(BOM_UTF8).count(b"\n", 0, int(place[1])) + 1
+    line = line_at(text, int(place[1]))
     return cause.replace(place[0], f"(line {line})").removeprefix("JSON is malformed: ")
 
 

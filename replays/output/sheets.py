@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TextIO
 
 from ceosim.engine.errors import Refused, unknown_name
+from ceosim.engine.store.whole_files import whole_file
+from ceosim.replays.input.text_files import read_text
 
-MAX_SHEET_BYTES = 64 * 2**20
 _SEPARATORS = ",;\t|"
 _ROWS_SEARCHED_FOR_HEADER = 30
 _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
@@ -158,14 +159,8 @@ def has_header(path: Path, columns: Sequence[str]) -> bool:
 def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, replace: bool = False) -> None:
     if path.exists() and not replace:
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
-    draft = path.with_name(f".{path.name}.draft")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            _write_rows(file, header, rows)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        _write_rows(file, header, rows)
 
 
 def _write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -176,17 +171,6 @@ def _write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[obj
 
 def _guarded(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
-
-
-def read_text(path: Path, save_as: str = "UTF-8") -> str:
-    if not path.is_file():
-        raise Refused(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
-    if path.stat().st_size > MAX_SHEET_BYTES:
-        raise Refused(f"{path} is larger than the limit of {MAX_SHEET_BYTES // 2**20} MiB.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refused(f"{path} is not UTF-8 text. Save it as {save_as}.") from None
 
 
 def _rows(path: Path, text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:

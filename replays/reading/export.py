@@ -11,6 +11,7 @@ from ceosim.domain.command import Data
 from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.engine.errors import Refused, unknown_name
+from ceosim.engine.store.whole_files import whole_folder
 from ceosim.replays.output.sheets import write_sheet
 from ceosim.replays.reading.recorded_plan import recorded_plan
 from ceosim.replays.reading.series import Series
@@ -30,21 +31,21 @@ _PLAN_FILE, _SCENARIO_FILE = "plan.json", "scenario.json"
 
 
 def export(history: History, folder: Path, parts: Sequence[str] = ()) -> Data:
-    """Returns the `files` written and, with a plan, the command to `play_back` and any `caveats`."""
+    """Write parts of a run. Returns the `files` and, with a plan, the command to `play_back` and any `caveats`."""
     names = list(dict.fromkeys(name for part in parts or USUAL_PARTS for name in _named(part)))
     sheets = {name: folder / f"{name}.csv" for name in names if name != "plan"}
     documents, result = _plan_documents(history, folder) if "plan" in names else ({}, {})
     files = [*sheets.values(), *documents]
     if taken := next((file for file in files if file.exists()), None):
         raise Refused(f"{taken} already exists. Choose another folder, or delete it first.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for file, content in documents.items():
-        file.write_bytes(content)
-    for name, file in sheets.items():
-        if name in _SERIES:
-            _write_rows(file, iter(_SERIES[name](history)))
-        else:
-            _write_table(file, history, name)
+    with whole_folder(folder) as draft:
+        for file, content in documents.items():
+            (draft / file.name).write_bytes(content)
+        for name, file in sheets.items():
+            if name in _SERIES:
+                _write_rows(draft / file.name, iter(_SERIES[name](history)))
+            else:
+                _write_table(draft / file.name, history, name)
     return {"files": [str(file) for file in files], **result}
 
 

@@ -26,19 +26,23 @@ from ceosim.domain.research.studies import GroupSurveyed
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.social.posts import PostsPublished
 from ceosim.replays.input.calls import Call
+from ceosim.replays.output.money import dollars_and_cents
 
 
 def sentence(event: Event) -> str:
     match event:
         case RunStarted():
-            return f"{event.days} days with {money(event.cash_cents / 100)}, {event.rules} rules, seed {event.seed}"
+            cash = dollars_and_cents(event.cash_cents / 100)
+            return f"{event.days} days with {cash}, {event.rules} rules, seed {event.seed}"
         case CommandHandled():
             return str(Call(event.tool, event.arguments)) + (f" was refused: {event.refusal}" if event.refusal else "")
         case MemoRecorded():
             return event.text
         case DayClosed():
             subscribers = event.groups["subscribers"].sum()
-            return f"cash {money(event.cash_cents / 100)}, subscribers {subscribers:,}, digest {event.digest}"
+            return (
+                f"cash {dollars_and_cents(event.cash_cents / 100)}, subscribers {subscribers:,}, digest {event.digest}"
+            )
         case ServiceRan():
             return f"{event.total_units:,} of {event.capacity_units:,} units, {event.downtime_minutes} minutes down"
         case LeadsArrived():
@@ -48,11 +52,13 @@ def sentence(event: Event) -> str:
         case EnterprisesMoved():
             return _tally(MoveKind, event.moves["kind"])
         case BillsPaid():
-            return f"{money(event.bills['amount_cents'].sum() / 100)} from {len(event.bills):,} bills"
+            return f"{dollars_and_cents(event.bills['amount_cents'].sum() / 100)} from {len(event.bills):,} bills"
         case AdsShown():
-            return f"earned {money(event.income_cents / 100)}"
+            return f"earned {dollars_and_cents(event.income_cents / 100)}"
         case CostsBooked():
-            return ", ".join(f"{name} {money(cents / 100)}" for name, cents in plain_fields(event).items() if cents)
+            return ", ".join(
+                f"{name} {dollars_and_cents(cents / 100)}" for name, cents in plain_fields(event).items() if cents
+            )
         case GroupSurveyed():
             return f"{GROUPS[event.group]} ({event.name}) at level {event.level}, by {event.cause}"
         case PostsPublished():
@@ -66,10 +72,6 @@ def plain_fields(event: Event) -> Data:
         name: value for name, value in msgspec.structs.asdict(event).items() if not isinstance(value, msgspec.Raw)
     }
     return msgspec.json.decode(msgspec.json.encode(fields, enc_hook=len), type=dict)
-
-
-def money(dollars: float) -> str:
-    return f"{'-' if dollars < 0 else ''}${abs(dollars):,.2f}"
 
 
 def words(member: IntEnum) -> str:

@@ -24,8 +24,15 @@ from ceosim.replays.run.history import History
 
 INCOME = ("subscription_payment", "ad_revenue")
 COSTS = (
-    *("compute", "capacity", "operations", "development", "advertising", "lead_acquisition_cost"),
-    *("research_project", "market_research", "group_research"),
+    "compute",
+    "capacity",
+    "operations",
+    "development",
+    "advertising",
+    "lead_acquisition_cost",
+    "research_project",
+    "market_research",
+    "group_research",
 )
 _STOCKS = ("subscribers", "seats", "mrr", "open_issues")
 _FLOWS = ("leads", "sign_ups", "cancellations", "lost_accounts", "upgrades", "downgrades")

@@ -21,12 +21,21 @@ from ceosim.domain.play import Event
 from ceosim.domain.service.issues import SupportWorked
 from ceosim.domain.social.posts import PostsPublished
 from ceosim.domain.state.customer import ThreadType
-from ceosim.replays.reading.sentences import money, words
+from ceosim.replays.output.money import dollars_and_cents
+from ceosim.replays.reading.sentences import words
 
 ABOUT_CUSTOMERS: frozenset[type[Event]] = frozenset(
     {
-        *(LeadsArrived, BillsPaid, SupportWorked, SubscribersReconsidered, AdsShown, PostsPublished),
-        *(OffersSent, EnterprisesMoved, ThreadsRejected, TargetingChanged),
+        LeadsArrived,
+        BillsPaid,
+        SupportWorked,
+        SubscribersReconsidered,
+        AdsShown,
+        PostsPublished,
+        OffersSent,
+        EnterprisesMoved,
+        ThreadsRejected,
+        TargetingChanged,
     }
 )
 
@@ -50,7 +59,10 @@ def part_in(event: Event, customer: int) -> Iterator[Line]:
             yield from ((_move(row), row) for row in _own(event.moves, customer))
         case AdsShown():
             for row in _own(event.new_rates, customer):
-                yield f"Now sees ads at strength {row['strength']:g}, worth {money(row['income'])} a day.", row
+                yield (
+                    f"Now sees ads at strength {row['strength']:g}, worth {dollars_and_cents(row['income'])} a day.",
+                    row,
+                )
         case PostsPublished():
             for post_id, post in enumerate(event.posts, event.first_id):
                 if post.author_id == customer:
@@ -67,8 +79,8 @@ def _arrival(event: LeadsArrived, customer: int) -> Iterator[Line]:
     seats = f", with {lead['seats']:,} seats" if IS_ENTERPRISE[batch["group"]] else ""
     yield f"Arrived as a lead in {GROUPS[batch['group']]} {way}{seats}.", {"lead": lead, "batch": batch}
 
-    plan = f"plan {PLANS[lead['plan']]} at {money(event.list_prices[lead['plan']])}"
-    plan += f" less {money(batch['promotion'])} on the first bill" if batch["promotion"] else ""
+    plan = f"plan {PLANS[lead['plan']]} at {dollars_and_cents(event.list_prices[lead['plan']])}"
+    plan += f" less {dollars_and_cents(batch['promotion'])} on the first bill" if batch["promotion"] else ""
     outcome = {
         Fate.LOST: f"Weighed {plan}, and did not subscribe.",
         Fate.SUBSCRIBED: f"Subscribed to {plan}.",
@@ -81,7 +93,8 @@ def _arrival(event: LeadsArrived, customer: int) -> Iterator[Line]:
     traits: Data = next((row["traits"] for row in _own(stayers, customer)), {})
     if traits:
         outcome += (
-            f" Hidden: a budget of {money(traits['budget'])}, a quality floor of {traits['quality_floor']:.2f},"
+            f" Hidden: a budget of {dollars_and_cents(traits['budget'])},"
+            f" a quality floor of {traits['quality_floor']:.2f},"
             f" and an appetite of {traits['appetite']:,.0f} units a day."
         )
     yield outcome, {"traits": traits}
@@ -91,8 +104,8 @@ def _bill(bill: Data) -> str:
     if bill["suspended"]:
         return "Was not billed, while threatening to leave."
     seats = f" for {bill['seats']:,} seats" if IS_ENTERPRISE[bill["group"]] else ""
-    promotion = f", after a promotion of {money(bill['promotion'])} a seat" if bill["promotion"] else ""
-    return f"Paid {money(bill['amount_cents'] / 100)}{seats}{promotion}."
+    promotion = f", after a promotion of {dollars_and_cents(bill['promotion'])} a seat" if bill["promotion"] else ""
+    return f"Paid {dollars_and_cents(bill['amount_cents'] / 100)}{seats}{promotion}."
 
 
 def _renewal(renewal: Data) -> str:
@@ -102,17 +115,18 @@ def _renewal(renewal: Data) -> str:
             return f"Cancelled, for reasons that no offer would have changed. {mood}"
         case Verdict.CANCELLED:
             return f"Cancelled: no plan was worth its price. {mood}"
-    return f"{words(verdict).capitalize()} to plan {PLANS[renewal['plan']]} at {money(renewal['price'])}."
+    return f"{words(verdict).capitalize()} to plan {PLANS[renewal['plan']]} at {dollars_and_cents(renewal['price'])}."
 
 
 def _offer(offer: Data) -> str:
     options = offer["options"]
     pairs = zip(options["plans"][: options["count"]], options["prices"], strict=False)
-    return f"Was offered {' or '.join(f'plan {PLANS[plan]} at {money(price)}' for plan, price in pairs)} a seat."
+    offers = " or ".join(f"plan {PLANS[plan]} at {dollars_and_cents(price)}" for plan, price in pairs)
+    return f"Was offered {offers} a seat."
 
 
 def _move(move: Data) -> str:
-    terms = f"plan {PLANS[move['plan']]} at {money(move['price'])} a seat"
+    terms = f"plan {PLANS[move['plan']]} at {dollars_and_cents(move['price'])} a seat"
     deed = {
         MoveKind.OPENED: f"Opened a {words(ThreadType(move['thread_type']))} thread.",
         MoveKind.COUNTERED: f"Countered with {terms}.",

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from ceosim.engine.errors import Refused
+from ceosim.replays.input.text_files import read_text
 from ceosim.replays.output import pages
 from ceosim.replays.output.pages import Markup, Section, short_number
-from ceosim.replays.output.sheets import read_text
 from ceosim.replays.report.charts import BLUE, ORANGE, by_day
 from ceosim.replays.whatif.result import FORMAT_VERSION, PERCENTILES, WhatIf
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ceosim.domain.names import GROUPS
 from ceosim.replays.output import pages
+from ceosim.replays.output.money import dollars
 from ceosim.replays.output.pages import Markup, short_number
-from ceosim.replays.reading.scoring.wording import OUTCOMES, dollars, measure_rows
+from ceosim.replays.reading.scoring.wording import OUTCOMES, measure_rows
 from ceosim.replays.reading.series import Column
 from ceosim.replays.report.charts import RUNNING_COSTS
 from ceosim.replays.report.subject import Subject
@@ -42,8 +43,13 @@ def standings(runs: Sequence[Subject]) -> Markup:
     header = "Run", "Cash", "Days", "Outcome", "Peak monthly revenue", "Peak subscribers", "Game"
     rows = [
         (
-            *(run.name, dollars(run.score.final_cash), f"{run.last_day:,}", OUTCOMES[run.score.outcome]),
-            *(dollars(run.series.total("mrr").max()), f"{run.series.total('subscribers').max():,.0f}", game(run)),
+            run.name,
+            dollars(run.score.final_cash),
+            f"{run.last_day:,}",
+            OUTCOMES[run.score.outcome],
+            dollars(run.series.total("mrr").max()),
+            f"{run.series.total('subscribers').max():,.0f}",
+            game(run),
         )
         for run in sorted(runs, key=lambda run: -run.score.final_cash)
     ]
@@ -70,9 +76,12 @@ def groups(run: Subject) -> Markup:
     subscribers, mrr = by_group("subscribers"), by_group("mrr")
     rows = [
         (
-            *(f"{GROUPS[group]} {run.figures.groups[group].name}", f"{leads[group]:,.0f}"),
-            *(f"{sign_ups[group] / leads[group]:.0%}", f"{subscribers[:, group].max():,.0f}"),
-            *(f"{subscribers[-1, group]:,.0f}", dollars(mrr[:, group].max())),
+            f"{GROUPS[group]} {run.figures.groups[group].name}",
+            f"{leads[group]:,.0f}",
+            f"{sign_ups[group] / leads[group]:.0%}",
+            f"{subscribers[:, group].max():,.0f}",
+            f"{subscribers[-1, group]:,.0f}",
+            dollars(mrr[:, group].max()),
         )
         for group in run.leading_groups()
     ]

@@ -22,8 +22,16 @@ from ceosim.replays.run.history import History
 _ONLY_NOTES = ("log_rationale", "log_forecast", *STEPPING_TOOLS)
 _READ: frozenset[type[Event]] = frozenset(
     {
-        *(CommandHandled, MemoRecorded, CompetitorLaunched, ProjectStarted, ProjectFinished, GroupSurveyed),
-        *(Branched, LuckChanged, ScenarioChanged, ShockScheduled),
+        CommandHandled,
+        MemoRecorded,
+        CompetitorLaunched,
+        ProjectStarted,
+        ProjectFinished,
+        GroupSurveyed,
+        Branched,
+        LuckChanged,
+        ScenarioChanged,
+        ShockScheduled,
     }
 )
 

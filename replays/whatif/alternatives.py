@@ -9,8 +9,8 @@ from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.cores import choose_workers, results_of
 from ceosim.replays.whatif.experiment import MAX_FUTURES, effect_between, play_under_recording
+from ceosim.replays.whatif.recorded_arm import ArmHistory
 from ceosim.replays.whatif.recording import Recording
-from ceosim.replays.whatif.rehearsal import Course
 from ceosim.replays.whatif.result import Effect
 
 
@@ -29,9 +29,12 @@ def effects_of_alternatives(
     arms = len(changes) * futures
     play = partial(play_under_recording, start.world.snapshot(), Recording([]))
     jobs = (partial(play, change, until, luck) for change in changes for luck in range(1, futures + 1))
-    courses: list[Course] = []
-    for course in results_of(jobs, choose_workers(workers, start.history, arms, arms * (until - start.day))):
-        courses.append(course)
+    arm_histories: list[ArmHistory] = []
+    for arm_history in results_of(jobs, choose_workers(workers, start.history, arms, arms * (until - start.day))):
+        arm_histories.append(arm_history)
         if on_progress:
-            on_progress(len(courses) / arms)
-    return [effect_between(courses[:futures], courses[at : at + futures]) for at in range(futures, arms, futures)]
+            on_progress(len(arm_histories) / arms)
+    return [
+        effect_between(arm_histories[:futures], arm_histories[at : at + futures])
+        for at in range(futures, arms, futures)
+    ]

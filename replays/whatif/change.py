@@ -19,7 +19,7 @@ from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.input.calls import Call, parse_call
-from ceosim.replays.whatif.recording import Deed
+from ceosim.replays.whatif.recording import RecordedCall
 
 _READ_ONLY_AT_THE_START = ("days", "cash", "start.reputation", "groups.*.known_at_start", "*.leads_per_1000_usd.*")
 _DROP = re.compile(r"(?P<call>.*?)\s*(?:@\s*(?P<first>\d{1,9})\s*(?P<onwards>-\s*(?P<last>\d{1,9})?)?)?", re.DOTALL)
@@ -78,7 +78,7 @@ def read_calls(given: Iterable[str | Call]) -> list[Call]:
     return calls
 
 
-def find_dropped(text: str, deeds: Sequence[Deed], day: int) -> list[Deed]:
+def find_dropped(text: str, recorded_calls: Sequence[RecordedCall], day: int) -> list[RecordedCall]:
     """`text` is a tool, a call or `all`, and then `@56`, `@56-84` or `@56-`. With no day it means the what-if's own."""
     parts = _DROP.fullmatch(text.strip())
     assert parts
@@ -87,10 +87,14 @@ def find_dropped(text: str, deeds: Sequence[Deed], day: int) -> list[Deed]:
     if first < day:
         raise Refused(f"cannot drop {text!r:.80}: the what-if begins on day {day}.")
     wanted = None if parts["call"].lower() == "all" else parse_call(parts["call"])
-    alike = [deed for deed in deeds if deed.is_decision and (wanted is None or _matches(deed.call, wanted))]
-    if found := [deed for deed in alike if first <= deed.day <= last]:
+    alike = [
+        recorded
+        for recorded in recorded_calls
+        if recorded.is_decision and (wanted is None or _matches(recorded.call, wanted))
+    ]
+    if found := [recorded for recorded in alike if first <= recorded.day <= last]:
         return found
-    days = ", ".join(map(str, list(dict.fromkeys(deed.day for deed in alike))[:10]))
+    days = ", ".join(map(str, list(dict.fromkeys(recorded.day for recorded in alike))[:10]))
     hint = f"Such decisions were made on day {days}." if days else f"There is none from day {day} on."
     when = f"day {first}" if first == last else f"days {first} to {last}"
     raise Refused(f"nothing to drop: no call like {parts['call']!r:.80} changed anything on {when}. {hint}")

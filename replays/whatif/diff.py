@@ -24,12 +24,21 @@ from ceosim.domain.state.settings import Scoped, Settings, Target
 from ceosim.domain.validation import whole_number
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change, figures_changed
-from ceosim.replays.whatif.recording import Deed, read_recording
+from ceosim.replays.whatif.recording import RecordedCall, read_recording
 
 _MONEY_EVENTS: frozenset[type[Event]] = frozenset(
     (
-        *(RunStarted, BillsPaid, LeadsArrived, CostsBooked, AdsShown, MarketSearched, StudyStarted, ProjectStarted),
-        *(ServiceRan, DayClosed, TargetingChanged),  # these say whose share a sum is
+        RunStarted,
+        BillsPaid,
+        LeadsArrived,
+        CostsBooked,
+        AdsShown,
+        MarketSearched,
+        StudyStarted,
+        ProjectStarted,
+        ServiceRan,
+        DayClosed,
+        TargetingChanged,  # these say whose share a sum is
     )
 )
 
@@ -105,7 +114,7 @@ def _done_by_day(run: Run) -> dict[int, Counter[str]]:
     start = run.history.start
     scenario = start.new_world().scenario if start.rules_version == RULES_VERSION else None
     for step in read_recording(run.log, 0, Settings()).steps:
-        if isinstance(step, Deed):
+        if isinstance(step, RecordedCall):
             words = [str(step.call)] if step.is_decision else []
         elif isinstance(event := step.event, LuckChanged):
             words = [f"luck {event.luck}"]

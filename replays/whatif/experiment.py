@@ -15,11 +15,11 @@ from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import EventLog, Kind
 from ceosim.replays.input.calls import Call
 from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.agent_arm import Successor, play_arm
+from ceosim.replays.whatif.agent_arm import ReplacementAgent, play_arm
 from ceosim.replays.whatif.change import Change, find_dropped, read_calls
 from ceosim.replays.whatif.cores import choose_workers, results_of
+from ceosim.replays.whatif.recorded_arm import ArmHistory, RecordedArm
 from ceosim.replays.whatif.recording import Recording, read_recording
-from ceosim.replays.whatif.rehearsal import Course, Rehearsal
 from ceosim.replays.whatif.result import PERCENTILES, Arm, Effect, WhatIf
 
 MAX_FUTURES = 10_000
@@ -39,7 +39,7 @@ def what_if(
     figures: Mapping[str, Any] | None = None,
     shocks: Mapping[int, float] | None = None,
     hold: bool = True,
-    successor: Successor | None = None,
+    successor: ReplacementAgent | None = None,
     futures: int = 0,
     until: int | None = None,
     out: Path | None = None,
@@ -56,27 +56,29 @@ def what_if(
     if successor and drop:
         raise Refused("an agent takes the place of all recorded actions, so there is none to drop.")
     recording = Recording([]) if successor else read_recording(run.log, position, fork.settings)
-    dropped = frozenset(deed.position for text in drop for deed in find_dropped(text, recording.deeds, day))
+    dropped = frozenset(
+        recorded.position for text in drop for recorded in find_dropped(text, recording.recorded_calls, day)
+    )
     change = Change(calls, dropped, plain_data(figures or {}), dict(shocks or {}), hold)
     if not (changes := change.in_words() + [f"without {text}" for text in drop]):
         raise Refused("a what-if needs a change: an action to do or drop, a scenario figure, or a shock.")
 
-    play: Callable[[Change, int, int | None], Course]
+    play: Callable[[Change, int, int | None], ArmHistory]
     if successor:
         play = partial(_under_agent, run.folder or run.log, day, successor)
     else:
         play = partial(play_under_recording, fork.snapshot(), recording)
     play(change, day, None)  # whatever is wrong with the change shows now, before the long part
     if out:
-        _save(run, day, out, change, until, successor or Rehearsal(fork, recording, change))
+        _save(run, day, out, change, until, successor or RecordedArm(fork, recording, change))
 
     lucks = range(1, futures + 1) if futures else [None]
     jobs = [partial(play, arm, until, luck) for luck in lucks for arm in (Change(), change)]
-    courses: list[Course] = []
-    for course in results_of(jobs, choose_workers(workers, run.history, len(jobs), len(jobs) * (until - day))):
-        courses.append(course)
+    arm_histories: list[ArmHistory] = []
+    for arm_history in results_of(jobs, choose_workers(workers, run.history, len(jobs), len(jobs) * (until - day))):
+        arm_histories.append(arm_history)
         if on_arm:
-            on_arm(len(courses))
+            on_arm(len(arm_histories))
     return WhatIf(
         run=str(run.folder) if run.folder else None,
         day=day,
@@ -84,42 +86,44 @@ def what_if(
         changes=changes,
         agent=successor.name if successor else None,
         futures=futures,
-        effect=effect_between(courses[::2], courses[1::2]),
-        unchanged=_arm(courses[::2], until - day + 1),
-        changed=_arm(courses[1::2], until - day + 1),
+        effect=effect_between(arm_histories[::2], arm_histories[1::2]),
+        unchanged=_arm(arm_histories[::2], until - day + 1),
+        changed=_arm(arm_histories[1::2], until - day + 1),
     )
 
 
-def play_under_recording(snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None) -> Course:
-    course = Rehearsal(World.from_snapshot(snapshot), recording, change, luck).play(until)
-    course.done.clear()
-    return course
+def play_under_recording(
+    snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None
+) -> ArmHistory:
+    arm_history = RecordedArm(World.from_snapshot(snapshot), recording, change, luck).play(until)
+    arm_history.done.clear()
+    return arm_history
 
 
 def _under_agent(
-    source: Path | EventLog, day: int, successor: Successor, change: Change, until: int, luck: int | None
-) -> Course:
+    source: Path | EventLog, day: int, successor: ReplacementAgent, change: Change, until: int, luck: int | None
+) -> ArmHistory:
     parent = Run.open(source, writable=False) if isinstance(source, Path) else Run(source, writable=False)
     with parent, parent.branch(day, luck=luck) as arm:
         return play_arm(arm, change, successor, until, own_luck=luck is None)
 
 
-def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: Successor | Rehearsal) -> None:
+def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: ReplacementAgent | RecordedArm) -> None:
     with run.branch(day, folder) as arm:
-        if isinstance(player, Successor):
+        if isinstance(player, ReplacementAgent):
             play_arm(arm, change, player, until, own_luck=True)
             return
-        for its_day, deed in player.play(until).done:
+        for its_day, recorded in player.play(until).done:
             if its_day > arm.day:
                 arm.step(its_day - arm.day)
-            if isinstance(deed, Call):
-                arm.call(*deed)
+            if isinstance(recorded, Call):
+                arm.call(*recorded)
             else:
-                arm.record(Kind.CHANGE, [deed])
+                arm.record(Kind.CHANGE, [recorded])
         arm.step(until - arm.day)
 
 
-def effect_between(unchanged: Sequence[Course], changed: Sequence[Course]) -> Effect:
+def effect_between(unchanged: Sequence[ArmHistory], changed: Sequence[ArmHistory]) -> Effect:
     gaps = np.array([new.cash_cents[-1] - old.cash_cents[-1] for old, new in zip(unchanged, changed, strict=True)])
     mean = float(gaps.mean()) / 100
     if len(gaps) < 2:
@@ -130,14 +134,22 @@ def effect_between(unchanged: Sequence[Course], changed: Sequence[Course]) -> Ef
     return Effect(round(mean, 2), round(mean - reach, 2), round(mean + reach, 2))
 
 
-def _arm(courses: Sequence[Course], days: int) -> Arm:
-    cash = np.array([np.pad(course.cash_cents, (0, days - len(course.cash_cents)), "edge") for course in courses]) / 100
+def _arm(arm_histories: Sequence[ArmHistory], days: int) -> Arm:
+    cash = (
+        np.array(
+            [
+                np.pad(arm_history.cash_cents, (0, days - len(arm_history.cash_cents)), "edge")
+                for arm_history in arm_histories
+            ]
+        )
+        / 100
+    )
     percentiles = np.percentile(cash, PERCENTILES, axis=0).round(2).tolist()
     return Arm(
         final_cash=round(float(cash[:, -1].mean()), 2),
-        bankruptcy_risk=sum(course.bankrupt for course in courses) / len(courses),
-        skipped=sum(course.skipped for course in courses) / len(courses),
-        overridden=sum(course.overridden for course in courses) / len(courses),
+        bankruptcy_risk=sum(arm_history.bankrupt for arm_history in arm_histories) / len(arm_histories),
+        skipped=sum(arm_history.skipped for arm_history in arm_histories) / len(arm_histories),
+        overridden=sum(arm_history.overridden for arm_history in arm_histories) / len(arm_histories),
         final_cash_by_future=cash[:, -1].tolist(),
         cash_percentiles={f"p{level}": row for level, row in zip(PERCENTILES, percentiles, strict=True)},
     )

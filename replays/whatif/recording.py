@@ -23,12 +23,12 @@ from ceosim.domain.state.settings import Settings
 from ceosim.engine.store.log import EventLog, Kind
 from ceosim.replays.input.calls import Call
 from ceosim.replays.whatif.origins import ORIGIN_EVENTS, CustomerOrigin, Origins, PostOrigin
-from ceosim.replays.whatif.settings import Key, figures_of, scopes_named
+from ceosim.replays.whatif.settings import Key, scopes_named, setting_values
 
 _NO_PART_OF_THE_WORLD = (MemoRecorded, ForecastsMade, CodeKept)
 
 
-class Deed(Struct, frozen=True):
+class RecordedCall(Struct, frozen=True):
     """A call as the player made it. Unless a subclass says more, it can be made again as it stands."""
 
     day: int
@@ -40,7 +40,7 @@ class Deed(Struct, frozen=True):
         return True
 
 
-class Setting(Deed, frozen=True):
+class RecordedSetting(RecordedCall, frozen=True):
     scopes: tuple[str, ...]
     changes: dict[Key, tuple[float | None, float | None]]  # before and after; None where a map has no such key
 
@@ -55,15 +55,15 @@ class Deal(Struct, frozen=True):
     needs_thread: bool  # an answer, which must not open a renegotiation where there is nothing to answer
 
 
-class Deals(Deed, frozen=True):
+class RecordedDeals(RecordedCall, frozen=True):
     deals: list[Deal]
 
 
-class Reply(Deed, frozen=True):
+class RecordedReply(RecordedCall, frozen=True):
     post_id: int
 
 
-class Intervention(Struct, frozen=True):
+class RecordedWorldChange(Struct, frozen=True):
     """An experimenter's change to the world, in a run that is a branch."""
 
     day: int
@@ -74,13 +74,13 @@ class Intervention(Struct, frozen=True):
 class Recording(Struct, frozen=True):
     """`customers` and `posts` give the origin of each id that a setting or a reply names."""
 
-    steps: list[Deed | Intervention]
+    steps: list[RecordedCall | RecordedWorldChange]
     customers: dict[str, CustomerOrigin | int] = {}
     posts: dict[int, PostOrigin | int] = {}
 
     @property
-    def deeds(self) -> list[Deed]:
-        return [step for step in self.steps if isinstance(step, Deed)]
+    def recorded_calls(self) -> list[RecordedCall]:
+        return [step for step in self.steps if isinstance(step, RecordedCall)]
 
     def after(self, position: int) -> "Recording":
         return replace(self, steps=[step for step in self.steps if step.position > position])
@@ -89,9 +89,9 @@ class Recording(Struct, frozen=True):
 def read_recording(log: EventLog, position: int, settings: Settings) -> Recording:
     """All that follows a position, at which these settings were in force."""
     steps = list(_steps(log, position, Settings(settings.config, dict(settings.targeted))))
-    keys = [key for step in steps if isinstance(step, Setting) for key in step.changes]
+    keys = [key for step in steps if isinstance(step, RecordedSetting) for key in step.changes]
     customers = {key[2] for key in keys if key[1] == "by_customer"}
-    posts = {step.post_id for step in steps if isinstance(step, Reply)}
+    posts = {step.post_id for step in steps if isinstance(step, RecordedReply)}
     origins = Origins()
     if customers or posts:
         for entry in log.entries(position + 1, steps[-1].position):
@@ -101,38 +101,42 @@ def read_recording(log: EventLog, position: int, settings: Settings) -> Recordin
     )
 
 
-def _steps(log: EventLog, position: int, settings: Settings) -> Iterator[Deed | Intervention]:
+def _steps(log: EventLog, position: int, settings: Settings) -> Iterator[RecordedCall | RecordedWorldChange]:
     for entry in log.entries(position + 1):
         if entry.kind == Kind.CHANGE:
             for event in read_events(entry.payload):
                 if isinstance(event, LuckChanged | ScenarioChanged | ShockScheduled):
-                    yield Intervention(entry.day, entry.position, event)
+                    yield RecordedWorldChange(entry.day, entry.position, event)
         elif entry.kind == Kind.COMMAND:
             asked, *events = read_events(entry.payload)
             if isinstance(asked, CommandHandled) and events and not isinstance(events[0], _NO_PART_OF_THE_WORLD):
-                yield _deed(entry.day, entry.position, Call(asked.tool, asked.arguments), events[0], settings)
+                yield _recorded_call(entry.day, entry.position, Call(asked.tool, asked.arguments), events[0], settings)
 
 
-def _deed(day: int, position: int, call: Call, event: Event, settings: Settings) -> Deed:
+def _recorded_call(day: int, position: int, call: Call, event: Event, settings: Settings) -> RecordedCall:
     match event:
         case ConfigChanged() | TargetingChanged():
-            before = figures_of(settings, call.tool)
+            before = setting_values(settings, call.tool)
             if isinstance(event, ConfigChanged):
                 settings.config = event.config
             else:
                 settings.targeted[event.target] = event.setting
-            after = figures_of(settings, call.tool)
+            after = setting_values(settings, call.tool)
             pairs = {key: (before.get(key), after.get(key)) for key in before | after}
-            return Setting(day, position, call, scopes_named(call), {k: p for k, p in pairs.items() if p[0] != p[1]})
+            return RecordedSetting(
+                day, position, call, scopes_named(call), {k: p for k, p in pairs.items() if p[0] != p[1]}
+            )
         case OffersSent():
             offers = event.offers[["origin", "turn", "options"]].tolist()
             deals = [Deal(origin, _offerings(*options), needs_thread=turn > 0) for origin, turn, options in offers]
-            return Deals(day, position, call, deals)
+            return RecordedDeals(day, position, call, deals)
         case ThreadsRejected():
-            return Deals(day, position, call, [Deal(origin, None, True) for origin in event.moves["origin"].tolist()])
+            return RecordedDeals(
+                day, position, call, [Deal(origin, None, True) for origin in event.moves["origin"].tolist()]
+            )
         case CeoPosted(reply_to_post_id=int(post_id)):
-            return Reply(day, position, call, post_id)
-    return Deed(day, position, call)
+            return RecordedReply(day, position, call, post_id)
+    return RecordedCall(day, position, call)
 
 
 def _offerings(count: int, plans: list[int], prices: list[float]) -> list[tuple[str, float]]:

@@ -17,8 +17,8 @@ from ceosim.engine.store.log import Kind
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.cores import choose_workers, results_of
-from ceosim.replays.whatif.recording import Deals, Deed, Recording, Setting, read_recording
-from ceosim.replays.whatif.rehearsal import Course, OutOfTime, Rehearsal
+from ceosim.replays.whatif.recorded_arm import ArmHistory, OutOfTime, RecordedArm
+from ceosim.replays.whatif.recording import RecordedCall, RecordedDeals, RecordedSetting, Recording, read_recording
 from ceosim.replays.whatif.settings import Key
 
 CAUTION = (
@@ -69,27 +69,37 @@ def explain(
     recording, memos = read_recording(run.log, 0, Settings()), _memos(run)
     decisions = sorted(_decisions(recording, until), key=_boldness, reverse=True)
 
-    def jobs() -> Iterator[Callable[[], Course | None]]:
-        for deeds in decisions:
+    def jobs() -> Iterator[Callable[[], ArmHistory | None]]:
+        for recorded_calls in decisions:
             if deadline and time.time() > deadline:
                 return
-            position, change = deeds[0].position - 1, Change(dropped=frozenset(deed.position for deed in deeds))
+            position, change = (
+                recorded_calls[0].position - 1,
+                Change(dropped=frozenset(recorded.position for recorded in recorded_calls)),
+            )
             snapshot = run.history.rebuild(position).snapshot()
             yield partial(_without, snapshot, recording.after(position), change, until, deadline)
 
-    days = sum(until - deeds[0].day for deeds in decisions)
-    courses: dict[int, Course | None] = {}
-    for index, course in enumerate(results_of(jobs(), choose_workers(workers, run.history, len(decisions), days))):
-        courses[index] = course
+    days = sum(until - recorded_calls[0].day for recorded_calls in decisions)
+    arm_histories: dict[int, ArmHistory | None] = {}
+    for index, arm_history in enumerate(results_of(jobs(), choose_workers(workers, run.history, len(decisions), days))):
+        arm_histories[index] = arm_history
         if on_decision:
             on_decision(index + 1, len(decisions))
 
     examined, unexamined = [], []
-    for index, deeds in enumerate(decisions):
-        about = deeds[0].day, deeds[0].call.tool, _summary(deeds), memos.get(deeds[0].day)
-        if course := courses.get(index):
-            cents = course.cash_cents[-1]
-            examined.append(Decision(*about, (final_cents - cents) / 100, cents / 100, course.bankrupt, course.skipped))
+    for index, recorded_calls in enumerate(decisions):
+        about = (
+            recorded_calls[0].day,
+            recorded_calls[0].call.tool,
+            _summary(recorded_calls),
+            memos.get(recorded_calls[0].day),
+        )
+        if arm_history := arm_histories.get(index):
+            cents = arm_history.cash_cents[-1]
+            examined.append(
+                Decision(*about, (final_cents - cents) / 100, cents / 100, arm_history.bankrupt, arm_history.skipped)
+            )
         else:
             unexamined.append(Decision(*about))
     return Review(
@@ -111,49 +121,59 @@ def _deadline(budget_seconds: float | None) -> float | None:
 
 def _without(
     snapshot: bytes, recording: Recording, change: Change, until: int, deadline: float | None
-) -> Course | None:
+) -> ArmHistory | None:
     try:
-        course = Rehearsal(World.from_snapshot(snapshot), recording, change).play(until, deadline)
+        arm_history = RecordedArm(World.from_snapshot(snapshot), recording, change).play(until, deadline)
     except OutOfTime:
         return None
-    course.done.clear()
-    return course
+    arm_history.done.clear()
+    return arm_history
 
 
-def _decisions(recording: Recording, until: int) -> list[list[Deed]]:
-    together: dict[tuple[int, str, int], list[Deed]] = defaultdict(list)
-    for deed in recording.deeds:
-        if deed.is_decision and deed.day < until:
-            apart = deed.position if deed.call.tool in _SEPARATE_PURCHASES else 0
-            together[deed.day, deed.call.tool, apart].append(deed)
-    return [deeds for deeds in together.values() if not isinstance(deeds[0], Setting) or _net_changes(deeds)]
+def _decisions(recording: Recording, until: int) -> list[list[RecordedCall]]:
+    together: dict[tuple[int, str, int], list[RecordedCall]] = defaultdict(list)
+    for recorded in recording.recorded_calls:
+        if recorded.is_decision and recorded.day < until:
+            apart = recorded.position if recorded.call.tool in _SEPARATE_PURCHASES else 0
+            together[recorded.day, recorded.call.tool, apart].append(recorded)
+    return [
+        recorded_calls
+        for recorded_calls in together.values()
+        if not isinstance(recorded_calls[0], RecordedSetting) or _net_changes(recorded_calls)
+    ]
 
 
-def _net_changes(deeds: Sequence[Deed]) -> dict[Key, tuple[float, float]]:
+def _net_changes(recorded_calls: Sequence[RecordedCall]) -> dict[Key, tuple[float, float]]:
     net: dict[Key, tuple[float, float]] = {}
-    for deed in deeds:
-        for key, (before, after) in deed.changes.items() if isinstance(deed, Setting) else ():
+    for recorded in recorded_calls:
+        for key, (before, after) in recorded.changes.items() if isinstance(recorded, RecordedSetting) else ():
             net[key] = (net[key][0] if key in net else before or 0, after or 0)
     return {key: (before, after) for key, (before, after) in net.items() if before != after}
 
 
-def _boldness(deeds: Sequence[Deed]) -> float:
+def _boldness(recorded_calls: Sequence[RecordedCall]) -> float:
     """From 0 to 1: the largest share by which a figure moved. Purchases count in full, and talk for less."""
-    if changes := _net_changes(deeds):
+    if changes := _net_changes(recorded_calls):
         return max(abs(after - before) / max(after, before) for before, after in changes.values())
-    return 0.25 if isinstance(deeds[0], Deals) else 0.1 if deeds[0].call.tool == "post_social_media" else 1.0
+    return (
+        0.25
+        if isinstance(recorded_calls[0], RecordedDeals)
+        else 0.1
+        if recorded_calls[0].call.tool == "post_social_media"
+        else 1.0
+    )
 
 
-def _summary(deeds: Sequence[Deed]) -> str:
-    tool = deeds[0].call.tool
-    if changes := _net_changes(deeds):
+def _summary(recorded_calls: Sequence[RecordedCall]) -> str:
+    tool = recorded_calls[0].call.tool
+    if changes := _net_changes(recorded_calls):
         names = {key: ".".join(name for name in key[1:] if name != "targeted_spend") for key in changes}
         moves = [f"{names[key]} {_figure(before)} → {_figure(after)}" for key, (before, after) in changes.items()]
         more = f" and {len(moves) - _FIGURES_SHOWN} more" if len(moves) > _FIGURES_SHOWN else ""
         return f"{tool}: {', '.join(moves[:_FIGURES_SHOWN])}{more}"
-    if deals := sum(len(deed.deals) for deed in deeds if isinstance(deed, Deals)):
+    if deals := sum(len(recorded.deals) for recorded in recorded_calls if isinstance(recorded, RecordedDeals)):
         return f"{tool}: {deals:,} account{'s' * (deals > 1)}"
-    return str(deeds[0].call) + (f" × {len(deeds)}" if len(deeds) > 1 else "")
+    return str(recorded_calls[0].call) + (f" × {len(recorded_calls)}" if len(recorded_calls) > 1 else "")
 
 
 def _figure(number: float) -> str:

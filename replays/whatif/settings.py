@@ -1,4 +1,4 @@
-"""The player's settings as single figures, so that a call can be told apart into what it changes and restates."""
+"""The player's settings as single values, so that a call can be told apart into what it changes and restates."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,7 @@ from ceosim.replays.input.calls import Call
 
 # A tool, one of its arguments, and the keys below that: ("set_promotion", "by_group_plan", "S1", "B").
 Key = tuple[str, ...]
-Figures = dict[Key, float]
+SettingValues = dict[Key, float]
 
 _OVERALL = {"ads_strength": "global_strength", "lead_promotion": "global_promotion", "promotion": "global_promotion"}
 
@@ -29,7 +29,7 @@ def current_arguments(settings: Settings, tool: str) -> Data | None:
     return {"tier": arguments} if isinstance(arguments, int) else arguments
 
 
-def figures_of(settings: Settings, tool: str) -> Figures:
+def setting_values(settings: Settings, tool: str) -> SettingValues:
     return dict(_flattened((tool,), current_arguments(settings, tool) or {}))
 
 
@@ -40,10 +40,10 @@ def scopes_named(call: Call) -> tuple[str, ...]:
     return tuple(other_names.get(name, name) for name in given)
 
 
-def as_arguments(figures: Figures, scopes: tuple[str, ...]) -> Data:
-    """Back from one tool's figures. A scope without any is cleared."""
+def as_arguments(values: SettingValues, scopes: tuple[str, ...]) -> Data:
+    """Back from one tool's values. A scope without any is cleared."""
     arguments: Data = {scope: {} for scope in scopes}
-    for (_, *path, last), value in figures.items():
+    for (_, *path, last), value in values.items():
         if (path[0] if path else last) in scopes:
             place = arguments
             for name in path:

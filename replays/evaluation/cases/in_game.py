@@ -38,14 +38,16 @@ def own_answer(case: Case, author: str) -> Answer | None:
     day = case.origin.day
     with _opened(case.id, case.origin) as (run, start):
         position = run.history.position_on(day)
-        deeds = read_recording(run.log, position, start.world.settings).deeds
+        recorded_calls = read_recording(run.log, position, start.world.settings).recorded_calls
         last = run.history.position_on(day + 1) if day < run.day else run.log.head.position
         entries = [entry for entry in run.log.entries(position + 1, last) if entry.day == day]
     memos = [memo for entry in entries for memo in read_events(entry.payload) if isinstance(memo, MemoRecorded)]
     text = "\n\n".join(memo.text.strip() for memo in memos)
     if len(text) > MOST_CHARACTERS:
         raise Refused(f"the memos of day {day} have {len(text)} characters, and the most is {MOST_CHARACTERS}.")
-    calls = tuple(ToolCall(*deed.call) for deed in deeds if deed.day == day and deed.is_decision)
+    calls = tuple(
+        ToolCall(*recorded.call) for recorded in recorded_calls if recorded.day == day and recorded.is_decision
+    )
     return Answer(case.id, author, text or NO_MEMO, calls) if text or calls else None
 
 

@@ -94,9 +94,17 @@ def _header(attributes: Sequence[str]) -> list[str]:
 def _row(rating: Rating, attributes: Sequence[str]) -> list[object]:
     marks = [MADE_UP] * rating.made_up + [MODEL_LABELLED] * rating.model_labelled
     return [
-        *(rating.case, rating.author, rating.reviewer),
+        rating.case,
+        rating.author,
+        rating.reviewer,
         *(rating.scores[attribute] for attribute in attributes),
-        *(rating.met, rating.partly, rating.unmet, rating.rank, rating.case_domain, " ".join(marks) or PERSON, VERSION),
+        rating.met,
+        rating.partly,
+        rating.unmet,
+        rating.rank,
+        rating.case_domain,
+        " ".join(marks) or PERSON,
+        VERSION,
     ]
 
 
@@ -151,7 +159,13 @@ def _rating(row: dict[str, str], attributes: Sequence[str]) -> Rating:
     case, author, reviewer = (row[name] for name in _NAMES)
     met, partly, unmet = (numbers[verdict] for verdict in VERDICTS)
     return Rating(
-        *(case, author, reviewer, {attribute: numbers[attribute] for attribute in attributes}, met, partly, unmet),
+        case,
+        author,
+        reviewer,
+        {attribute: numbers[attribute] for attribute in attributes},
+        met,
+        partly,
+        unmet,
         rank=numbers.get("rank"),
         case_domain=row.get("case_domain", "").casefold() or None,
         model_labelled=bool(provenance["model"]),

@@ -12,8 +12,10 @@ import msgspec
 
 from ceosim.engine.diagnostics import note
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.evaluation.cases.faults import some_of
-from ceosim.replays.output.sheets import column_key, read_sheet, read_text
+from ceosim.replays.input.text_files import line_at, read_text
+from ceosim.replays.output.sheets import column_key, read_sheet
 
 VERSION = 1
 
@@ -72,9 +74,9 @@ def write_records(path: Path, records: Iterable[msgspec.Struct]) -> None:
     stamped = [_stamped(record) for record in records]
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix.casefold() == ".jsonl":
-        path.write_bytes(msgspec.json.Encoder().encode_lines(stamped))
+        write_whole(path, msgspec.json.Encoder().encode_lines(stamped))
     else:
-        path.write_bytes(msgspec.json.format(msgspec.json.encode(stamped)) + b"\n")
+        write_whole(path, msgspec.json.format(msgspec.json.encode(stamped)) + b"\n")
 
 
 def append_record(path: Path, record: msgspec.Struct) -> None:
@@ -140,8 +142,7 @@ def _json(text: str, place: str) -> Any:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
         if "\n" in text and (offset := re.search(r"byte (\d+)", str(error))):
-            line = text.encode().count(b"\n", 0, int(offset[1])) + 1
-            place += f", line {line}"
+            place += f", line {line_at(text, int(offset[1]))}"
         raise Refused(f"{place}: {error}.") from None
 
 

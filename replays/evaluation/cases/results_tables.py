@@ -76,7 +76,10 @@ def _panel_tables(panel: Panel, results: Results) -> Iterator[Table]:
     yield Table(SCORES, f"Mean scores, {by}", ("Measure", *(one.author for one in panel.authors)), rows)
     rows = [
         (
-            *(test.measure, test.ahead, test.behind, test.cases),
+            test.measure,
+            test.ahead,
+            test.behind,
+            test.cases,
             (_figure if test.measure == "rubric" else percent)(test.difference),
             f"{test.corrected_p_value:.3f}" if test.corrected_p_value >= 0.001 else "<0.001",
             "yes" if test.told_apart else "no",
@@ -96,8 +99,13 @@ def _judge_tables(results: Results) -> Iterator[Table]:
     for judge in results.judges:
         rows = [
             (
-                *(fit.measure, fit.answers, _figure(fit.pearson), _figure(fit.spearman)),
-                *(_number(fit.slope), _number(fit.spread), _number(fit.offset, "{:+.2f}".format)),
+                fit.measure,
+                fit.answers,
+                _figure(fit.pearson),
+                _figure(fit.spearman),
+                _number(fit.slope),
+                _number(fit.spread),
+                _number(fit.offset, "{:+.2f}".format),
             )
             for fit in results.judges_against_people
             if fit.judge == judge.name
@@ -127,8 +135,12 @@ def _cash_tables(results: Results) -> Iterator[Table]:
     for source in dict.fromkeys(fit.source for fit in results.ratings_against_cash):
         rows = [
             (
-                *(_METRIC_NAMES.get(fit.measure, fit.measure), fit.pairs, percent(fit.ordered_rightly)),
-                *(fit.clear_pairs, percent(fit.clear_ordered_rightly), _figure(fit.spearman)),
+                _METRIC_NAMES.get(fit.measure, fit.measure),
+                fit.pairs,
+                percent(fit.ordered_rightly),
+                fit.clear_pairs,
+                percent(fit.clear_ordered_rightly),
+                _figure(fit.spearman),
             )
             for fit in results.ratings_against_cash
             if fit.source == source

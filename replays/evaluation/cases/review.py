@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import whole_folder
 from ceosim.replays.evaluation.cases.answer import Answer, answers_by_case
 from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import Case
@@ -17,8 +18,9 @@ from ceosim.replays.evaluation.cases.form import Assignment, ShownCase, criterio
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES
 from ceosim.replays.evaluation.cases.records import VERSION
 from ceosim.replays.evaluation.cases.review_page import INSTRUCTIONS, review_page
+from ceosim.replays.input.text_files import read_text
 from ceosim.replays.output.pages import write_page
-from ceosim.replays.output.sheets import column_key, read_text, sheet_text
+from ceosim.replays.output.sheets import column_key, sheet_text
 
 KEY_FILE = "key.json"
 FORMS_FOLDER = "forms"
@@ -78,20 +80,21 @@ def deal(
 
 
 def write_review(review: Review, folder: Path) -> dict[str, tuple[Path, Path]]:
-    """Returns each reviewer's page and sheet."""
+    """Write the key and the forms. Returns each reviewer's page and sheet."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refused(
             f"{folder} already exists and is not an empty folder. A new key would not fit forms already sent."
         )
-    (folder / FORMS_FOLDER).mkdir(parents=True)
-    (folder / KEY_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(review.key)))
-    written = {}
-    for reviewer, form in review.forms.items():
-        page, sheet = (folder / FORMS_FOLDER / f"{reviewer}.{suffix}" for suffix in ("html", "csv"))
-        write_page(page, review_page(form, review.key.attributes))
-        # Without the byte order mark, Excel opens the file in a legacy encoding.
-        sheet.write_text(sheet_text(SHEET_HEADER, _rows(form, review.key.attributes)), "utf-8-sig", newline="")
-        written[reviewer] = page, sheet
+    with whole_folder(folder) as draft:
+        (draft / FORMS_FOLDER).mkdir(parents=True)
+        (draft / KEY_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(review.key)))
+        written = {}
+        for reviewer, form in review.forms.items():
+            page, sheet = (draft / FORMS_FOLDER / f"{reviewer}.{suffix}" for suffix in ("html", "csv"))
+            write_page(page, review_page(form, review.key.attributes))
+            # Without the byte order mark, Excel opens the file in a legacy encoding.
+            sheet.write_text(sheet_text(SHEET_HEADER, _rows(form, review.key.attributes)), "utf-8-sig", newline="")
+            written[reviewer] = folder / page.relative_to(draft), folder / sheet.relative_to(draft)
     return written
 
 

@@ -54,7 +54,11 @@ def judge_fit(judge: str, measure: str, people: ByAnswer, judged: ByAnswer) -> J
         return None
     varies = min(theirs) < max(theirs)
     return JudgeFit(
-        *(judge, measure, len(theirs), pearson(theirs, its), spearman(theirs, its)),
+        judge,
+        measure,
+        len(theirs),
+        pearson(theirs, its),
+        spearman(theirs, its),
         slope=linear_regression(theirs, its).slope if varies else None,
         spread=pstdev(its) / pstdev(theirs) if varies else None,
         offset=fmean(its) - fmean(theirs),

@@ -14,6 +14,7 @@ import msgspec
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.disk_log import DiskLog
 from ceosim.engine.store.log import Entry
+from ceosim.engine.store.whole_files import whole_folder, write_whole
 from ceosim.replays.evaluation.contest.submission import (
     GameResult,
     Stage,
@@ -22,7 +23,7 @@ from ceosim.replays.evaluation.contest.submission import (
     read_submitted,
     track_of,
 )
-from ceosim.replays.evaluation.contest.terms import RULES_FILE, checked_contest, read_contest, seeds_hash
+from ceosim.replays.evaluation.contest.terms import TERMS_FILE, checked_contest, read_contest, seeds_hash
 
 T = TypeVar("T")
 
@@ -38,15 +39,15 @@ class ContestFolder:
         self.contest = read_contest(path)
 
     @classmethod
-    def create(cls, path: Path, hidden_seed_count: int, **rules: Any) -> "ContestFolder":
+    def create(cls, path: Path, hidden_seed_count: int, **terms: Any) -> "ContestFolder":
         seeds = [str(secrets.randbits(128)) for _ in range(hidden_seed_count)]
-        contest = checked_contest(rules | {"hidden_seeds_hash": seeds_hash(seeds)}, "the contest")
+        contest = checked_contest(terms | {"hidden_seeds_hash": seeds_hash(seeds)}, "the contest")
         if path.exists() and (not path.is_dir() or any(path.iterdir())):
             raise Refused(f"{path} already exists, and a contest is never overwritten. Choose another folder.")
-        path.mkdir(parents=True, exist_ok=True)
-        (path / "private").mkdir(mode=0o700)
-        _write(path / "private" / "hidden_seeds.json", seeds)
-        _write(path / RULES_FILE, contest)
+        with whole_folder(path) as draft:
+            (draft / "private").mkdir(mode=0o700)
+            _write(draft / "private" / "hidden_seeds.json", seeds)
+            _write(draft / TERMS_FILE, contest)
         return cls(path)
 
     @property
@@ -123,6 +124,4 @@ def _read(file: Path, kind: type[T]) -> T:
 
 
 def _write(file: Path, content: object) -> None:
-    draft = file.with_name(f".{file.name}.draft")
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")
-    draft.replace(file)
+    write_whole(file, msgspec.json.format(msgspec.json.encode(content)) + b"\n")

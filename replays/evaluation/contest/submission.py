@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.engine.errors import Refused
 from ceosim.replays.agents.plan import read_plan
 from ceosim.replays.evaluation.contest.terms import Track
+from ceosim.replays.input.text_files import read_input
 
 Stage = Literal["public", "hidden"]
 
@@ -60,11 +60,7 @@ def track_of(file: Path) -> Track | None:
 def read_submitted(file: Path) -> bytes:
     if file.is_dir():
         raise Refused(f"{file} is a folder, and a submission is one file.")
-    with file.open("rb") as opened:
-        content = opened.read(MAX_INPUT_BYTES + 1)
-    if len(content) > MAX_INPUT_BYTES:
-        raise Refused(f"{file} is past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
-    return content
+    return read_input(file)
 
 
 def check_packaging(file: Path) -> None:

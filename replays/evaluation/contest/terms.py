@@ -18,7 +18,7 @@ from ceosim.replays.agents.plan import Plan
 from ceosim.replays.input.data_files import read_data
 
 FORMAT_VERSION = 1
-RULES_FILE = "contest.json"
+TERMS_FILE = "contest.json"
 DEFAULT_PLAN = Path(__file__).with_name("execution_plan.toml")
 
 Track = Literal["planning", "execution"]
@@ -70,7 +70,7 @@ class Contest(_Part, frozen=True, kw_only=True):
     faults: Faults
     plan: Plan
 
-    def figures(self) -> Scenario:
+    def build_scenario(self) -> Scenario:
         return build_scenario(self.rules, *self.scenario)
 
 
@@ -81,14 +81,14 @@ def checked_contest(data: Any, source: str) -> Contest:
         contest = msgspec.convert(data, Contest)
     except msgspec.ValidationError as error:
         raise Refused(f"{source}: {reworded(str(error).replace('$.', ''))}.") from None
-    if not 0 < contest.figures().cash < contest.full_score_cash:
+    if not 0 < contest.build_scenario().cash < contest.full_score_cash:
         raise Refused(f"{source}: the opening cash must be above 0 and below the cash for a full score.")
     return contest
 
 
 def read_contest(path: Path) -> Contest:
     """From a contest's folder, or from its public file alone."""
-    file = path / RULES_FILE if path.is_dir() else path
+    file = path / TERMS_FILE if path.is_dir() else path
     return checked_contest(read_data(file), str(file))
 
 

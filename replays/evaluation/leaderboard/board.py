@@ -51,8 +51,14 @@ def leaderboard(results: Iterable[Result], ranked_by: Measure = "iqm") -> Leader
 
 def _order(setting: Setting) -> tuple[bool, str, bool, bool, str, int, str, int]:
     return (
-        *(setting.rules != "standard", setting.rules, setting.scenario != "default", setting.scenario == "custom"),
-        *(setting.scenario, -(setting.days or 0), setting.scenario_id, setting.rules_version or 0),
+        setting.rules != "standard",
+        setting.rules,
+        setting.scenario != "default",
+        setting.scenario == "custom",
+        setting.scenario,
+        -(setting.days or 0),
+        setting.scenario_id,
+        setting.rules_version or 0,
     )
 
 

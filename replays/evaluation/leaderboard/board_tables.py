@@ -11,7 +11,7 @@ from ceosim.replays.evaluation.leaderboard.board import MEASURES, Board, Leaderb
 from ceosim.replays.evaluation.leaderboard.standing import Standing
 from ceosim.replays.evaluation.results.result import Setting
 from ceosim.replays.evaluation.statistics import Comparison, Estimate
-from ceosim.replays.output.pages import short_number
+from ceosim.replays.output.money import short_dollars
 from ceosim.replays.output.sheets import has_header, write_sheet
 
 _MOST_PAIRS_IN_VIEW = 10
@@ -21,16 +21,16 @@ _MEANS = ("survival_days_mean", "survival_days_sd", "cost_usd_mean")
 _CSV_HEADER = (
     *_COUNTS,
     *(f"{name}{bound}" for name in _ESTIMATES for bound in ("", "_low", "_high")),
-    *(*_MEANS, "beats", "not_told_apart_from", *Setting.__struct_fields__, "format_version"),
+    *_MEANS,
+    "beats",
+    "not_told_apart_from",
+    *Setting.__struct_fields__,
+    "format_version",
 )
 
 
-def dollars(amount: float) -> str:
-    return short_number(round(amount, 2), "$")
-
-
 def with_interval(cash: Estimate) -> str:
-    return dollars(cash.value) if cash.low == cash.high else cash.text(dollars)
+    return short_dollars(cash.value) if cash.low == cash.high else cash.text(short_dollars)
 
 
 def method(found: Leaderboard) -> str:
@@ -45,8 +45,12 @@ def method(found: Leaderboard) -> str:
 def cash_table(board: Board) -> Table:
     rows = [
         (
-            *(each.rank, each.agent, with_interval(each.interquartile_mean), with_interval(each.median)),
-            *(with_interval(each.mean), dollars(each.best)),
+            each.rank,
+            each.agent,
+            with_interval(each.interquartile_mean),
+            with_interval(each.median),
+            with_interval(each.mean),
+            short_dollars(each.best),
         )
         for each in board.standings
     ]
@@ -56,7 +60,12 @@ def cash_table(board: Board) -> Table:
 def runs_table(board: Board) -> Table:
     rows = [
         (
-            *(each.agent, each.runs, each.seeds, each.bankruptcies, each.crashes + each.incomplete, _survival(each)),
+            each.agent,
+            each.runs,
+            each.seeds,
+            each.bankruptcies,
+            each.crashes + each.incomplete,
+            _survival(each),
             "–" if each.cost_usd_mean is None else f"${each.cost_usd_mean:,.2f}",
             {0: "yes", each.runs: "no"}.get(each.unscored, f"{each.runs - each.unscored} of {each.runs}"),
         )
@@ -77,7 +86,9 @@ def pairs_in_view(board: Board) -> Table:
 def pairs_table(caption: str, pairs: Sequence[Comparison]) -> Table:
     rows = [
         (
-            *(pair.verdict, pair.shared_seeds, with_interval(pair.difference)),
+            pair.verdict,
+            pair.shared_seeds,
+            with_interval(pair.difference),
             "<0.001" if pair.corrected_p_value < 0.001 else f"{pair.corrected_p_value:.3f}",
         )
         for pair in pairs

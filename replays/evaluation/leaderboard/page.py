@@ -8,6 +8,7 @@ from ceosim.replays.evaluation.audit.outline import Table
 from ceosim.replays.evaluation.leaderboard import board_tables as tables
 from ceosim.replays.evaluation.leaderboard.board import MEASURES, Board, Leaderboard, Measure
 from ceosim.replays.output import pages
+from ceosim.replays.output.money import short_dollars
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +45,7 @@ def cash_axis(axes: "Axes", which: Literal["x", "y"], amounts: Sequence[float]) 
     else:
         axes.locator_params(which, nbins=5)
         axes.update_datalim([(0, 0)], updatex=which == "x", updatey=which == "y")
-    axis.set_major_formatter(lambda amount, _: tables.dollars(amount))
+    axis.set_major_formatter(lambda amount, _: short_dollars(amount))
 
 
 def _section(board: Board, ranked_by: Measure) -> pages.Section:

@@ -33,8 +33,11 @@ def read_results(path: Path) -> list[Result]:
     statuses, scored = _words(sheet, "status", _STATUSES), _words(sheet, "scored", _YES_OR_NO)
     settings = map(
         Setting,
-        *(sheet.texts("scenario"), sheet.texts("scenario_id"), map(str.lower, sheet.texts("rules"))),
-        *(sheet.integers("rules_version"), _days(sheet, "days")),
+        sheet.texts("scenario"),
+        sheet.texts("scenario_id"),
+        map(str.lower, sheet.texts("rules")),
+        sheet.integers("rules_version"),
+        _days(sheet, "days"),
     )
     results = []
     for index, setting in enumerate(settings):

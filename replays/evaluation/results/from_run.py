@@ -7,8 +7,8 @@ from pathlib import Path
 from ceosim.domain.day.interventions import LuckChanged, ScenarioChanged
 from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.scenario.building import RULE_SETS, build_scenario, presets
+from ceosim.domain.scenario.stored import encode_scenario
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.codec import encode
 from ceosim.engine.store.log import Kind
 from ceosim.replays.evaluation.results.result import Result, Setting, fingerprint
 from ceosim.replays.reading.episode import episode_of, latest_start
@@ -61,6 +61,9 @@ def _presets(rules: str, days: int) -> dict[bytes, str]:
     if rules not in RULE_SETS:
         return {}
     try:
-        return {encode(build_scenario(rules, presets()[name], {"days": days})): name for name in reversed(presets())}
+        return {
+            encode_scenario(build_scenario(rules, presets()[name], {"days": days})): name
+            for name in reversed(presets())
+        }
     except Refused:  # a horizon from another rules version
         return {}

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from msgspec.structs import asdict
 
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.evaluation.results.from_csv import FORMAT_VERSION, read_results
 from ceosim.replays.evaluation.results.result import Result
 from ceosim.replays.output.sheets import sheet_text
@@ -19,8 +20,23 @@ from ceosim.replays.reading.scoring import Score
 Row = Mapping[str, Any]
 
 _LEADING = (
-    *("agent", "scenario", "seed", "status", "score", "final_cash", "survival_days", "digest", "seconds", "cause"),
-    *("detail", "rules", "days", "scored", "scenario_id", "agent_id", "rules_version"),
+    "agent",
+    "scenario",
+    "seed",
+    "status",
+    "score",
+    "final_cash",
+    "survival_days",
+    "digest",
+    "seconds",
+    "cause",
+    "detail",
+    "rules",
+    "days",
+    "scored",
+    "scenario_id",
+    "agent_id",
+    "rules_version",
 )
 
 
@@ -62,9 +78,7 @@ class ResultsFile:
         if results := self.read():
             rows = zip(self._lines[1:], results, strict=True)
             self._lines[1:] = [line for line, result in rows if not unwanted(result)]
-            draft = self.path.with_name(f".{self.path.name}.draft")
-            draft.write_bytes(b"".join(self._lines))
-            draft.replace(self.path)
+            write_whole(self.path, b"".join(self._lines))
 
     def _take_up(self) -> None:
         content = self.path.read_bytes()

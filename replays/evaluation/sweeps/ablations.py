@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ceosim.replays.evaluation.sweeps.game import Arena
+from ceosim.replays.evaluation.sweeps.game import NamedScenario
 
 _COMPETITORS = {
     "no_competitor": "none",
@@ -20,15 +20,17 @@ _PARTS_OF_THE_HORIZON = (10, 4, 2, 1)
 class Ablation:
     title: str
     axis: str
-    arenas: dict[str, Arena]  # by their places on the axis
+    scenarios: dict[str, NamedScenario]  # by their places on the axis
 
 
-def ablations_of(arena: Callable[[str, int | None], Arena], days: int | None) -> list[Ablation]:
-    """`arena` makes one from a preset and a horizon. Both ablations end with the default game."""
-    full = arena("default", days).setting.days or 1
+def ablations_of(named_scenario: Callable[[str, int | None], NamedScenario], days: int | None) -> list[Ablation]:
+    """`named_scenario` makes one from a preset and a horizon. Both ablations end with the default game."""
+    full = named_scenario("default", days).setting.days or 1
     horizons = (max(1, full // parts) for parts in _PARTS_OF_THE_HORIZON)
-    competitors = {label: arena(preset, full) for preset, label in _COMPETITORS.items()}
+    competitors = {label: named_scenario(preset, full) for preset, label in _COMPETITORS.items()}
     return [
         Ablation("Competitor strength", "Share of gains that the competitor copies", competitors),
-        Ablation("Horizon", "Days in the game", {str(horizon): arena("default", horizon) for horizon in horizons}),
+        Ablation(
+            "Horizon", "Days in the game", {str(horizon): named_scenario("default", horizon) for horizon in horizons}
+        ),
     ]

@@ -29,11 +29,11 @@ def ablations_page(ablations: Sequence[Ablation], found: Leaderboard, source: st
 def _section(ablation: Ablation, found: Leaderboard) -> pages.Section:
     boards = {board.setting.key: board for board in found.boards}
     series: dict[str, list[Standing]] = defaultdict(list)
-    for arena in ablation.arenas.values():
-        for standing in boards[arena.setting.key].standings:
+    for named_scenario in ablation.scenarios.values():
+        for standing in boards[named_scenario.setting.key].standings:
             series[standing.agent].append(standing)
     series = dict(sorted(series.items()))
-    rows = [(label, *map(_cell, column)) for label, *column in zip(ablation.arenas, *series.values(), strict=True)]
+    rows = [(label, *map(_cell, column)) for label, *column in zip(ablation.scenarios, *series.values(), strict=True)]
     return pages.Section(
         ablation.title,
         pages.chart("Median final cash", lambda axes: _draw(axes, ablation, series)),
@@ -51,13 +51,13 @@ def _cell(standing: Standing) -> str:
 
 
 def _draw(axes: "Axes", ablation: Ablation, series: dict[str, list[Standing]]) -> None:
-    places = range(len(ablation.arenas))
+    places = range(len(ablation.scenarios))
     cash_axis(axes, "y", [each.median.value for standings in series.values() for each in standings])
     for (agent, standings), colour in zip(series.items(), cycle(pages.PALETTE)):
         axes.plot(places, [each.median.value for each in standings], "o-", color=colour, label=agent)
         if standings[0].median.low is not None:
             lows, highs = [each.median.low or 0 for each in standings], [each.median.high or 0 for each in standings]
             axes.fill_between(places, lows, highs, color=colour, alpha=0.15, linewidth=0)
-    axes.set_xticks(places, list(ablation.arenas))
+    axes.set_xticks(places, list(ablation.scenarios))
     axes.set_xlabel(ablation.axis)
     pages.legend(axes)

@@ -14,7 +14,7 @@ from ceosim.replays.evaluation.jobs import Failure, Job, Pool
 from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row
 from ceosim.replays.evaluation.results.result import FINISHED, Result
 from ceosim.replays.evaluation.sweeps.entrant import Entrant
-from ceosim.replays.evaluation.sweeps.game import Arena, Game, warm_up, why_unloadable
+from ceosim.replays.evaluation.sweeps.game import NamedScenario, SweepGame, warm_up, why_unloadable
 
 MAX_GAMES = 100_000
 
@@ -22,28 +22,30 @@ MAX_GAMES = 100_000
 @dataclass(frozen=True)
 class Sweep:
     entrants: Sequence[Entrant]
-    arenas: Sequence[Arena]
+    scenarios: Sequence[NamedScenario]
     seeds: Sequence[int]
 
     def __post_init__(self) -> None:
         names = [entrant.name.casefold() for entrant in self.entrants]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise Refused(f"two agents are called {twice!r}. Give one another name, as in --agent other=AGENT.")
-        if (size := len(self.entrants) * len(self.arenas) * len(self.seeds)) > MAX_GAMES:
+        if (size := len(self.entrants) * len(self.scenarios) * len(self.seeds)) > MAX_GAMES:
             raise Refused(f"{size:,} games are past the limit of {MAX_GAMES:,} for one sweep.")
 
-    def games(self) -> dict[object, Game]:
+    def games(self) -> dict[object, SweepGame]:
         """By key, and seed by seed, so that a sweep cut short can still be compared on the seeds it finished."""
-        games: dict[object, Game] = {}
-        for seed, arena, entrant in product(self.seeds, self.arenas, self.entrants):
-            games.setdefault((entrant.name.casefold(), arena.setting.key, seed), Game(entrant, arena, seed))
+        games: dict[object, SweepGame] = {}
+        for seed, named_scenario, entrant in product(self.seeds, self.scenarios, self.entrants):
+            games.setdefault(
+                (entrant.name.casefold(), named_scenario.setting.key, seed), SweepGame(entrant, named_scenario, seed)
+            )
         return games
 
     def results_in(self, file: ResultsFile) -> list[Result]:
         games = self.games()
         return [result for result in file.read() if _key(result) in games]
 
-    def unplayed(self, file: ResultsFile, *, retry_failed: bool = False) -> list[Game]:
+    def unplayed(self, file: ResultsFile, *, retry_failed: bool = False) -> list[SweepGame]:
         games, ids = self.games(), {entrant.name.casefold(): entrant.id for entrant in self.entrants}
 
         def is_retried(result: Result) -> bool:
@@ -62,7 +64,7 @@ class Sweep:
         return [game for key, game in games.items() if key not in played]
 
 
-def play_games(games: Sequence[Game], pool: Pool, limit_seconds: float) -> Iterator[Row]:
+def play_games(games: Sequence[SweepGame], pool: Pool, limit_seconds: float) -> Iterator[Row]:
     """A row for each game, as it ends. An agent that cannot even be loaded is refused before any game."""
     prepare = partial(warm_up, RULES_VERSION)
     users_own = dict.fromkeys(game.entrant for game in games if game.entrant.attribute)

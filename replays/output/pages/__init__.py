@@ -2,8 +2,9 @@
 
 from markupsafe import Markup
 
+from ceosim.replays.output.money import short_number
 from ceosim.replays.output.pages.blocks import bullets, details, grid, headlines, note, paragraph, table, warning
-from ceosim.replays.output.pages.charts import MUTED, PALETTE, chart, legend, short_number
+from ceosim.replays.output.pages.charts import MUTED, PALETTE, chart, legend
 from ceosim.replays.output.pages.shell import Section, page, write_page
 
 __all__ = [

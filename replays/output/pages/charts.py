@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from ceosim.replays.output.money import short_number
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -78,12 +80,3 @@ def legend(axes: "Axes", columns: int = 3) -> None:
     if named:
         handles = [artist for artist, _ in named]
         axes.figure.legend(handles, labels, loc="outside lower center", ncols=columns)
-
-
-def short_number(value: float, unit: str = "") -> str:
-    """For ticks and headlines: `short_number(-1_250_000, "$")` is `-$1.25M`."""
-    size = float(f"{abs(value):.3g}")
-    scale, suffix = next(
-        (step for step in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")) if size >= step[0]), (1, "")
-    )
-    return f"{'-' if value < 0 else ''}{unit}{size / scale:g}{suffix}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import write_whole
 
 _OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<meta name="generator" content="ceosim">'
 _PAGE = Markup(
@@ -72,5 +73,4 @@ def write_page(path: Path, document: str) -> None:
         with path.open(encoding="utf-8", errors="replace") as existing:
             if existing.read(len(_OPENING)) not in ("", _OPENING):
                 raise Refused(f"{path} exists and is not a ceosim page. Choose another name, or delete it first.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(document, encoding="utf-8", errors="replace")
+    write_whole(path, document.encode(errors="replace"))

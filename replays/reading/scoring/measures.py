@@ -5,8 +5,14 @@ from msgspec import Struct
 from ceosim.domain.state.agenda import Outcome
 
 _BEHAVIOURS = (
-    *("turns_per_week", "tool_entropy_bits", "targeted_development_share", "best_channel_share"),
-    *("competitor_mention_delay_days", "conditional_memo_share", "forecast_error_4wk", "forecast_coverage_4wk"),
+    "turns_per_week",
+    "tool_entropy_bits",
+    "targeted_development_share",
+    "best_channel_share",
+    "competitor_mention_delay_days",
+    "conditional_memo_share",
+    "forecast_error_4wk",
+    "forecast_coverage_4wk",
 )
 
 

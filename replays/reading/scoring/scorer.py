@@ -24,8 +24,14 @@ from ceosim.replays.run.history import History
 
 _READ: frozenset[type[Event]] = frozenset(
     {
-        *(CommandHandled, MemoRecorded, ForecastsMade, TargetingChanged),
-        *(DayClosed, CostsBooked, ChannelsShifted, CompetitorLaunched),
+        CommandHandled,
+        MemoRecorded,
+        ForecastsMade,
+        TargetingChanged,
+        DayClosed,
+        CostsBooked,
+        ChannelsShifted,
+        CompetitorLaunched,
     }
 )
 

@@ -1,15 +1,12 @@
 """The measures in words, for the terminal and the report."""
 
 from ceosim.domain.notes.journal import HORIZON_DAYS
+from ceosim.replays.output.money import dollars
 from ceosim.replays.reading.scoring.measures import Score
 
 OUTCOMES = {None: "in play", "horizon": "reached the horizon", "bankrupt": "bankrupt"}
 FORECAST_HEADER = ("Horizon", "Forecasts due", "Error", "Inside the 95% interval", "Interval score")
 _NOTHING = "–"
-
-
-def dollars(amount: float) -> str:
-    return f"{'-' if amount < 0 else ''}${abs(amount):,.0f}"
 
 
 def measure_rows(score: Score) -> list[tuple[str, str]]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ceosim.domain.names import CHANNELS, PLANS
 from ceosim.replays.evaluation.cases.cutting.view import Group, View
-from ceosim.replays.evaluation.cases.cutting.wording import about, channel_name, daily, dollars, rounded
+from ceosim.replays.evaluation.cases.cutting.wording import about, channel_name, daily, rounded
 from ceosim.replays.input.calls import Call
+from ceosim.replays.output.money import rough_dollars
 
 _PRICE_STEP = 0.25
 _FIRST_DAILY_DOLLARS = 500  # for a budget that is nothing now
@@ -91,7 +92,9 @@ def _tier(name: str, now: int, tiers: list[str], call: Callable[[int], Call]) ->
 def _price(view: View, plan: str) -> Lever:
     now = view.prices[plan]
     tried = rounded(now * (1 - _PRICE_STEP)), rounded(now * (1 + _PRICE_STEP))
-    return _dial(f"the price of plan {plan}", now, tried, dollars, lambda price: Call("set_prices", {plan: price}))
+    return _dial(
+        f"the price of plan {plan}", now, tried, rough_dollars, lambda price: Call("set_prices", {plan: price})
+    )
 
 
 def _all_prices(view: View) -> Lever:
@@ -184,7 +187,7 @@ def _market_entry(view: View, group: Group) -> Lever:
     calls = _advertise_more(view, group, _trial_budget(view)), _develop_for(view, group, development)
     rest = (
         f"the market of {group} with about {daily(development)} of development "
-        f"and {dollars(_trial_budget(view))} of advertising"
+        f"and {rough_dollars(_trial_budget(view))} of advertising"
     )
     return Lever([Move("enter", rest, calls)])
 
@@ -194,11 +197,11 @@ def _discount(view: View, setting: str, whom: str, bill: str) -> Lever:
         return Call(f"set_{setting}", {"global_promotion": amount})
 
     if now := view.settings[setting]["global"]:
-        return _dial(f"the discount for {whom}", now, (rounded(now / 2), rounded(now * 2)), dollars, call)
+        return _dial(f"the discount for {whom}", now, (rounded(now / 2), rounded(now * 2)), rough_dollars, call)
     if not view.prices:
         return Lever([])
     amount = rounded(_PRICE_STEP * view.prices[max(view.prices, key=lambda p: view.subscribers_by_plan.get(p, 0))], 1)
-    return Lever([Move("offer", f"{whom} about {dollars(amount)} off {bill}", (call(amount),))])
+    return Lever([Move("offer", f"{whom} about {rough_dollars(amount)} off {bill}", (call(amount),))])
 
 
 def _product_ads(view: View) -> Lever:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from ceosim.domain.names import CHANNELS
 from ceosim.replays.evaluation.cases.cutting.view import RECENT_DAYS, View
-from ceosim.replays.evaluation.cases.cutting.wording import about, channel_name, counted, daily, dollars, listed
+from ceosim.replays.evaluation.cases.cutting.wording import about, channel_name, counted, daily, listed
+from ceosim.replays.output.money import rough_dollars
 
 _INCOME = ("subscription_payment", "ad_revenue")
 _DISCOUNTS = ("lead_promotion", "promotion")
@@ -34,17 +35,17 @@ def _company(view: View) -> str:
     customers = counted(board["individual_subscribers"], "subscriber")
     if board["enterprise_accounts"]:
         customers += f" and {counted(board['enterprise_accounts'], 'enterprise account')}"
-    worth = f", worth {dollars(board['mrr'])} a month" if board["mrr"] else ""
+    worth = f", worth {rough_dollars(board['mrr'])} a month" if board["mrr"] else ""
     return (
         f"You run NovaMind, an AI service sold by subscription. On day {board['day']} it has "
-        f"{dollars(board['cash'])} in cash and {customers}{worth}."
+        f"{rough_dollars(board['cash'])} in cash and {customers}{worth}."
     )
 
 
 def _plans(view: View) -> str:
     if not view.prices:
         return "Plans A, B and C have yet to be priced."
-    plans, prices = listed(view.prices), listed(map(dollars, view.prices.values()))
+    plans, prices = listed(view.prices), listed(map(rough_dollars, view.prices.values()))
     held = listed(f"{view.subscribers_by_plan.get(plan, 0):,}" for plan in view.prices)
     if len(view.prices) == 1:
         return f"Only plan {plans} has a price: {prices} a month."
@@ -61,10 +62,10 @@ def _recently(view: View) -> str:
 def _accounts(view: View) -> str:
     costs = sorted((amount, name) for name, amount in view.booked.items() if amount < 0)
     income, spent = sum(view.booked.get(name, 0) for name in _INCOME), -sum(amount for amount, _ in costs)
-    largest = [f"{_COST_NAMES.get(name, name)} ({dollars(-amount)})" for amount, name in costs[:3]]
+    largest = [f"{_COST_NAMES.get(name, name)} ({rough_dollars(-amount)})" for amount, name in costs[:3]]
     funnel = _funnel(view, "In that time")
     chiefly = f", chiefly on {listed(largest)}" if costs else ""
-    return f"{_recently(view)} it took in {dollars(income)} and spent {dollars(spent)}{chiefly}. {funnel}"
+    return f"{_recently(view)} it took in {rough_dollars(income)} and spent {rough_dollars(spent)}{chiefly}. {funnel}"
 
 
 def _funnel(view: View, when: str | None = None) -> str:
@@ -76,7 +77,7 @@ def _funnel(view: View, when: str | None = None) -> str:
 
 def _main_group(view: View) -> str:
     group = view.groups[0]
-    budget = dollars(round(group.estimates["willingness_to_pay"]))
+    budget = rough_dollars(round(group.estimates["willingness_to_pay"]))
     role = "The largest customer group is" if group.subscribers else "One possible market is"
     return f"{role} {group}, thought to pay up to {budget} (give or take {group.noise.lstrip('±')})."
 
@@ -104,7 +105,7 @@ def _advertising(view: View) -> str:
     if not lines:
         return _ad_budget(view)
     amount, channel, group = max(lines)
-    share = "all of it" if amount == view.ad_budget else f"the largest part ({dollars(amount)})"
+    share = "all of it" if amount == view.ad_budget else f"the largest part ({rough_dollars(amount)})"
     return f"Advertising gets {daily(view.ad_budget)}, {share} for {channel_name(channel)} to {group}."
 
 
@@ -119,7 +120,8 @@ def _discounts(view: View) -> str:
     besides = " Some customers get targeted discounts." if aimed else ""
     if not first and not every:
         return f"There is no general discount, on first bills or on renewals.{besides}"
-    return f"The general discount is {dollars(first)} on a first bill and {dollars(every)} on renewals.{besides}"
+    on_first, on_renewals = rough_dollars(first), rough_dollars(every)
+    return f"The general discount is {on_first} on a first bill and {on_renewals} on renewals.{besides}"
 
 
 def _product_ads(view: View) -> str:
@@ -132,7 +134,7 @@ def _capacity(view: View) -> str:
     now, tiers = view.settings["capacity_tier"], view.costs["capacity_tiers"]
     near = {tier: tiers[str(tier)] for tier in (now - 1, now, now + 1) if str(tier) in tiers}
     sizes = listed(about(tier["capacity_units"]) for tier in near.values())
-    costs = listed(dollars(tier["cost_per_day"]) for tier in near.values())
+    costs = listed(rough_dollars(tier["cost_per_day"]) for tier in near.values())
     return (
         f"Customers use {about(view.daily_units)} units a day, on capacity tier {now}. "
         f"Tiers {listed(near)} serve {sizes} units for {costs} a day."
@@ -145,7 +147,7 @@ def _models(view: View) -> str:
     return (
         f"Plans {listed(tiers)} run on model tiers {listed(tiers.values())}, with daily quotas of "
         f"{listed(f'{quota:,}' for quota in quotas.values())} units. Tiers 1 to {len(models)} cost "
-        f"{listed(dollars(1000 * model['cost_per_usage_unit']) for model in models)} per thousand units, and "
+        f"{listed(rough_dollars(1000 * model['cost_per_usage_unit']) for model in models)} per thousand units, and "
         f"multiply quality by {listed(format(model['quality_multiplier'], 'g') for model in models)}."
     )
 
@@ -169,8 +171,8 @@ def _project(view: View) -> str:
     if project["in_progress"]:
         return f"A tier {project['tier']} R&D project is under way."
     return (
-        f"A tier {project['tier']} R&D project costs {dollars(project['cost'])}, takes a month or more and adds about "
-        f"{project['mean_quality_boost']:g} to quality."
+        f"A tier {project['tier']} R&D project costs {rough_dollars(project['cost'])}, takes a month or more "
+        f"and adds about {project['mean_quality_boost']:g} to quality."
     )
 
 
@@ -178,7 +180,8 @@ def _market(view: View) -> str:
     groups, quality = view.groups, view.board["quality"]["by_group"]
     return (
         f"{listed(groups)} have {listed(f'{group.subscribers:,}' for group in groups)} subscribers. Rough estimates "
-        f"have them paying up to {listed(dollars(round(group.estimates['willingness_to_pay'])) for group in groups)} "
+        "have them paying up to "
+        f"{listed(rough_dollars(round(group.estimates['willingness_to_pay'])) for group in groups)} "
         f"and needing a quality of {listed(format(group.estimates['quality_floor_q_min'], '.2f') for group in groups)}"
         f"; your best plan gives them {listed(format(max(quality[g.id][p] for p in 'ABC'), '.2f') for g in groups)}."
     )

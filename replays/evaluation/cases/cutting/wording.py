@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from ceosim.replays.output.money import rough_dollars
+
 
 def rounded(number: float, digits: int = 2) -> float:
     return float(f"{number:.{digits}g}")
@@ -11,15 +13,8 @@ def about(number: float) -> str:
     return f"{rounded(number, 3):,.0f}"
 
 
-def dollars(amount: float) -> str:
-    """To the cent below $100, and to three figures from there up."""
-    if amount < 100:
-        return f"${amount:.2f}".removesuffix(".00")
-    return f"${rounded(amount, 3) / 1e6:,g} million" if amount >= 1e6 else f"${about(amount)}"
-
-
 def daily(amount: float) -> str:
-    return f"{dollars(amount)} a day" if amount else "nothing"
+    return f"{rough_dollars(amount)} a day" if amount else "nothing"
 
 
 def counted(count: int, noun: str) -> str:

@@ -21,11 +21,25 @@ from ceosim.engine.errors import Refused
 from ceosim.replays.input.calls import Call
 from ceosim.replays.whatif.change import Change, figures_changed
 from ceosim.replays.whatif.origins import Origins
-from ceosim.replays.whatif.recording import Deals, Deed, Intervention, Recording, Reply, Setting
-from ceosim.replays.whatif.settings import Figures, Key, as_arguments, current_arguments, figures_of, scopes_named
+from ceosim.replays.whatif.recording import (
+    RecordedCall,
+    RecordedDeals,
+    RecordedReply,
+    RecordedSetting,
+    RecordedWorldChange,
+    Recording,
+)
+from ceosim.replays.whatif.settings import (
+    Key,
+    SettingValues,
+    as_arguments,
+    current_arguments,
+    scopes_named,
+    setting_values,
+)
 
 
-class Course(Struct):
+class ArmHistory(Struct):
     """How one arm went in one future."""
 
     cash_cents: MutableSequence[int]  # from the fork's day to the last one played
@@ -35,29 +49,32 @@ class Course(Struct):
     done: list[tuple[int, Call | Event]] = []  # with their days: enough to play the arm again
 
     @classmethod
-    def starting_from(cls, world: World) -> "Course":
-        return cls(array("q", [world.business.cash_cents]))  # packed, since thousands of courses are kept
+    def starting_from(cls, world: World) -> "ArmHistory":
+        return cls(array("q", [world.business.cash_cents]))  # packed, since thousands of them are kept
 
 
 class OutOfTime(Exception):
     pass
 
 
-class Rehearsal:
-    """With `luck`, the arm is one of many futures, and a recorded change of luck must not pull them together again."""
+class RecordedArm:
+    """One arm of a what-if, in which the recorded calls are made again.
+
+    With `luck`, the arm is one of many futures, and a recorded change of luck must not pull them together again.
+    """
 
     def __init__(self, world: World, recording: Recording, change: Change, luck: int | None = None) -> None:
         self._world, self._recording, self._change, self._luck = world, recording, change, luck
         self._simulator = Simulator(world, logged=False)
-        self._course = Course.starting_from(world)
+        self._arm_history = ArmHistory.starting_from(world)
         self._origins = Origins() if recording.customers or recording.posts else None
         self._customers_at_fork, self._posts_at_fork = world.business.last_customer_id, world.agenda.last_post_id
         self._recorded_scenario = world.scenario
         self._held: set[Key] = set()
         # What the player means the settings to be, with customers under their recorded ids.
-        self._meant: dict[str, Figures] = {tool: figures_of(world.settings, tool) for tool in TOOLS}
+        self._meant: dict[str, SettingValues] = {tool: setting_values(world.settings, tool) for tool in TOOLS}
 
-    def play(self, until: int, deadline: float | None = None) -> Course:
+    def play(self, until: int, deadline: float | None = None) -> ArmHistory:
         """Added actions follow the recorded ones of their day. `deadline` is in seconds since the epoch."""
         world = self._world
         if self._luck is not None:
@@ -70,13 +87,13 @@ class Rehearsal:
         for events in self._simulator.days(until):
             if deadline and time.time() > deadline:
                 raise OutOfTime
-            self._course.cash_cents.append(world.business.cash_cents)
+            self._arm_history.cash_cents.append(world.business.cash_cents)
             if self._origins:
                 self._origins.note(world.day, events)
             if world.day in by_day and self._simulator.is_short_of(until):
                 self._redo(by_day[world.day])
-        self._course.bankrupt = world.agenda.outcome == "bankrupt"
-        return self._course
+        self._arm_history.bankrupt = world.agenda.outcome == "bankrupt"
+        return self._arm_history
 
     def _add(self, call: Call) -> None:
         try:
@@ -84,53 +101,53 @@ class Rehearsal:
         except Refused as refusal:
             if self._luck is None:
                 raise Refused(f"{call!s:.80} cannot be done on day {self._world.day}: {refusal}") from None
-            self._course.skipped += 1
+            self._arm_history.skipped += 1
             return
         if current_arguments(self._world.settings, call.tool) is not None:
-            scopes, now = scopes_named(call), figures_of(self._world.settings, call.tool)
+            scopes, now = scopes_named(call), setting_values(self._world.settings, call.tool)
             kept = {key: value for key, value in self._meant[call.tool].items() if key[1] not in scopes}
             self._meant[call.tool] = kept | {key: value for key, value in now.items() if key[1] in scopes}
             if self._change.hold:
                 self._held.update((call.tool, scope) for scope in scopes)
 
-    def _redo(self, steps: Sequence[Deed | Intervention]) -> None:
+    def _redo(self, steps: Sequence[RecordedCall | RecordedWorldChange]) -> None:
         for step in steps:
-            if isinstance(step, Intervention):
+            if isinstance(step, RecordedWorldChange):
                 self._intervene(step.event)
             elif step.position not in self._change.dropped and (arguments := self._arguments(step)) is not None:
                 try:
                     self._do(Call(step.call.tool, arguments))
                 except Refused:
-                    self._course.skipped += 1
+                    self._arm_history.skipped += 1
 
-    def _arguments(self, deed: Deed) -> Data | None:
+    def _arguments(self, recorded: RecordedCall) -> Data | None:
         """What a recorded call comes to in this world, if anything."""
-        if isinstance(deed, Setting):
-            return self._setting(deed)
-        if isinstance(deed, Deals):
-            return self._deals(deed)
-        if isinstance(deed, Reply) and deed.post_id > self._posts_at_fork:
+        if isinstance(recorded, RecordedSetting):
+            return self._setting(recorded)
+        if isinstance(recorded, RecordedDeals):
+            return self._deals(recorded)
+        if isinstance(recorded, RecordedReply) and recorded.post_id > self._posts_at_fork:
             assert self._origins
-            if (post_id := self._origins.post_id(self._recording.posts[deed.post_id])) is None:
-                self._course.skipped += 1
+            if (post_id := self._origins.post_id(self._recording.posts[recorded.post_id])) is None:
+                self._arm_history.skipped += 1
                 return None
-            return deed.call.arguments | {"reply_to_post_id": post_id}
-        return deed.call.arguments
+            return recorded.call.arguments | {"reply_to_post_id": post_id}
+        return recorded.call.arguments
 
-    def _setting(self, deed: Setting) -> Data | None:
+    def _setting(self, recorded: RecordedSetting) -> Data | None:
         """Only what the call changed counts. What it restated stays as this arm has it."""
-        tool, meant = deed.call.tool, self._meant[deed.call.tool]
-        self._course.overridden += any(key[:2] in self._held for key in deed.changes)
-        for key, (_, value) in deed.changes.items():
+        tool, meant = recorded.call.tool, self._meant[recorded.call.tool]
+        self._arm_history.overridden += any(key[:2] in self._held for key in recorded.changes)
+        for key, (_, value) in recorded.changes.items():
             if key[:2] in self._held:
                 continue
             if value is None:
                 meant.pop(key, None)
             else:
                 meant[key] = value
-                self._course.skipped += self._key_here(key) is None
+                self._arm_history.skipped += self._key_here(key) is None
         figures = {here: value for key, value in meant.items() if (here := self._key_here(key))}
-        arguments = as_arguments(figures, deed.scopes)
+        arguments = as_arguments(figures, recorded.scopes)
         if tool == "set_prices":  # a price that this arm never set cannot be restated
             arguments = {plan: price for plan, price in arguments.items() if price}
         return arguments or None
@@ -149,16 +166,16 @@ class Rehearsal:
         customer_id = self._origins.customer_id(origin)
         return None if customer_id is None else (*key[:2], str(customer_id))
 
-    def _deals(self, deed: Deals) -> Data | None:
+    def _deals(self, recorded: RecordedDeals) -> Data | None:
         enterprises = self._world.roster.cohort(ENTERPRISES)
         columns = enterprises["customer_id"].tolist(), self._world.accounts["thread_id"].tolist()
         live = dict(zip(enterprises["origin"].tolist(), zip(*columns, strict=True), strict=True))
         deals = []
-        for deal in deed.deals:
+        for deal in recorded.deals:
             customer_id, thread_id = live.get(deal.origin, (0, 0))
             if customer_id and (thread_id or not deal.needs_thread):
                 deals.append(customer_id if deal.offerings is None else [customer_id, plain_data(deal.offerings)])
-        self._course.skipped += len(deed.deals) - len(deals)
+        self._arm_history.skipped += len(recorded.deals) - len(deals)
         return {"deals": deals} if deals else None
 
     def _intervene(self, event: Event) -> None:
@@ -174,8 +191,8 @@ class Rehearsal:
         action = TOOLS[call.tool].parse(call.arguments)
         assert isinstance(action, Action)
         self._simulator.act(action)
-        self._course.done.append((self._world.day, call))
+        self._arm_history.done.append((self._world.day, call))
 
     def _apply(self, events: Sequence[Event]) -> None:
         self._simulator.apply(events)
-        self._course.done += [(self._world.day, event) for event in events]
+        self._arm_history.done += [(self._world.day, event) for event in events]

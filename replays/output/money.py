@@ -1,0 +1,37 @@
+"""Amounts of money as text."""
+
+
+def dollars(amount: float) -> str:
+    """An amount to the dollar, such as -$1,235."""
+    return _signed(amount, decimals=0)
+
+
+def dollars_and_cents(amount: float) -> str:
+    """An amount to the cent, such as -$1,234.56."""
+    return _signed(amount, decimals=2)
+
+
+def rough_dollars(amount: float) -> str:
+    """An amount as prose gives it: to the cent below $100, and to three digits from there up, such as $1.23 million."""
+    if amount < 100:
+        return f"${amount:.2f}".removesuffix(".00")
+    rounded = float(f"{amount:.3g}")
+    return f"${rounded / 1e6:,g} million" if amount >= 1e6 else dollars(rounded)
+
+
+def short_dollars(amount: float) -> str:
+    """An amount for a table or an axis, such as -$1.25M."""
+    return short_number(round(amount, 2), "$")
+
+
+def short_number(value: float, unit: str = "") -> str:
+    """For ticks and headlines: `short_number(-1_250_000, "$")` is `-$1.25M`."""
+    size = float(f"{abs(value):.3g}")
+    scale, suffix = next(
+        (step for step in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")) if size >= step[0]), (1, "")
+    )
+    return f"{'-' if value < 0 else ''}{unit}{size / scale:g}{suffix}"
+
+
+def _signed(amount: float, decimals: int) -> str:
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.{decimals}f}"
