@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.notes.scripts import CODE_RUNNERS
-from ceosim.replays.agents.loading import load_agent, successor
+from ceosim.replays.agents.loading import load_agent
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading.happenings import day_range, happenings
 from ceosim.replays.reading.scoring import score
@@ -21,6 +21,7 @@ from ceosim.replays.run.database import open_tables
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
+from ceosim.replays.whatif.agent_arm import successor
 from ceosim.replays.whatif.diff import compare
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.review import explain
