@@ -19,8 +19,8 @@ from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.jobs import open_pool
 from ceosim.replays.evaluation.jobs.pool import checked_limit
 from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row, open_results
-from ceosim.replays.evaluation.results.result import FINISHED, Result
-from ceosim.replays.evaluation.sweeps.ablations import Ablation, ablations_of
+from ceosim.replays.evaluation.results.result import FINISHED
+from ceosim.replays.evaluation.sweeps.ablations import ablations_of
 from ceosim.replays.evaluation.sweeps.entrant import Entrant
 from ceosim.replays.evaluation.sweeps.game import load_named_scenario
 from ceosim.replays.evaluation.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
@@ -79,7 +79,9 @@ def sweep(
         failures = _record(play_games(games, pool, time_limit), file, len(games))
         results = wanted.results_in(file)
     if html := html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None):
-        write_page(html, _page(results, studies, out.name))
+        from ceosim.replays.evaluation.sweeps.page import sweep_page  # SciPy is slow to import
+
+        write_page(html, sweep_page(results, studies, out.name))
     statuses = Counter(result.status for result in results)
     if json:
         print_json({"results": out, "page": html, "games": len(results), "played": len(games), "statuses": statuses})
@@ -106,12 +108,3 @@ def _record(rows: Iterable[Row], file: ResultsFile, total: int) -> list[str]:
                 print(f"Finished games are in {file.path}. The same command plays the rest.", file=sys.stderr)
             raise
     return failures
-
-
-def _page(results: Sequence[Result], studies: Sequence[Ablation], source: str) -> str:
-    from ceosim.replays.evaluation.leaderboard.board import leaderboard
-    from ceosim.replays.evaluation.leaderboard.page import leaderboard_page
-    from ceosim.replays.evaluation.sweeps.ablations_page import ablations_page  # SciPy is slow to import
-
-    found = leaderboard(results)
-    return ablations_page(studies, found, source) if studies else leaderboard_page(found, source)

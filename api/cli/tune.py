@@ -1,22 +1,18 @@
 """`ceosim tune`."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter
 
 from ceosim.api.cli.options import DEFAULT_GAME, Every, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
-from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.agents.loading import find_recipe
-from ceosim.replays.agents.recipes import ParameterFile
+from ceosim.replays.agents.recipes import write_parameters
 from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
 from ceosim.replays.evaluation.tuning.scaling import scale_market
 from ceosim.replays.evaluation.tuning.search import HeldOut, Trainee, Trial, best, hold_out, search
@@ -79,7 +75,7 @@ def tune(
             """Saved at each improvement, so that an interrupted search leaves its best."""
             tried.append(trial)
             if best(tried) is trial:
-                _save(out, agent, trial.parameters)
+                write_parameters(out, agent, trial.parameters)
             show(len(tried))
 
         search(
@@ -95,13 +91,6 @@ def tune(
     print_table(("Parameter", "Default", "Tuned"), rows)
     _show(tried, test, market_scale)
     print_text(f"Play it with: ceosim run --agent {out}")
-
-
-def _save(out: Path, agent: str, parameters: Data) -> None:
-    file, _, attribute = agent.rpartition(":")
-    name = f"{os.path.relpath(Path(file).resolve(), out.resolve().parent)}:{attribute}" if file else agent
-    content = msgspec.json.encode(ParameterFile(agent=name, parameters=parameters))
-    write_whole(out, msgspec.json.format(content) + b"\n")
 
 
 def _show(tried: list[Trial], test: HeldOut, market_scale: float) -> None:

@@ -1,6 +1,7 @@
 """An agent with parameters: a class that takes them when it is made, or a function that takes them after the player."""
 
 import inspect
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +13,7 @@ import msgspec
 from ceosim.domain.command import Data
 from ceosim.domain.validation import reworded
 from ceosim.engine.errors import Refused, unknown_name
+from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.run.play import Agent
 
 
@@ -63,3 +65,11 @@ class ParameterFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_
             return msgspec.convert({key.lower(): value for key, value in content.items()}, cls)
         except msgspec.ValidationError as error:
             raise Refused(f"parameter file {path}: {reworded(str(error).replace('$.', ''))}.") from None
+
+
+def write_parameters(out: Path, agent: str, parameters: Data) -> None:
+    """Write a parameter file. It names an agent's own file by a path relative to itself."""
+    file, _, attribute = agent.rpartition(":")
+    name = f"{os.path.relpath(Path(file).resolve(), out.resolve().parent)}:{attribute}" if file else agent
+    content = msgspec.json.encode(ParameterFile(agent=name, parameters=parameters))
+    write_whole(out, msgspec.json.format(content) + b"\n")

@@ -11,12 +11,11 @@ from ceosim.api.cli.cases.options import AnswersFiles, CasesFile, print_notes
 from ceosim.api.cli.options import RunFolder, Workers
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.validation import whole_number
-from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.evaluation.cases.answer import read_answers
-from ceosim.replays.evaluation.cases.case import DOMAINS, HORIZON_DAYS, read_cases
-from ceosim.replays.evaluation.cases.cutting.cut import cut_day
-from ceosim.replays.evaluation.cases.faults import some_of
-from ceosim.replays.evaluation.cases.in_game import NO_MEMO, own_answer, play_answers
+from ceosim.replays.evaluation.cases.case import HORIZON_DAYS, read_cases
+from ceosim.replays.evaluation.cases.cutting.cut import checked_domains, cut_day
+from ceosim.replays.evaluation.cases.in_game import play_answers
+from ceosim.replays.evaluation.cases.memos import memo_answers
 from ceosim.replays.evaluation.cases.records import require_writable, write_records
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.experiment import MAX_FUTURES
@@ -43,10 +42,7 @@ def cut(
     require_writable(out)
     whole_number("futures", futures, 2, MAX_FUTURES)
     whole_number("horizon", horizon, 1)
-    days, domains = sorted(set(day)), list(dict.fromkeys(name.casefold() for name in domain or DOMAINS))
-    for name in domains:
-        if name not in DOMAINS:
-            raise unknown_name("domain", name, DOMAINS)
+    days, domains = sorted(set(day)), checked_domains(domain)
     with Run.open(folder, writable=False) as run, progress("Playing what-ifs, %", 100) as show:
         for one in days:
             whole_number("day", one, 0, run.day - bool(run.outcome))
@@ -82,20 +78,8 @@ def memos(
     """Answer each case with what its run's player wrote and did on that day."""
     require_writable(out)
     read = read_cases(cases)
-    if not (name := " ".join(author.split())):
-        raise Refused("the author's name is blank.")
-    found = {case.id: own_answer(case, name) for case in read if case.origin}
-    if not found:
-        raise Refused(f"no case in {cases} has an origin in a run. `ceosim cases cut` makes cases that do.")
-    if not (answers := [answer for answer in found.values() if answer]):
-        raise Refused("the player wrote no memo and changed nothing on the day of any of these cases.")
+    answers, notes = memo_answers(read, author, cases)
     write_records(out, answers)
-    remarks = {
-        "Left out, as they have no origin": [case.id for case in read if not case.origin],
-        "Left out, as the player wrote and changed nothing that day": [case for case in found if not found[case]],
-        "Tool calls alone, as the player wrote no memo": [one.case for one in answers if one.text == NO_MEMO],
-    }
-    notes = [f"{what}: {some_of(ids)}." for what, ids in remarks.items() if ids]
     if json:
         print_json({"answered": [answer.case for answer in answers], "notes": notes, "out": out})
     else:

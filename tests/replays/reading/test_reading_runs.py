@@ -187,8 +187,12 @@ def test_a_run_of_another_rules_version_can_be_read(cli, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(opening, "RULES_VERSION", 999)
         patch.setattr("ceosim.replays.run.history.RULES_VERSION", 999)
-        encode = opening.encode
-        patch.setattr(opening, "encode", lambda figures: encode(msgspec.to_builtins(figures) | {"new_figure": 1}))
+        encode = opening.encode_scenario
+
+        def with_a_new_figure(scenario):
+            return msgspec.msgpack.encode(msgspec.msgpack.decode(encode(scenario)) | {"new_figure": 1})
+
+        patch.setattr(opening, "encode_scenario", with_a_new_figure)
         with Simulation.create(tmp_path / "run", days=8) as sim:
             sim.play("random")
     run = tmp_path / "run"

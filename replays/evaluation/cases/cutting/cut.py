@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ceosim.replays.evaluation.cases.case import FEWEST_CRITERIA, Case, Origin, rejections
+from ceosim.engine.errors import unknown_name
+from ceosim.replays.evaluation.cases.case import DOMAINS, FEWEST_CRITERIA, Case, Origin, rejections
 from ceosim.replays.evaluation.cases.cutting.checklist import Criterion, checklist, criterion
 from ceosim.replays.evaluation.cases.cutting.levers import levers
 from ceosim.replays.evaluation.cases.cutting.situation import situation
@@ -68,3 +69,12 @@ def _shortfall(criteria: Sequence[Criterion], tried: int) -> str | None:
     if not criteria[0].asks_for_action:
         return "no move clearly gains cash, so an empty answer would meet the whole checklist"
     return None
+
+
+def checked_domains(names: Sequence[str] | None) -> list[str]:
+    """The named domains without repeats, or all of them if none is named."""
+    domains = list(dict.fromkeys(name.casefold() for name in names or DOMAINS))
+    for name in domains:
+        if name not in DOMAINS:
+            raise unknown_name("domain", name, DOMAINS)
+    return domains
