@@ -30,6 +30,7 @@ _LAST_STEP = (
 
 
 def observe(board: Data) -> Observation:
+    """A dashboard as named arrays of floats."""
     config, quality = board["config"], board["quality"]["by_group"]
     figures: dict[str, Any] = {
         **{name: board[name] for name in _STANDING},
@@ -45,6 +46,7 @@ def observe(board: Data) -> Observation:
 
 
 def space_of(observation: Observation) -> spaces.Space[Any]:
+    """The Gymnasium space that holds observations of this shape."""
     least = {"cash": -_LARGEST}
     return spaces.Dict(
         {name: spaces.Box(least.get(name, 0), _LARGEST, array.shape, np.float64) for name, array in observation.items()}

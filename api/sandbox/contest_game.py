@@ -31,6 +31,8 @@ class _Failed(Exception):
 
 @dataclass(frozen=True)
 class ContestGame:
+    """One game of a contest: a plan or a program, played on one seed and then verified."""
+
     contest: Contest
     entry: Plan | bytes  # a plan, or an executor's source
     seed: int

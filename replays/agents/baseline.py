@@ -8,6 +8,7 @@ FIRST_ADVERTISING_DAY = 20
 
 
 def baseline(player: Player) -> None:
+    """Take one turn of the paper's rule-based baseline."""
     board = player.dashboard
     if not board["config"]["prices"]["A"]:
         player.pricing.set_prices(A=12, B=25, C=55)

@@ -34,26 +34,36 @@ class _Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
 
 class PlannedAction(_Part, frozen=True):
+    """A tool call that a plan makes on a given day."""
+
     day: Annotated[int, Meta(ge=0, le=MAX_DAYS)]
     tool: str
     args: Data = {}
 
 
 class CapacityRule(_Part, frozen=True):
+    """A plan's weekly choice of capacity, by the share of it that should be in use."""
+
     target_utilisation: Annotated[float, Meta(gt=0, le=1000)]
 
 
 class StandingOffer(_Part, frozen=True):
+    """The offer with which a plan answers enterprises each week."""
+
     plan: Literal["A", "B", "C"]
     price_per_seat: Dollars
 
 
 class Weekly(_Part, frozen=True):
+    """What a plan does every week, besides its dated actions."""
+
     capacity: CapacityRule | None = None
     answer_enterprise: StandingOffer | None = None
 
 
 class Plan(_Part, frozen=True):
+    """The contents of a plan file."""
+
     name: str = ""
     about: str = ""
     days: int | None = None
@@ -119,6 +129,7 @@ class PlanAgent:
 
 
 def capacities(player: Player) -> list[int]:
+    """The units that each capacity tier serves."""
     return [tier["capacity_units"] for tier in player.infrastructure.get_cost_info()["capacity_tiers"].values()]
 
 

@@ -19,6 +19,8 @@ from ceosim.replays.run.play import Agent
 
 @dataclass(frozen=True)
 class Recipe:
+    """An agent's definition, from which agents with given parameters are made."""
+
     name: str
     definition: Callable[..., Any]
 

@@ -12,6 +12,8 @@ _JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
 class Call(NamedTuple):
+    """A tool's name with its arguments."""
+
     tool: str
     arguments: Data
 

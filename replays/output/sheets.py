@@ -157,6 +157,7 @@ def has_header(path: Path, columns: Sequence[str]) -> bool:
 
 
 def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, replace: bool = False) -> None:
+    """Write a CSV file whole. One that exists is refused, unless it is to be replaced."""
     if path.exists() and not replace:
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
     with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:

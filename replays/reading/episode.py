@@ -16,6 +16,8 @@ from ceosim.replays.run.history import History
 
 
 class Episode(Struct, frozen=True):
+    """The totals of a model's play in one run."""
+
     model: str
     harness: str
     scored: bool

@@ -30,6 +30,7 @@ from ceosim.replays.output.money import dollars_and_cents
 
 
 def sentence(event: Event) -> str:
+    """An event as one line of text."""
     match event:
         case RunStarted():
             cash = dollars_and_cents(event.cash_cents / 100)
@@ -75,6 +76,7 @@ def plain_fields(event: Event) -> Data:
 
 
 def words(member: IntEnum) -> str:
+    """An enum member's name as plain words."""
     return member.name.lower().replace("_", " ")
 
 

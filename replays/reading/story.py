@@ -43,6 +43,7 @@ Line = tuple[str, Data]  # a sentence, and the fields behind it
 
 
 def part_in(event: Event, customer: int) -> Iterator[Line]:
+    """What an event says of one customer."""
     match event:
         case LeadsArrived() if 0 <= customer - event.first_id < len(event.leads):
             yield from _arrival(event, customer)

@@ -60,6 +60,8 @@ def lines(caption: str, runs: Sequence[Subject], figure: Callable[[Subject], Col
 
 
 def costs(caption: str, run: Subject) -> Markup:
+    """A chart of a run's costs."""
+
     def draw(axes: "Axes") -> None:
         edges, floor = _week_edges(run), _weekly(run, np.zeros(run.series.days))
         for (label, categories), colour in zip(RUNNING_COSTS.items(), PALETTE, strict=False):
@@ -73,6 +75,8 @@ def costs(caption: str, run: Subject) -> Markup:
 
 
 def groups(caption: str, run: Subject, figure: str, unit: str = "") -> Markup:
+    """Small charts of one daily measure, a group in each."""
+
     def draw(axes: "Axes") -> None:
         values, drawn = run.series.by_group(figure), _group_colours(run)
         layers = {GROUPS[group]: values[:, group] for group in drawn}
@@ -85,6 +89,8 @@ def groups(caption: str, run: Subject, figure: str, unit: str = "") -> Markup:
 
 
 def funnel(caption: str, run: Subject) -> Markup:
+    """A chart of what became of a run's leads."""
+
     def draw(axes: "Axes") -> None:
         total = run.series.total
         flows = total("leads"), total("sign_ups"), total("cancellations") + total("lost_accounts")
@@ -95,6 +101,8 @@ def funnel(caption: str, run: Subject) -> Markup:
 
 
 def satisfaction(caption: str, run: Subject) -> Markup:
+    """Small charts of satisfaction, a group in each."""
+
     def draw(axes: "Axes") -> None:
         has_a_view = run.series.by_group("subscribers") > run.series.by_group("sign_ups")  # not all joined that day
         values = np.where(has_a_view, run.series.by_group("satisfaction"), np.nan)
@@ -106,6 +114,8 @@ def satisfaction(caption: str, run: Subject) -> Markup:
 
 
 def quality(caption: str, run: Subject, group: int) -> Markup:
+    """A chart of quality for one group."""
+
     def draw(axes: "Axes") -> None:
         series, days = run.series, range(run.series.days)
         floor = np.where(series.known[:, group], series.by_group("quality_floor")[:, group], np.nan)

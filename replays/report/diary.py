@@ -31,6 +31,7 @@ _LONGEST_MEMO = 4000
 
 
 def diary(run: Subject, *, folded: bool) -> Markup:
+    """A run's days as a list, with the later ones folded away."""
     days = [_day(run, day, written) for day, written in run.diary.items()]
     if folded:
         return pages.details(f"{run.name}: {len(days):,} days with decisions", _listed(days))

@@ -19,6 +19,7 @@ _NOTE = "Lines are medians. The dark bands hold the middle half of the futures, 
 
 
 def read_what_if(path: Path) -> WhatIf:
+    """The what-if saved in a JSON file."""
     try:
         data = msgspec.json.decode(read_text(path), type=dict)
         if isinstance(version := data.get("format_version"), int) and version > FORMAT_VERSION:
@@ -35,6 +36,7 @@ def read_what_if(path: Path) -> WhatIf:
 
 
 def what_if_section(result: WhatIf) -> Section:
+    """A report's section on one what-if."""
     effect, arms = result.effect, (result.unchanged, result.changed)
     interval = "no interval from one future"
     if effect.low is not None and effect.high is not None:

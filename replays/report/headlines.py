@@ -22,6 +22,7 @@ _BOOKS = {
 
 
 def headlines(run: Subject) -> Markup:
+    """The few numbers at the top of a run's report."""
     series, score = run.series, run.score
     mrr, subscribers = series.total("mrr"), series.total("subscribers")
     leads, sign_ups = (series.total(name).sum() for name in ("leads", "sign_ups"))
@@ -40,6 +41,7 @@ def headlines(run: Subject) -> Markup:
 
 
 def standings(runs: Sequence[Subject]) -> Markup:
+    """A table that sets several runs side by side."""
     header = "Run", "Cash", "Days", "Outcome", "Peak monthly revenue", "Peak subscribers", "Game"
     rows = [
         (
@@ -63,6 +65,7 @@ def game(run: Subject) -> str:
 
 
 def books(runs: Sequence[Subject]) -> Markup:
+    """A table of where the money came from and where it went."""
     totals = {label: [run.series.booked(*names).sum() for run in runs] for label, names in _BOOKS.items()}
     rows: list[list[str]] = [[label, *map(dollars, amounts)] for label, amounts in totals.items() if any(amounts)]
     bold = Markup("<strong>{}</strong>")
@@ -71,6 +74,7 @@ def books(runs: Sequence[Subject]) -> Markup:
 
 
 def groups(run: Subject) -> Markup:
+    """A table of each group's leads and subscribers."""
     by_group = run.series.by_group
     leads, sign_ups = by_group("leads").sum(axis=0), by_group("sign_ups").sum(axis=0)
     subscribers, mrr = by_group("subscribers"), by_group("mrr")
@@ -89,6 +93,7 @@ def groups(run: Subject) -> Markup:
 
 
 def projects(run: Subject) -> Markup:
+    """A table of a run's R&D projects."""
     rows = [
         (started.name, day, started.project.due_day, dollars(started.cost_cents / 100), f"{started.project.gain:+.3f}")
         for day, started in run.projects
@@ -97,6 +102,7 @@ def projects(run: Subject) -> Markup:
 
 
 def measures(runs: Sequence[Subject]) -> Markup:
+    """A table of the runs' measures of skill."""
     by_run = [dict(measure_rows(run.score)) for run in runs]
     rows = [[label, *(values[label] for values in by_run)] for label in by_run[0]]
     return pages.table(["Measure", *_names(runs, "Value")], [row for row in rows[2:] if set(row[1:]) != {"–"}])

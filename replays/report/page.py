@@ -32,6 +32,7 @@ _MEASURES_NOTE = "As in ceosim score. The measures that read memos look for Engl
 
 
 def write_report(path: Path, runs: Sequence[Run], what_ifs: Sequence[WhatIf] = ()) -> None:
+    """Write the HTML report of some runs and what-ifs."""
     if not 1 <= len(runs) <= MAX_RUNS:
         raise Refused(f"a report takes from 1 to {MAX_RUNS} runs, not {len(runs)}.")
     names = [run.folder.resolve().name if run.folder else f"Run {number}" for number, run in enumerate(runs, 1)]

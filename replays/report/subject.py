@@ -38,6 +38,8 @@ _READ: frozenset[type[Event]] = frozenset(
 
 @dataclass
 class DiaryDay:
+    """The memos, actions, refusals and news of one day."""
+
     memos: list[str] = field(default_factory=list)
     actions: list[Call] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
@@ -45,6 +47,8 @@ class DiaryDay:
 
 
 class Subject:
+    """A run that a report is about."""
+
     def __init__(self, name: str, history: History) -> None:
         self.name, self.start = name, history.start
         self.figures = logged_figures(history.start)

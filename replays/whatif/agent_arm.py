@@ -49,7 +49,7 @@ def _copied(agent: Agent) -> Agent:
 
 
 def play_arm(arm: Run, change: Change, successor: ReplacementAgent, until: int, *, own_luck: bool) -> ArmHistory:
-    """`arm` is a fresh branch. Added actions come before the agent's first turn."""
+    """Play one arm under an agent. `arm` is a fresh branch. Added actions come before the agent's first turn."""
     day, arm_history, held = arm.day, ArmHistory.starting_from(arm.world), []
     if events := change.world_events(arm.world):
         arm.record(Kind.CHANGE, events)

@@ -59,11 +59,13 @@ class Change(Struct, frozen=True):
 
 
 def figures_changed(old: Scenario, new: Scenario) -> Data:
+    """The scenario's figures that differ, with their new values, by dotted key."""
     before = dotted_figures(old)
     return {key: value for key, value in dotted_figures(new).items() if value != before[key]}
 
 
 def read_calls(given: Iterable[str | Call]) -> list[Call]:
+    """The tool calls that a user gave, parsed."""
     calls = []
     for item in given:
         if not isinstance(item, str | Call):

@@ -1,4 +1,9 @@
-"""Sharing the playing of arms among the machine's cores."""
+"""Sharing the playing of arms among the machine's cores.
+
+This is not the pool of `evaluation.jobs`. That one is opened for a command, gives each job a time limit, and reports a
+failure as a result. Here the workers outlive a call, an error stops the what-if, and an agent may be a lambda or a
+class defined in a notebook, which joblib can send to a worker and `pickle` cannot.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator

@@ -95,6 +95,7 @@ def what_if(
 def play_under_recording(
     snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None
 ) -> ArmHistory:
+    """Play one arm from a snapshot, making the recorded calls again."""
     arm_history = RecordedArm(World.from_snapshot(snapshot), recording, change, luck).play(until)
     arm_history.done.clear()
     return arm_history
@@ -124,6 +125,7 @@ def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: 
 
 
 def effect_between(unchanged: Sequence[ArmHistory], changed: Sequence[ArmHistory]) -> Effect:
+    """The mean difference in final cash between paired arms, with its interval."""
     gaps = np.array([new.cash_cents[-1] - old.cash_cents[-1] for old, new in zip(unchanged, changed, strict=True)])
     mean = float(gaps.mean()) / 100
     if len(gaps) < 2:

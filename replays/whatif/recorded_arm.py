@@ -54,7 +54,7 @@ class ArmHistory(Struct):
 
 
 class OutOfTime(Exception):
-    pass
+    """An arm was still being played at its deadline."""
 
 
 class RecordedArm:

@@ -41,6 +41,8 @@ class RecordedCall(Struct, frozen=True):
 
 
 class RecordedSetting(RecordedCall, frozen=True):
+    """A recorded call that set some of the player's settings."""
+
     scopes: tuple[str, ...]
     changes: dict[Key, tuple[float | None, float | None]]  # before and after; None where a map has no such key
 
@@ -50,16 +52,22 @@ class RecordedSetting(RecordedCall, frozen=True):
 
 
 class Deal(Struct, frozen=True):
+    """One enterprise's part in a recorded call: the offer to it, or its rejection."""
+
     origin: int
     offerings: list[tuple[str, float]] | None  # None rejects
     needs_thread: bool  # an answer, which must not open a renegotiation where there is nothing to answer
 
 
 class RecordedDeals(RecordedCall, frozen=True):
+    """A recorded call that made offers to enterprises or rejected them."""
+
     deals: list[Deal]
 
 
 class RecordedReply(RecordedCall, frozen=True):
+    """A recorded reply to a post."""
+
     post_id: int
 
 

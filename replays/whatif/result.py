@@ -26,6 +26,8 @@ class Arm(Struct, frozen=True):
 
 
 class WhatIf(Struct, frozen=True, kw_only=True):
+    """The result of a what-if."""
+
     format_version: int = FORMAT_VERSION
     run: str | None
     day: int

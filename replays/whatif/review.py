@@ -45,6 +45,8 @@ class Decision(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True, kw_only=True):
+    """What each examined decision of a run was worth."""
+
     format_version: int = 1
     run: str | None
     until: int

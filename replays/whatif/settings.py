@@ -30,6 +30,7 @@ def current_arguments(settings: Settings, tool: str) -> Data | None:
 
 
 def setting_values(settings: Settings, tool: str) -> SettingValues:
+    """The present value of each setting that a tool controls."""
     return dict(_flattened((tool,), current_arguments(settings, tool) or {}))
 
 

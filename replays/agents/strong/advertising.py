@@ -12,6 +12,8 @@ _LEAST_MARGIN = 0.2  # of quality over the floor; below it hardly anyone signs
 
 
 class Advertising:
+    """The part of `strong` that decides where to advertise, and how much."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._last_row = 0

@@ -29,6 +29,8 @@ class _Deal:
 
 
 class Deals:
+    """The part of `strong` that negotiates with enterprises."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._deals: dict[int, _Deal] = {}  # accounts, and leads that have had an offer

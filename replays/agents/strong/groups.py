@@ -18,6 +18,8 @@ _UNIFORM_SD = 1 / math.sqrt(3)  # of an error that is uniform within ±1
 
 @dataclass
 class Group:
+    """A customer group, as `strong` estimates it."""
+
     name: str
     is_enterprise: bool
     level: int = 0

@@ -6,6 +6,8 @@ from typing import ClassVar
 
 @dataclass(kw_only=True)
 class Parameters:
+    """The numbers by which `strong` decides, with their defaults."""
+
     # Pace
     opening_days: int = 45  # it decides daily until then
     decision_days: int = 3  # and this often afterwards

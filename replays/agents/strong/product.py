@@ -49,6 +49,8 @@ def _tier_for_individuals(view: View) -> int:
 
 
 class Product:
+    """The part of `strong` that runs development, support and capacity."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._scale = 0.0  # of development spending, measured from the first day's gain

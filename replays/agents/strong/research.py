@@ -13,6 +13,7 @@ _SHORTEST_PROJECT_DAYS = 30
 
 
 def discover(view: View) -> None:
+    """Look for new customer groups, when that is worth its cost."""
     if not view.funded or not view.hidden_groups:
         return
     player, hidden = view.player, view.hidden_groups

@@ -24,6 +24,8 @@ _CONVERSIONS = """
 
 
 class View:
+    """What `strong` knows of the company and its market, refreshed each turn."""
+
     def __init__(self, player: Player, parameters: Parameters) -> None:
         self.player, self.parameters = player, parameters
         self.board = player.dashboard

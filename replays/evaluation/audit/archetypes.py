@@ -21,6 +21,8 @@ _NOTABLE_DEVIATIONS = 0.5
 
 
 class Archetype(msgspec.Struct):
+    """One cluster of runs that behave alike."""
+
     traits: str
     runs: int
     teams: list[str]  # those with the most runs first
@@ -33,6 +35,8 @@ class Archetype(msgspec.Struct):
 
 
 class Clustering(msgspec.Struct):
+    """The archetypes of one track, and how well they are separated."""
+
     track: str
     silhouette: float
     blanks_filled: int
@@ -40,6 +44,7 @@ class Clustering(msgspec.Struct):
 
 
 def archetypes(log: Log) -> list[Clustering]:
+    """The clustering of each track that can be clustered."""
     return [found for track in log.tracks if (found := _clustering(track, log.family(BEHAVIOUR)))]
 
 
@@ -110,6 +115,7 @@ def _archetype(runs: list[Submission], measures: list[str], values: _Floats, poi
 
 
 def describe(found: list[Clustering]) -> Part:
+    """The audit's part on archetypes."""
     part = Part(
         "Strategy archetypes",
         "k-means on standardised measures, with the number of clusters that gives the best silhouette. The typical run "

@@ -25,6 +25,7 @@ _MOST_BARS = 20
 
 
 def charts_by_section(found: Audit) -> dict[str, list[Markup]]:
+    """The charts of an audit, by the section that shows them."""
     last = found.participation.funnel[0].submissions
     terms = grouped(found.composite.terms if found.composite else [], lambda term: term.track)
     several = len(found.best_so_far) > 1

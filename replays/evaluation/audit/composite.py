@@ -27,6 +27,8 @@ SCALES: dict[str, Callable[[_Floats], _Floats]] = {
 
 
 class Influence(msgspec.Struct):
+    """How much one term of a composite score moves the board."""
+
     track: str
     term: str
     weight_share: float
@@ -38,12 +40,16 @@ class Influence(msgspec.Struct):
 
 
 class Standing(msgspec.Struct):
+    """A team's place and composite score."""
+
     place: int
     team: str
     score: float
 
 
 class Stretch(msgspec.Struct):
+    """A range of a weight over which the winners stay the same."""
+
     start: float
     end: float
     winners: list[str]
@@ -59,12 +65,16 @@ class Sweep(msgspec.Struct):
 
 
 class Scale(msgspec.Struct):
+    """Who wins as the weights vary, on one scale of the scores."""
+
     scale: str
     winners: list[str]
     share_of_wins: dict[str, float]  # over random weights
 
 
 class Composite(msgspec.Struct):
+    """The findings on a composite score."""
+
     term_weights: dict[str, float]
     term_weights_source: str
     track_weights: dict[str, float]
@@ -96,6 +106,7 @@ class _Board:
 
 
 def composite(log: Log, given_terms: Mapping[str, float], given_tracks: Mapping[str, float]) -> Composite | None:
+    """Work out the composite board, and how it depends on its weights."""
     terms, terms_source = weights.term_weights(log, given_terms)
     tracks, tracks_source = weights.track_weights(log, given_tracks)
     if len(terms) * len(tracks) < 2:

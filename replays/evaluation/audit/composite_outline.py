@@ -8,6 +8,7 @@ _NEARBY_SHARE = 0.1
 
 
 def describe(found: Composite) -> Part:
+    """The audit's part on the composite score."""
     part = Part(
         "Composite score",
         "A term's influence is its share of weight × standard deviation over the teams. It is inert if that is under a "

@@ -11,6 +11,8 @@ from ceosim.replays.evaluation.statistics import Estimate
 
 
 class Spread(msgspec.Struct):
+    """The mean, median and variation of one cost over a team's runs."""
+
     runs: int
     mean: float
     median: float
@@ -18,12 +20,16 @@ class Spread(msgspec.Struct):
 
 
 class Fingerprint(msgspec.Struct):
+    """The spread of each cost for one team."""
+
     team: str
     runs: int
     measures: dict[str, Spread]
 
 
 class Costs(msgspec.Struct):
+    """The costs of the teams in one track, and how they go with the score."""
+
     track: str
     measures: dict[str, Spread]
     spearman_with_score: dict[str, Estimate | None]  # over teams' means
@@ -31,6 +37,7 @@ class Costs(msgspec.Struct):
 
 
 def cost_fingerprints(log: Log) -> list[Costs]:
+    """The costs of each track whose log gives any."""
     return [_costs(track) for track in log.tracks if any(map(track.having, COSTS))]
 
 
@@ -56,6 +63,7 @@ def _spreads(runs: Sequence[Submission]) -> dict[str, Spread]:
 
 
 def describe(found: list[Costs]) -> Part:
+    """The audit's part on costs."""
     part = Part(
         "Cost fingerprints",
         "Finished runs only. Variation is the standard deviation over the mean. Correlations are of teams' means.",

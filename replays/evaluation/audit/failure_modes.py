@@ -9,6 +9,8 @@ from ceosim.replays.evaluation.statistics import Estimate
 
 
 class FailureMode(msgspec.Struct):
+    """How often one kind of mistake was made in a track, and the scores with and without it."""
+
     track: str
     mode: str
     runs: int
@@ -21,6 +23,7 @@ class FailureMode(msgspec.Struct):
 
 
 def failure_modes(log: Log) -> list[FailureMode]:
+    """Each kind of mistake that the log counts, for each track."""
     return [
         _failure_mode(track, column)
         for track in log.tracks
@@ -49,6 +52,7 @@ def _failure_mode(track: Track, column: str) -> FailureMode:
 
 
 def describe(found: list[FailureMode]) -> Part:
+    """The audit's part on failure modes."""
     part = Part(
         "Failure modes",
         "Finished runs only. The correlation is between teams' mean counts and mean scores. It shows no cause, and is "

@@ -22,6 +22,8 @@ STATUSES = ("finished", "failed", "cancelled", "pending")
 
 @dataclass(frozen=True)
 class Submission:
+    """One row of a contest's log."""
+
     id: str
     position: int  # in time, from 1
     team: str
@@ -34,6 +36,8 @@ class Submission:
 
 @dataclass(frozen=True)
 class Track:
+    """The finished submissions of one track."""
+
     name: str  # blank if the log gives none
     finished: list[Submission]
     sign: int  # a score times this is higher when better
@@ -67,6 +71,8 @@ class Track:
 
 @dataclass(frozen=True)
 class Log:
+    """A contest's submissions, with the columns that its file gave."""
+
     submissions: list[Submission]  # oldest first
     columns: list[str]
     sign: int
@@ -82,6 +88,7 @@ class Log:
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+    """The items in lists, by their keys."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -89,6 +96,7 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, li
 
 
 def column_of(submissions: Iterable[Submission], column: str) -> list[float]:
+    """The numbers in a column, for the submissions that have one."""
     return [one.numbers[column] for one in submissions if column in one.numbers]
 
 

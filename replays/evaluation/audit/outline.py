@@ -11,6 +11,8 @@ _MOST_NAMES = 6
 
 @dataclass(frozen=True)
 class Table:
+    """A table with a caption, ready to be shown."""
+
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -18,6 +20,8 @@ class Table:
 
 @dataclass
 class Part:
+    """One section of an audit: its method, findings, warnings and tables."""
+
     title: str
     method: str
     lines: list[str] = field(default_factory=list)
@@ -26,6 +30,7 @@ class Part:
 
 
 def number(value: float | None) -> str:
+    """A number with at most two decimals, or a dash for none."""
     if value is None:
         return "–"
     if abs(value) >= 1e15 or 0 < abs(value) < 1:
@@ -34,25 +39,31 @@ def number(value: float | None) -> str:
 
 
 def percent(share: float | None) -> str:
+    """A share as a percentage, or a dash for none."""
     return "–" if share is None else f"{share:.1%}"
 
 
 def correlation(estimate: Estimate | None) -> str:
+    """A correlation with its interval, or a dash for none."""
     return estimate.text() if estimate else "–"
 
 
 def counted(count: int, noun: str) -> str:
+    """A count with its noun, in the plural where needed."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def names(items: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
     shown = ", ".join(items[:_MOST_NAMES])
     return shown if len(items) <= _MOST_NAMES else f"{shown} and {len(items) - _MOST_NAMES:,} more"
 
 
 def within(track: str) -> str:
+    """The words that place a finding in a track, if the track has a name."""
     return f" in {track}" if track else ""
 
 
 def track_name(track: str) -> str:
+    """A track's name as a table shows it."""
     return track or "(no track)"

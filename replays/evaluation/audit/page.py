@@ -10,6 +10,7 @@ _MOST_ROWS = 1000
 
 
 def audit_page(found: Audit, source: str) -> str:
+    """The HTML of an audit."""
     charts = charts_by_section(found)
     warnings = pages.bullets(found.warnings) if found.warnings else pages.paragraph("No check raised a warning.")
     return pages.page(

@@ -12,24 +12,32 @@ _WORRYING_FAILURE_RATE = 0.1
 
 
 class Stage(msgspec.Struct):
+    """How many teams and submissions reached one stage of a contest."""
+
     stage: str
     teams: int
     submissions: int
 
 
 class Participation(msgspec.Struct):
+    """How far teams and submissions got."""
+
     funnel: list[Stage]
     statuses: dict[str, int]
     without_team: int
 
 
 class Share(msgspec.Struct):
+    """How many of some submissions failed."""
+
     name: str
     failed: int
     of: int
 
 
 class Failures(msgspec.Struct):
+    """The failed submissions, in all and by cause, track and team."""
+
     failed: int
     submissions: int
     rate: Estimate
@@ -39,6 +47,7 @@ class Failures(msgspec.Struct):
 
 
 def participation(log: Log) -> Participation:
+    """Count the teams and submissions at each stage."""
     finished = [one for one in log.submissions if one.status == "finished"]
     stages = {"submitted": log.submissions, "finished": finished}
     if tracks := {one.track for one in log.submissions} - {""}:
@@ -56,6 +65,7 @@ def participation(log: Log) -> Participation:
 
 
 def failures(log: Log) -> Failures | None:
+    """Count the submissions that failed."""
     if "status" not in log.columns and "cause" not in log.columns:
         return None
     total = len(log.submissions)
@@ -77,6 +87,7 @@ def failures(log: Log) -> Failures | None:
 
 
 def describe_participation(found: Participation) -> Part:
+    """The audit's part on participation."""
     part = Part("Participation", "A team reaches a stage if any of its submissions does.")
     statuses = ", ".join(f"{count:,} {status}" for status, count in found.statuses.items() if count)
     first = found.funnel[0]
@@ -89,6 +100,7 @@ def describe_participation(found: Participation) -> Part:
 
 
 def describe_failures(found: Failures) -> Part:
+    """The audit's part on failed submissions."""
     part = Part("Failures", "Rates are shares of all submissions, cancelled and pending ones included.")
     part.lines.append(f"{found.failed:,} of {found.submissions:,} failed: {found.rate.text(percent)}.")
     if found.rate.value >= _WORRYING_FAILURE_RATE:

@@ -12,6 +12,8 @@ _NEAR_SHARE = 0.02
 
 
 class Record(msgspec.Struct):
+    """A submission that beat the best score before it."""
+
     position: int
     submission: str
     team: str
@@ -19,12 +21,16 @@ class Record(msgspec.Struct):
 
 
 class Curves(msgspec.Struct):
+    """The records of one track, overall and by team."""
+
     track: str
     records: list[Record]
     by_team: dict[str, list[Record]]  # best team first
 
 
 class Top(msgspec.Struct):
+    """The best score, when it was first reached, and how many share it."""
+
     ceiling: float
     first_reached_at: int
     submissions_since: int
@@ -37,10 +43,13 @@ class Top(msgspec.Struct):
 
 
 class Saturation(Top):
+    """The top of the whole board, and of each track."""
+
     by_track: dict[str, Top]
 
 
 def best_so_far(log: Log) -> list[Curves]:
+    """How the best public score rose in each track."""
     curves = []
     for track in log.tracks:
         if scored := track.having(PUBLIC):
@@ -53,6 +62,7 @@ def best_so_far(log: Log) -> list[Curves]:
 
 
 def saturation(log: Log) -> Saturation | None:
+    """Measure how crowded the top of the board is."""
     by_track = {track.name: scored for track in log.tracks if (scored := track.having(PUBLIC))}
     if not by_track:
         return None
@@ -93,6 +103,7 @@ def _top(scored: Sequence[Submission], sign: int) -> Top:
 
 
 def describe_best_so_far(found: list[Curves]) -> Part:
+    """The audit's part on the best score so far."""
     part = Part("Best so far", "Submissions are numbered in order of time, across all tracks.")
     rows = [
         (track_name(curves.track), record.position, record.submission, record.team, number(record.score))
@@ -104,6 +115,7 @@ def describe_best_so_far(found: list[Curves]) -> Part:
 
 
 def describe_saturation(found: Saturation) -> Part:
+    """The audit's part on saturation."""
     part = Part(
         "Saturation",
         "The ceiling is the best public score. A score is near it within 2% of the way from the ceiling to the median. "

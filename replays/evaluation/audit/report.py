@@ -45,6 +45,8 @@ _SECTIONS: dict[str, tuple[Callable[[Any], Part], str]] = {
 
 
 class Audit(msgspec.Struct, kw_only=True):
+    """All the findings on a contest's log."""
+
     format_version: int = FORMAT_VERSION
     warnings: list[str] = []
     missing: dict[str, str] = {}  # each absent section, with what it needs
@@ -61,6 +63,7 @@ class Audit(msgspec.Struct, kw_only=True):
 
 
 def audit(log: Log, term_weights: Mapping[str, float], track_weights: Mapping[str, float]) -> Audit:
+    """Work out each section that the log's columns allow."""
     found = Audit(
         remarks=log.remarks,
         participation=participation.participation(log),
@@ -81,6 +84,7 @@ def audit(log: Log, term_weights: Mapping[str, float], track_weights: Mapping[st
 
 
 def outline(found: Audit) -> dict[str, Part]:
+    """An audit as the parts that are shown, in order."""
     parts = {name: describe(getattr(found, name)) for name, (describe, _) in _SECTIONS.items() if getattr(found, name)}
     if found.missing or found.remarks:
         rows = [(name.replace("_", " ").capitalize(), needs) for name, needs in found.missing.items()]

@@ -16,6 +16,8 @@ _LONG_TAIL_SKEW = 1
 
 
 class Shift(msgspec.Struct):
+    """A team's score and place on the public seeds and on the hidden ones."""
+
     team: str
     public_score: float
     hidden_score: float
@@ -25,6 +27,8 @@ class Shift(msgspec.Struct):
 
 
 class Transfer(msgspec.Struct):
+    """How well one track's public scores foretold its hidden ones."""
+
     track: str
     pearson: Estimate | None
     spearman: Estimate | None
@@ -34,6 +38,7 @@ class Transfer(msgspec.Struct):
 
 
 def public_against_hidden(log: Log) -> list[Transfer]:
+    """The transfer of each track that has enough scores of both kinds."""
     return [found for track in log.tracks if (found := _transfer(track))]
 
 
@@ -89,6 +94,7 @@ def _high_outliers(gaps: NDArray[np.float64]) -> set[int]:
 
 
 def describe(found: list[Transfer]) -> Part:
+    """The audit's part on public and hidden scores."""
     part = Part(
         "Public against hidden",
         "One entry a team. Optimism is how much better the public score is, on average. A team is marked if its own "

@@ -34,14 +34,17 @@ _STATUS_WORDS = {
 
 
 def is_numeric(column: str) -> bool:
+    """Whether a column holds numbers."""
     return column in (PUBLIC, HIDDEN, *COSTS, "track_weight") or column.startswith(FAMILIES)
 
 
 def spelled(column: str) -> str:
+    """A column's name in the audit's own spelling."""
     return BEHAVIOUR + column.removeprefix("behavior_") if column.startswith("behavior_") else column
 
 
 def checked_mapping(mapping: Mapping[str, str]) -> dict[str, str]:
+    """The user's names for columns, refused unless the audit knows what they stand for."""
     checked = {spelled(column_key(column)): header for column, header in mapping.items()}
     for column in checked:
         if column not in COLUMNS and not column.startswith(FAMILIES):
@@ -50,6 +53,7 @@ def checked_mapping(mapping: Mapping[str, str]) -> dict[str, str]:
 
 
 def status_meanings(own: Mapping[str, str]) -> dict[str, str]:
+    """What each word for a status means, including the user's own words."""
     meanings = {word: status for status, words in _STATUS_WORDS.items() for word in words.split()}
     for word, status in own.items():
         if column_key(status) not in STATUSES:
@@ -59,4 +63,5 @@ def status_meanings(own: Mapping[str, str]) -> dict[str, str]:
 
 
 def status_key(word: str) -> str:
+    """The form in which words for statuses are compared."""
     return column_key(word) or word  # a tick or a cross has no letters

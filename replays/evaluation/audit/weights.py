@@ -35,6 +35,7 @@ def term_weights(log: Log, given: Mapping[str, float]) -> tuple[dict[str, float]
 
 
 def track_weights(log: Log, given: Mapping[str, float]) -> tuple[dict[str, float], str]:
+    """The weight of each track, and where the weights came from."""
     tracks = [track.name for track in log.tracks if track.name] or [""]
     if given:
         return _checked("track", given, tracks), "as given"

@@ -18,6 +18,8 @@ MOST_CHARACTERS = 30_000  # with room to spare in a spreadsheet's cell, which ho
 
 
 class ToolCall(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A call that an answer would make in the game."""
+
     tool: str
     args: dict[str, Any] = {}
 
@@ -35,6 +37,8 @@ class Effect(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One author's answer to one case."""
+
     case: str
     author: str
     text: str
@@ -66,6 +70,7 @@ def read_answers(paths: Iterable[Path], cases: Sequence[Case] | None = None) -> 
 
 
 def answers_by_case(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    """The answers, grouped by the case that they answer."""
     grouped: dict[str, list[Answer]] = {}
     for answer in answers:
         grouped.setdefault(answer.case, []).append(answer)

@@ -40,6 +40,8 @@ class Evidence(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Case(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A business situation, with the checklist by which answers to it are rated."""
+
     id: str
     domain: str
     situation: str
@@ -61,6 +63,7 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def read_unchecked_cases(path: Path) -> list[Case]:
+    """The cases of a file, whether or not they pass the checks on their content."""
     faults = Faults()
     cases: list[Case] = []
     places: dict[str, str] = {}

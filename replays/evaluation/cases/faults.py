@@ -9,6 +9,8 @@ _MOST_SHOWN = 20
 
 
 class Faults:
+    """The faults found so far in a file, to be refused together."""
+
     def __init__(self) -> None:
         self._found: list[str] = []
 
@@ -29,5 +31,6 @@ class Faults:
 
 
 def some_of(items: list[str], separator: str = ", ") -> str:
+    """The first few items, and how many more there are."""
     rest = len(items) - _MOST_SHOWN
     return separator.join(items[:_MOST_SHOWN] + ([f"and {rest} more"] if rest > 0 else []))

@@ -22,6 +22,8 @@ _VERDICT_SPELLINGS = {"partial": "partly", "partially": "partly", "partly met": 
 
 
 class ShownAnswer(msgspec.Struct, frozen=True):
+    """An answer as a reviewer sees it, without its author."""
+
     code: str
     label: str
     text: str
@@ -68,6 +70,7 @@ class Assignment(msgspec.Struct, frozen=True):
 
 
 def criterion_question(index: int) -> str:
+    """The name of a form's question on a criterion, given the criterion's index."""
     return f"criterion_{index + 1}"
 
 

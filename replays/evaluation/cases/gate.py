@@ -11,6 +11,8 @@ from ceosim.replays.evaluation.cases.rating import SOLVING_CHECKLIST, Rating, by
 
 
 class Gated(msgspec.Struct, frozen=True):
+    """A case with the solver's share of its checklist, and whether it is kept."""
+
     case: str
     checklist: float
     kept: bool

@@ -27,6 +27,8 @@ NO_MEMO = "No reasons were given."
 
 
 class Played(NamedTuple):
+    """Answers after they were tried in their games, with remarks for the user."""
+
     answers: list[Answer]
     how_many: int
     notes: list[str]

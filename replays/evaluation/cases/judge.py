@@ -34,6 +34,8 @@ Reply with one JSON object and nothing else, in this shape:
 
 
 class Prompt(NamedTuple):
+    """The two messages that are sent to a model."""
+
     system: str
     user: str
 
@@ -48,6 +50,7 @@ def solver_prompt(case: Case) -> Prompt:
 
 
 def solver_answer(case: Case, author: str, reply: str) -> Answer:
+    """A model's reply as an answer to a case."""
     if len(reply) > MOST_CHARACTERS:
         raise Refused(f"the answer is longer than {MOST_CHARACTERS} characters.")
     if case.origin is None:

@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class MissingExtra(Refused):
-    pass
+    """The libraries that measure overlap are not installed."""
 
 
 class _Words:

@@ -20,6 +20,8 @@ ByAnswer = dict[tuple[str, str], float]  # by case and author
 
 
 class AuthorResult(msgspec.Struct, frozen=True):
+    """How one author's answers were rated."""
+
     author: str
     cases: int
     ratings: int
@@ -34,6 +36,8 @@ class AuthorResult(msgspec.Struct, frozen=True):
 
 
 class PairedTest(msgspec.Struct, frozen=True):
+    """A test of two authors on the cases that both answered."""
+
     measure: str
     ahead: str
     behind: str
@@ -45,6 +49,8 @@ class PairedTest(msgspec.Struct, frozen=True):
 
 
 class Agreement(msgspec.Struct, frozen=True):
+    """How far reviewers agree on one measure."""
+
     measure: str
     level: Level
     answers: int
@@ -53,6 +59,8 @@ class Agreement(msgspec.Struct, frozen=True):
 
 
 class Panel(msgspec.Struct, frozen=True):
+    """The findings from one panel's ratings."""
+
     name: str
     model_labelled: bool
     reviewers: int
@@ -82,6 +90,7 @@ def answer_means(ratings: Iterable[Rating], measure: Measure) -> ByAnswer:
 
 
 def panel(name: str, ratings: Sequence[Rating], attributes: Sequence[str], pooled: bool) -> Panel:
+    """Work out what a panel's ratings say."""
     if (count := len({rating.author for rating in ratings})) > MOST_AUTHORS:
         raise Refused(f"the ratings have {count} authors, and at most {MOST_AUTHORS} can be compared.")
     kinds = measures(ratings, attributes)

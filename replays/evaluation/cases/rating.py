@@ -29,6 +29,8 @@ _WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?(?:[eE]\+?0+)?")
 
 
 class Rating(msgspec.Struct, frozen=True):
+    """One reviewer's scores and checklist for one answer."""
+
     case: str
     author: str
     reviewer: str
@@ -58,6 +60,7 @@ def solved(ratings: Sequence[Rating]) -> bool:
 
 
 def checklist_share(ratings: Sequence[Rating]) -> Fraction:
+    """The mean share of the checklist that the ratings give."""
     return sum((rating.checklist for rating in ratings), Fraction()) / len(ratings)
 
 

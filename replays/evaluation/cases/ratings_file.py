@@ -72,6 +72,7 @@ def read_ratings(paths: Iterable[Path], attributes: Sequence[str] = ()) -> Ratin
 
 
 def write_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[str]) -> None:
+    """Write a new ratings file."""
     write_sheet(path, _header(attributes), (_row(rating, attributes) for rating in ratings))
 
 
@@ -82,6 +83,7 @@ def append_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[s
 
 
 def check_appendable(path: Path, attributes: Sequence[str]) -> None:
+    """Refuse a file to which ratings with these attributes cannot be added."""
     sheet = _sheet(path, ())
     if list(sheet.cells) != _header(attributes) or sheet.separator != ",":
         raise Refused(f"{path} already exists, with other columns or separators. Choose another name.")

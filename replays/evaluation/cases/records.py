@@ -47,6 +47,7 @@ def read_records(path: Path, plural: str, kind: type[msgspec.Struct]) -> list[tu
 
 
 def convert(record: Record, kind: type[Kind]) -> Kind:
+    """A record as a struct of the given kind."""
     check_version(record)
     for field in msgspec.structs.fields(kind):
         if field.required and field.name not in record:
@@ -64,12 +65,14 @@ def convert(record: Record, kind: type[Kind]) -> Kind:
 
 
 def require_writable(path: Path) -> None:
+    """Refuse a path at which a new file of records cannot be written."""
     if path.suffix.casefold() not in (".json", ".jsonl"):
         raise Refused(f"{path} must end in .json or .jsonl.")
     refuse_to_overwrite(path)
 
 
 def write_records(path: Path, records: Iterable[msgspec.Struct]) -> None:
+    """Write records as JSON or JSON Lines, according to the file's suffix."""
     require_writable(path)
     stamped = [_stamped(record) for record in records]
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,6 +96,7 @@ def append_lines(path: Path, lines: str) -> None:
 
 
 def refuse_to_overwrite(path: Path) -> None:
+    """Refuse a path that is taken."""
     if path.exists():
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
 
@@ -102,6 +106,7 @@ def _stamped(record: msgspec.Struct) -> Record:
 
 
 def check_version(record: Record) -> None:
+    """Refuse a record of another version of the format."""
     if record.get("version") not in (None, "") and not re.fullmatch(rf"{VERSION}([.,]0+)?", str(record["version"])):
         raise Refused(f"the format's version is {record['version']!r}, and this ceosim reads version {VERSION}")
 

@@ -22,6 +22,8 @@ _Scores = dict[str, dict[str, ByAnswer]]  # by panel and measure
 
 
 class Results(msgspec.Struct, frozen=True, kw_only=True):
+    """All the findings of a review."""
+
     version: int = VERSION
     solve_rate: dict[str, float]  # from people's ratings alone
     pooled: bool

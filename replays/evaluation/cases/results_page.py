@@ -32,6 +32,7 @@ _LONGEST_TICK = 24
 
 
 def results_page(results: Results) -> str:
+    """The HTML of a review's results."""
     found = tables(results)
     charts = {
         topics.SOLVE_RATE: _solve_rate_charts(results),

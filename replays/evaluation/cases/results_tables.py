@@ -29,6 +29,8 @@ _METRIC_NAMES = {"bleu": "BLEU", "rouge_lsum": "ROUGE-Lsum"}
 
 
 class Table(NamedTuple):
+    """A table of text on one topic of the results."""
+
     topic: str
     title: str
     header: Sequence[str]
@@ -36,16 +38,19 @@ class Table(NamedTuple):
 
 
 def tables(results: Results) -> list[Table]:
+    """The tables that have any rows, in the order of their topics."""
     found = [table for panel in results.panels for table in _panel_tables(panel, results)]
     found += [*_judge_tables(results), *_overlap_tables(results), *_cash_tables(results)]
     return sorted((table for table in found if table.rows), key=lambda table: list(METHODS).index(table.topic))
 
 
 def panel_name(name: str, results: Results) -> str:
+    """A panel's name, which says so if its reviewers are made up."""
     return "made-up reviewers" if name == PEOPLE and results.made_up else name
 
 
 def percent(estimate: Estimate | None) -> str:
+    """A share with its interval as percentages, or a dash for none."""
     return estimate.text("{:.0%}".format) if estimate else "-"
 
 

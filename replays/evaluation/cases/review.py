@@ -38,6 +38,8 @@ class Key(msgspec.Struct, frozen=True):
 
 
 class Review(msgspec.Struct, frozen=True):
+    """Each reviewer's form, and the key that says who wrote each answer."""
+
     key: Key
     forms: dict[str, list[ShownCase]]  # by reviewer
 

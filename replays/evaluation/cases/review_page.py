@@ -26,6 +26,7 @@ _LOAD = Markup(
 
 
 def review_page(form: Sequence[ShownCase], attributes: Sequence[str]) -> str:
+    """The HTML on which a reviewer fills in a form."""
     assets = files(__package__)
     return page(
         "Blind review",

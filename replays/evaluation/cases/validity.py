@@ -27,6 +27,8 @@ class JudgeFit(msgspec.Struct, frozen=True):
 
 
 class OverlapFit(msgspec.Struct, frozen=True):
+    """How well a measure of overlap follows a panel's ratings."""
+
     metric: str
     panel: str
     measure: str
@@ -49,6 +51,7 @@ class CashFit(msgspec.Struct, frozen=True):
 
 
 def judge_fit(judge: str, measure: str, people: ByAnswer, judged: ByAnswer) -> JudgeFit | None:
+    """How well a judge's ratings follow the people's on one measure."""
     theirs, its = _shared(people, judged)
     if not theirs:
         return None
@@ -67,6 +70,7 @@ def judge_fit(judge: str, measure: str, people: ByAnswer, judged: ByAnswer) -> J
 
 
 def overlap_fit(metric: str, panel: str, measure: str, scores: ByAnswer, rated: ByAnswer) -> OverlapFit:
+    """Correlate the overlap of answers with their ratings."""
     first, second = _shared(scores, rated)
     return OverlapFit(metric, panel, measure, len(first), pearson(first, second), spearman(first, second))
 

@@ -15,6 +15,7 @@ LOG_FILE = "submissions.csv"
 
 
 def is_played(folder: ContestFolder, submission: Submission, stage: Stage) -> bool:
+    """Whether a submission has a result on every seed of a stage."""
     return len(submission.results(stage)) == len(folder.seeds(stage))
 
 
@@ -59,6 +60,7 @@ def remarks(folder: ContestFolder, stage: Stage) -> list[str]:
 
 
 def write_log(folder: ContestFolder) -> None:
+    """Write the contest's log of submissions as CSV."""
     chosen = {entry.number for entry in entries(folder).values()}
     rows = [_log_row(folder, submission, submission.number in chosen) for submission in folder.submissions()]
     header = list(dict.fromkeys(name for row in rows for name in row))

@@ -32,6 +32,8 @@ _RECORD_FILE = "submission.record"
 
 
 class ContestFolder:
+    """A contest on disk: its terms, hidden seeds, submissions and results."""
+
     def __init__(self, path: Path) -> None:
         self.path, self._private = path, path / "private"
         if not self._private.is_dir():

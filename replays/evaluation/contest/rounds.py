@@ -33,7 +33,7 @@ class Referee(NamedTuple):
 
 
 def check(contest: Contest, file: Path, referee: Referee, pool: Pool) -> list[GameResult]:
-    """All that the organiser does with a submission before the contest closes."""
+    """Check a submission and play it on the public seeds, as the organiser does before the contest closes."""
     check_packaging(file)
     games = ((place, _job(contest, file, seed, referee)) for place, seed in enumerate(contest.public_seeds))
     results = {place: result for place, result, _ in _play(games, pool)}

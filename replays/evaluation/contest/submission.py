@@ -18,7 +18,7 @@ _TRACKS_BY_SUFFIX: dict[str, Track] = {".json": "planning", ".toml": "planning",
 
 
 class GameResult(Struct, frozen=True, omit_defaults=True):
-    """A game with a `cause` failed, and scores 0."""
+    """How one game of a submission went. A game with a `cause` failed, and scores 0."""
 
     score: float = 0.0
     cause: str | None = None
@@ -31,6 +31,8 @@ class GameResult(Struct, frozen=True, omit_defaults=True):
 
 
 class Submission(Struct):
+    """One file that a team handed in, with the results of its games."""
+
     number: int
     team: str
     track: Track | None
@@ -48,16 +50,19 @@ class Submission(Struct):
 
 
 def failures(results: list[GameResult]) -> str | None:
+    """A sentence on the games that failed, if any did."""
     if not (failed := [result for result in results if result.cause]):
         return None
     return f"{len(failed)} of {len(results)} games failed. The first: {failed[0].cause} ({failed[0].detail})"
 
 
 def track_of(file: Path) -> Track | None:
+    """The track that a file enters, by its suffix."""
     return _TRACKS_BY_SUFFIX.get(file.suffix.lower())
 
 
 def read_submitted(file: Path) -> bytes:
+    """The bytes of a submitted file."""
     if file.is_dir():
         raise Refused(f"{file} is a folder, and a submission is one file.")
     return read_input(file)

@@ -56,6 +56,8 @@ class Faults(_Part, frozen=True):
 
 
 class Contest(_Part, frozen=True, kw_only=True):
+    """A contest's terms: its scenario, seeds, limits and weights."""
+
     format_version: int = FORMAT_VERSION
     rules_version: int = RULES_VERSION
     name: str
@@ -75,6 +77,7 @@ class Contest(_Part, frozen=True, kw_only=True):
 
 
 def checked_contest(data: Any, source: str) -> Contest:
+    """A contest's terms from plain data, refused if they cannot be played."""
     if isinstance(version := data.get("format_version"), int) and version > FORMAT_VERSION:
         raise Refused(f"{source} has format {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade ceosim.")
     try:
@@ -93,4 +96,5 @@ def read_contest(path: Path) -> Contest:
 
 
 def seeds_hash(seeds: Sequence[str]) -> str:
+    """The hash that commits an organiser to the hidden seeds."""
     return hashlib.sha256(",".join(seeds).encode()).hexdigest()

@@ -20,6 +20,7 @@ _THIS_MACHINES = Workers()  # they end with the Dask worker that started them
 
 @contextmanager
 def cluster_pool(address: str) -> Iterator[Pool]:
+    """A pool on the workers of the Dask scheduler at an address."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:

@@ -23,6 +23,8 @@ class Job(Generic[T]):
 
 @dataclass(frozen=True)
 class Failure:
+    """Why a job gave no result."""
+
     status: Literal["crashed", "timed_out"]
     cause: str  # a short category, such as the exception's class
     detail: str  # one line

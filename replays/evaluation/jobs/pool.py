@@ -48,6 +48,7 @@ class Pool:
 
 
 def checked_limit(seconds: float) -> float:
+    """A job's time limit, refused if it is out of range."""
     if not 0 < seconds <= MAX_LIMIT_SECONDS:
         raise Refused(f"a time limit is above 0 and at most {MAX_LIMIT_SECONDS:,} seconds, not {seconds:g}.")
     return seconds

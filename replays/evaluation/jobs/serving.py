@@ -16,6 +16,7 @@ _GRACE_SECONDS = 30
 
 
 def serve() -> None:
+    """Do jobs as they arrive, for as long as the process lives."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever a job reads or prints stays out of the conversation.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -24,6 +24,8 @@ MEASURES: dict[Measure, tuple[str, Callable[[Standing], Estimate]]] = {
 
 
 class Board(Struct, frozen=True):
+    """The ranking of the agents that played one setting."""
+
     title: str
     setting: Setting
     standings: list[Standing]  # best first
@@ -32,6 +34,8 @@ class Board(Struct, frozen=True):
 
 
 class Leaderboard(Struct, frozen=True, kw_only=True):
+    """The boards of all the settings in some results."""
+
     format_version: int = 1
     ranked_by: Measure
     boards: list[Board]

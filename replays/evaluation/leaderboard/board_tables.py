@@ -30,10 +30,12 @@ _CSV_HEADER = (
 
 
 def with_interval(cash: Estimate) -> str:
+    """An estimate of cash as text, with its interval if it has one."""
     return short_dollars(cash.value) if cash.low == cash.high else cash.text(short_dollars)
 
 
 def method(found: Leaderboard) -> str:
+    """How the boards were ranked, in words."""
     return (
         f"Ranked by the {MEASURES[found.ranked_by][0]} of final cash. A run that went bankrupt, crashed or is "
         "incomplete counts as $0, and runs on one seed count as their mean. Square brackets hold 95% intervals. "
@@ -43,6 +45,7 @@ def method(found: Leaderboard) -> str:
 
 
 def cash_table(board: Board) -> Table:
+    """Each agent's final cash."""
     rows = [
         (
             each.rank,
@@ -58,6 +61,7 @@ def cash_table(board: Board) -> Table:
 
 
 def runs_table(board: Board) -> Table:
+    """How many runs each agent had, and how they ended."""
     rows = [
         (
             each.agent,
@@ -84,6 +88,7 @@ def pairs_in_view(board: Board) -> Table:
 
 
 def pairs_table(caption: str, pairs: Sequence[Comparison]) -> Table:
+    """The comparisons of pairs of agents."""
     rows = [
         (
             pair.verdict,

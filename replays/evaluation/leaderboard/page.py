@@ -26,6 +26,7 @@ td.text { min-width: 7.5rem; max-width: none; }
 
 
 def leaderboard_page(found: Leaderboard, source: str) -> str:
+    """The HTML of a leaderboard."""
     return pages.page(
         "Leaderboard",
         *(_section(board, found.ranked_by) for board in found.boards),

@@ -43,6 +43,7 @@ def cash_by_seed(results: Sequence[Result]) -> dict[int, float]:
 
 
 def standing_of(agent: str, results: Sequence[Result]) -> Standing:
+    """Sum up one agent's results."""
     cash = sorted([*cash_by_seed(results).values(), *(result.score for result in results if result.seed is None)])
     statuses = Counter(result.status for result in results)
     survivals = [days for days in map(_survival_days, results) if days is not None]

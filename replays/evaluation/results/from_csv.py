@@ -25,6 +25,7 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no
 
 
 def read_results(path: Path) -> list[Result]:
+    """The results in a CSV file."""
     sheet = read_sheet(path, _COLUMNS, required=("agent", "final_cash"))
     if (version := max(filter(None, sheet.integers("format_version")), default=0)) > FORMAT_VERSION:
         raise Refused(f"{path} has format version {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade it.")

@@ -17,6 +17,7 @@ from ceosim.replays.run.run import Run
 
 
 def result_of_run(folder: Path) -> Result:
+    """The result of the run saved in a folder."""
     with Run.open(folder, writable=False) as run:
         history = run.history
         start, episode = history.start, episode_of(history)

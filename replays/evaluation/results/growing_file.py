@@ -100,6 +100,7 @@ class ResultsFile:
 
 @contextmanager
 def open_results(path: Path) -> Iterator[ResultsFile]:
+    """A results file, locked against other sweeps while it is open."""
     if path.is_dir():
         raise Refused(f"{path} is a folder. Name a file for the results, such as {path / 'sweep.csv'}.")
     path.parent.mkdir(parents=True, exist_ok=True)

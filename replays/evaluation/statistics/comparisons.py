@@ -20,6 +20,8 @@ _MOST_SEEDS_ADVISED = 1_000_000
 
 
 class Comparison(msgspec.Struct, frozen=True):
+    """A test of two agents on the seeds that both played."""
+
     ahead: str  # by the mean on the shared seeds
     behind: str
     shared_seeds: int
@@ -65,6 +67,7 @@ def compare_pairs(scores: Mapping[str, Mapping[_Seed, float]]) -> list[Compariso
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values after Holm's correction for making several tests."""
     order = np.argsort(p_values, kind="stable")
     corrected = np.empty(len(order))
     corrected[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))

@@ -30,10 +30,12 @@ class Estimate(msgspec.Struct, frozen=True):
 
 
 def mean(values: Sequence[float], seed: int = 0) -> Estimate:
+    """The mean, with a bootstrap interval."""
     return _bootstrap(values, np.mean, seed)
 
 
 def median(values: Sequence[float], seed: int = 0) -> Estimate:
+    """The median, with a bootstrap interval."""
     return _bootstrap(values, np.median, seed)
 
 

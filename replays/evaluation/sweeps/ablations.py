@@ -18,6 +18,8 @@ _PARTS_OF_THE_HORIZON = (10, 4, 2, 1)
 
 @dataclass(frozen=True)
 class Ablation:
+    """Scenarios that differ along one axis."""
+
     title: str
     axis: str
     scenarios: dict[str, NamedScenario]  # by their places on the axis

@@ -22,6 +22,7 @@ _METHOD = (
 
 
 def ablations_page(ablations: Sequence[Ablation], found: Leaderboard, source: str) -> str:
+    """The HTML of the ablations' charts and boards."""
     sections = (_section(ablation, found) for ablation in ablations)
     return pages.page("Ablations", *sections, pages.note(_METHOD), subtitle=source, extra_style=STYLE)
 

@@ -52,6 +52,8 @@ def load_named_scenario(
 
 @dataclass(frozen=True)
 class SweepGame:
+    """One agent in one scenario on one seed."""
+
     entrant: Entrant
     named_scenario: NamedScenario
     seed: int
@@ -89,6 +91,7 @@ def warm_up(rules_version: int) -> None:
 
 
 def why_unloadable(entrant: Entrant) -> str | None:
+    """Why an agent cannot be loaded, or None if it can."""
     try:
         with entrant.loaded(0):
             return None

@@ -21,6 +21,8 @@ MAX_GAMES = 100_000
 
 @dataclass(frozen=True)
 class Sweep:
+    """The games of every agent in every scenario on every seed."""
+
     entrants: Sequence[Entrant]
     scenarios: Sequence[NamedScenario]
     seeds: Sequence[int]
@@ -89,6 +91,7 @@ def parse_seeds(text: str) -> list[int]:
 
 
 def checked_seeds(seeds: Iterable[int]) -> list[int]:
+    """The seeds without repeats, refused if any is out of range."""
     return list(dict.fromkeys(whole_number("seed", seed, 0, MAX_SEED) for seed in seeds))
 
 

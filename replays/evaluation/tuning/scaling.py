@@ -13,6 +13,7 @@ _PER_CUSTOMER_KEYS = ("leads.cost",)
 
 
 def scale_market(scenario: Scenario, scale: float) -> Scenario:
+    """A scenario whose market is scaled by a factor."""
     if not SMALLEST_SCALE <= scale <= 1:
         raise Refused(f"the market scale must be from {SMALLEST_SCALE} to 1, not {scale}.")
     changes = {

@@ -25,6 +25,8 @@ _SIGNIFICANT_DIGITS = 3
 
 @dataclass(frozen=True)
 class Trainee:
+    """The agent whose parameters are searched, and the game that it plays."""
+
     agent: str
     scenario: Scenario
     every: int
@@ -41,12 +43,16 @@ class Trainee:
 
 
 class Trial(Struct, frozen=True):
+    """One set of parameters, and how it did on the training seeds."""
+
     parameters: Data  # those that were searched; none stands for the agent's defaults
     mean_cash: float | None  # None if the agent failed
     failure: str | None = None
 
 
 class Standing(Struct, frozen=True):
+    """How one set of parameters did on the held-out seeds."""
+
     cash_by_seed: dict[int, float]
     mean: Estimate
     median: Estimate
@@ -54,6 +60,8 @@ class Standing(Struct, frozen=True):
 
 
 class HeldOut(Struct, frozen=True):
+    """The tuned parameters against the defaults, on the held-out seeds."""
+
     defaults: Standing
     tuned: Standing
     comparison: Comparison
@@ -98,10 +106,12 @@ def search(
 
 
 def best(trials: Sequence[Trial]) -> Trial:
+    """The trial with the most cash."""
     return max(trials, key=lambda trial: -1 if trial.mean_cash is None else trial.mean_cash)
 
 
 def hold_out(trainee: Trainee, parameters: Data, seeds: Sequence[int]) -> HeldOut:
+    """Play the tuned parameters and the defaults on the held-out seeds."""
     defaults = {seed: trainee.score({}, seed) for seed in seeds}
     tuned = {seed: trainee.score(parameters, seed) for seed in seeds} if parameters else defaults
     [comparison] = compare_pairs({"tuned": tuned, "defaults": defaults})

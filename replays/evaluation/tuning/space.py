@@ -27,6 +27,7 @@ def search_space(recipe: Recipe, texts: Iterable[str]) -> Space:
 
 
 def holds(values: tuple[float, float] | list[Any], value: Any) -> bool:
+    """Whether a search could give a parameter this value."""
     if isinstance(values, list):
         return value in values
     return type(value) in (int, type(sum(values))) and bool(values[0] <= value <= values[1])

@@ -9,6 +9,7 @@ _FIGURE = re.compile(r"[-+−–—(\[<>≈ ]*(\$?\d.*)?", re.DOTALL)
 
 
 def paragraph(text: str) -> Markup:
+    """A paragraph of text."""
     return Markup("<p>{}</p>").format(text)
 
 
@@ -18,10 +19,12 @@ def note(text: str) -> Markup:
 
 
 def warning(text: str) -> Markup:
+    """A paragraph that stands out as a warning."""
     return Markup('<p class="warning" role="note">{}</p>').format(text)
 
 
 def bullets(items: Iterable[str]) -> Markup:
+    """A bulleted list."""
     return Markup("<ul>{}</ul>").format(_each("<li>{}</li>", items))
 
 

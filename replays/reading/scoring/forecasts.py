@@ -12,6 +12,8 @@ ByDay = Mapping[int, Forecast]  # of one horizon, by the day on which each was m
 
 
 class Accuracy(NamedTuple):
+    """How near some forecasts came, and how well their intervals covered the truth."""
+
     forecasts: int
     error: float | None = None
     coverage: float | None = None

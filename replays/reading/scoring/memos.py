@@ -11,6 +11,7 @@ Memo = tuple[int, str]  # its day and text
 
 
 def conditional_share(memos: Sequence[Memo]) -> float | None:
+    """The share of memos that plan for a condition, or None without memos."""
     conditional = [text for _, text in memos if _CONDITION.search(_NO_CONDITION.sub("", text))]
     return len(conditional) / len(memos) if memos else None
 

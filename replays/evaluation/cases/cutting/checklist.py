@@ -9,6 +9,8 @@ from ceosim.replays.whatif.result import Effect
 
 
 class Criterion(NamedTuple):
+    """One line of a checklist, with the evidence for it."""
+
     text: str
     evidence: Evidence
 

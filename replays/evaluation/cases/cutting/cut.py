@@ -18,6 +18,8 @@ LEAST_SHARE_OF_CASH = 0.001
 
 
 class Cut(NamedTuple):
+    """The cases that were cut, and what could not be cut."""
+
     cases: list[Case]
     not_cut: dict[str, str]  # why, by the id that the case would have had
 
@@ -32,6 +34,7 @@ def cut_day(
     workers: int | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Cut:
+    """Cut cases in the given domains from one day of a run."""
     assert run.folder
     with run.branch(day) as start:
         until = min(day + horizon_days, start.world.scenario.days)

@@ -16,6 +16,8 @@ _USUAL_CHANNEL = "social_media"
 
 
 class Move(NamedTuple):
+    """One thing that could be done, as words and as tool calls."""
+
     verb: str
     rest: str
     calls: tuple[Call, ...]
@@ -30,11 +32,14 @@ class Move(NamedTuple):
 
 
 class Lever(NamedTuple):
+    """A set of moves that exclude one another."""
+
     moves: list[Move]
     kept: str | None = None  # the criterion if there are several moves and all of them lose
 
 
 def levers(view: View, domain: str) -> list[Lever]:
+    """The levers of a domain that have any moves today."""
     return [lever for lever in _LEVERS[domain](view) if lever.moves]
 
 

@@ -21,6 +21,7 @@ _COST_NAMES = {
 
 
 def situation(view: View, domain: str, until: int) -> str:
+    """The text that puts a domain's question to the reader."""
     question, *paragraphs = _BRIEFS[domain]
     facts = [" ".join(filter(None, (fact(view) for fact in paragraph))) for paragraph in paragraphs]
     ask = (

@@ -10,6 +10,8 @@ _MOST_GROUPS = 3
 
 
 class Group(Struct, frozen=True):
+    """A customer group, as the player can know it."""
+
     id: str
     name: str
     subscribers: int
@@ -21,6 +23,8 @@ class Group(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
+    """What the player can know on the day of a case."""
+
     board: Data
     settings: Data
     costs: Data
@@ -55,6 +59,8 @@ class View(Struct, frozen=True):
 
 
 def look(player: Player) -> View:
+    """Read the facts of a case from a game."""
+
     def pairs(sql: str) -> Data:
         return {row["name"]: row["figure"] for row in player.query(sql)["rows"]}
 
