@@ -182,7 +182,7 @@ def cluster(tmp_path):
 STALLS_ONCE = """
 import json, os, time
 from pathlib import Path
-from ceosim.replays.agents import baseline
+from ceosim.replays.agents.baseline import baseline
 
 def act(player):
     if "ON_CLUSTER" in os.environ and player.day == 21:
