@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 from typing import Any
 
 from msgspec import Struct
+from simpy import Timeout
 
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import Clock, Process
@@ -62,7 +63,8 @@ class Play:
         """Apply an event, add it to today's, and tell the processes that wait for its kind."""
         event.apply(self.world)
         self.today.append(event)
-        self.clock.tell(event)
+        if type(event) in self.clock.kinds_heard:
+            self.clock.tell(event)
 
     def key(self, purpose: str) -> int:
         """Today's key for the draws of one purpose."""
@@ -84,12 +86,14 @@ class Play:
 
     def routine(self, steps_by_phase: "Mapping[Phase, Sequence[Callable[[Play], None]]]") -> Process:
         """The process for steps that simply come every day."""
-        clock, phases = self.clock, [(int(phase), steps) for phase, steps in sorted(steps_by_phase.items())]
+        clock, phases = self.clock, sorted(steps_by_phase)
+        rounds = list(zip([steps_by_phase[phase] for phase in phases], clock.daily_delays(phases), strict=True))
+        yield clock.next(phases[0])
         while True:
-            for phase, steps in phases:
-                yield clock.next(phase)
+            for steps, delay in rounds:
                 for step in steps:
                     step(self)
+                yield Timeout(clock, delay)
 
     def run_day(self) -> list[Event]:
         """Play the next day, and return its events."""

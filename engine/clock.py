@@ -1,7 +1,8 @@
 """Simulated time: a day, and a phase of that day."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 import simpy
@@ -31,6 +32,7 @@ class Clock(simpy.Environment):
     def __init__(self, last_day_played: int, heard_by_all: Collection[type] = ()) -> None:
         super().__init__((last_day_played + 1) * _PHASES_PER_DAY)
         self.day = last_day_played
+        self.kinds_heard = set(heard_by_all)  # news of any other kind need not be told
         self._heard_by_all = frozenset(heard_by_all)
         self._generators: dict[simpy.Process, Process] = {}
         self._phase_owners: dict[int, simpy.Process | None] = {}
@@ -49,7 +51,9 @@ class Clock(simpy.Environment):
     def run_day(self) -> None:
         """Run every process that is due on the next day."""
         self.day += 1
-        self.run(until=(self.day + 1) * _PHASES_PER_DAY)
+        midnight, peek, step = (self.day + 1) * _PHASES_PER_DAY, self.peek, self.step
+        while peek() < midnight:  # `run(until=...)` would cost two events and an exception a day
+            step()
 
     def first_day_for(self, phase: int) -> int:
         """The day on which this phase next comes: today, or tomorrow if it has begun. Phases count from 1."""
@@ -61,6 +65,7 @@ class Clock(simpy.Environment):
         """The wait for a phase of a day. News of a kind in `woken_by` cuts it short, provided it passes `only_if`."""
         alarm = self._wait(phase, day * _PHASES_PER_DAY + phase - self.now)
         for kind in woken_by:
+            self.kinds_heard.add(kind)
             self._sleepers[kind][cast(simpy.Process, self.active_process)] = _Sleep(alarm, only_if)
         return alarm
 
@@ -72,6 +77,12 @@ class Clock(simpy.Environment):
         """The wait for the next time that this phase comes on a day that the period divides."""
         period = period_days * _PHASES_PER_DAY
         return self._wait(phase, (phase - self.now) % period or period)
+
+    def daily_delays(self, phases: Sequence[int]) -> list[int]:
+        """Claim these phases for the active process, and give the delay from each to the next, round the clock."""
+        for phase in phases:
+            self._claim(phase)
+        return [(later - phase) % _PHASES_PER_DAY or _PHASES_PER_DAY for phase, later in pairwise([*phases, phases[0]])]
 
     def tell(self, news: object) -> None:
         """Interrupt the processes that hear this kind of news."""
@@ -85,15 +96,20 @@ class Clock(simpy.Environment):
                     process.interrupt()
 
     def _wait(self, phase: int, delay: float) -> simpy.Event:
+        self._claim(phase)
+        return simpy.Timeout(self, delay)
+
+    def _claim(self, phase: int) -> None:
         """A phase belongs to the first process that waits for it, or order would depend on who was started first."""
         process = self.active_process
         if self._phase_owners.setdefault(phase, process) is not process:
             raise RuntimeError(f"two processes wait for the phase {phase!r}. Give each a phase of its own.")
-        return simpy.Timeout(self, delay)
 
     def _begin_again_on_news(self, begin: Callable[[], Process]) -> Process:
         while True:
             try:
+                if self.now < (dawn := self.day * _PHASES_PER_DAY):  # news between days comes at yesterday's last wait
+                    yield self.timeout(dawn - self.now)
                 yield from begin()
                 yield self.event()  # it has nothing left to do, unless news comes
             except simpy.Interrupt:

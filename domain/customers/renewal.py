@@ -58,11 +58,11 @@ class SubscribersReconsidered(Event):
 
 def renew(play: Play) -> None:
     """Let the individuals whose billing day it is choose again."""
-    world = play.world
-    due = world.roster.cohort(world.day % MONTH_DAYS)
+    world, day = play.world, play.clock.day
+    due = world.roster.cohort(day % MONTH_DAYS)
     if not len(due):
         return
-    keys = world.dice.key("attrition rate", world.day // MONTH_DAYS), play.key("renewal")
+    keys = world.dice.key("attrition rate", day // MONTH_DAYS), play.key("renewal")
     changes = Renewal.rows(len(due))
     if count := _reconsider(
         due, world.business, world.settings_record, world.scenario_record, world.personal, *keys, changes

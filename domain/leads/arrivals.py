@@ -64,7 +64,7 @@ def meet_leads(play: Play) -> None:
     if not world.settings_record.advertising_total and not len(world.roster.subscribers):
         return
     situation = world.business, world.settings_record, world.scenario_record
-    surge = min(surge_factor(world.agenda.surges, world.day), 1e30)  # a scenario can pile up enough to reach infinity
+    surge = min(surge_factor(world.agenda.surges, play.clock.day), 1e30)  # enough surges would reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
     count, individuals, enterprises = count_leads(*situation, surge, play.key("lead counts"), batches)
     if not count:

@@ -71,7 +71,7 @@ def billing_cycle(play: Play) -> Process:
         day = _next_billing_day(world.roster.spans, world.roster.cohort(ENTERPRISES), first_day)
         news = (LeadsArrived,) if day > first_day else ()
         yield play.clock.at(day, Phase.BILLING, woken_by=news, only_if=_brings_customers)
-        due, enterprises = world.roster.cohort(world.day % MONTH_DAYS), world.roster.cohort(ENTERPRISES)
+        due, enterprises = world.roster.cohort(day % MONTH_DAYS), world.roster.cohort(ENTERPRISES)
         bills = Bill.rows(len(due) + len(enterprises))
         situation = world.business, world.settings_record, world.scenario_record, world.personal
         if count := _write_bills(due, enterprises, world.accounts, *situation, play.key("usage"), bills):

@@ -52,7 +52,7 @@ def work_on_issues(play: Play) -> None:
         tickets,
         queues,
     )
-    if new or waiting:
+    if waiting:
         rest, draws = issues[new:], np.empty(waiting)
         fixed = fix_issues(
             tickets,
@@ -65,6 +65,8 @@ def work_on_issues(play: Play) -> None:
             rest,
         )
         play.emit(SupportWorked(rest[:fixed], issues[:new]))
+    elif new:
+        play.emit(SupportWorked(issues[:0], issues[:new]))
 
 
 @inlined
