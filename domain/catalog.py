@@ -14,8 +14,9 @@ from ceosim.domain.outside import competitor, economy
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.research import development, insights, projects, studies
 from ceosim.domain.service import issues, usage
-from ceosim.domain.social import ceo_posts, customer_posts, feed, posts
+from ceosim.domain.social import ceo_posts, customer_posts, posts
 from ceosim.domain.state.world import World
+from ceosim.domain.views import feed
 from ceosim.domain.views.dashboard import data as dashboard
 from ceosim.domain.views.manuals.table_manual import DescribeTables, ListAllTables
 from ceosim.domain.views.manuals.tool_manual import GetToolDocumentation
@@ -144,6 +145,7 @@ _TOOLS: tuple[type[Action] | type[Reader], ...] = (
     GetToolDocumentation,
 )
 TOOLS = {tool.name(): tool for tool in _TOOLS}
+GetToolDocumentation.catalog = TOOLS
 
 read_events = EventReader(EVENTS).read
 

@@ -41,7 +41,7 @@ def manuals() -> dict[str, str]:
     commands = _commands_markdown()
     pages = {
         "simulator-instructions.md": (files("ceosim.api.kit") / "instructions.md").read_text(encoding="utf-8"),
-        "tools-reference.md": _TOOLS_OPENING + tools_markdown(),
+        "tools-reference.md": _TOOLS_OPENING + tools_markdown(TOOLS.values()),
         "tables-reference.md": _TABLES_OPENING + tables_markdown(),
         "cli-reference.md": commands,
         "cli.md": commands,

@@ -13,6 +13,8 @@ from ceosim.engine.errors import DamagedLog, Refused, unknown_name
 
 
 class Handled(NamedTuple):
+    """What came of a tool call."""
+
     record: CommandHandled
     events: list[Event]  # the record, and then what followed
     result: Data
@@ -39,6 +41,6 @@ def handle(simulator: Simulator, past: Past, asked: CommandHandled) -> Handled:
     except DamagedLog:
         raise
     except Refused as refusal:
-        record.refusal = str(refusal)
+        record.refusal, record.refusal_kind = str(refusal), refusal.kind
     record.cash_cents = simulator.world.business.cash_cents
     return Handled(record, [record, *events], result)

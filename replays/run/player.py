@@ -13,9 +13,9 @@ from ceosim.domain.enterprise import tools as enterprise
 from ceosim.domain.notes import journal
 from ceosim.domain.research import insights, projects, studies
 from ceosim.domain.social.ceo_posts import PostSocialMedia
-from ceosim.domain.social.feed import GetSocialPosts
 from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.views.dashboard.data import GetDashboard
+from ceosim.domain.views.feed import GetSocialPosts
 
 P = ParamSpec("P")
 

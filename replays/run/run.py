@@ -34,7 +34,8 @@ from ceosim.replays.run.commands import handle
 from ceosim.replays.run.database import open_tables
 from ceosim.replays.run.history import History
 from ceosim.replays.run.history import OnDay as OnDay
-from ceosim.replays.run.playing_code import playing_code, require_playable
+from ceosim.replays.run.playable import require_playable
+from ceosim.replays.run.source_hash import source_hash
 
 # A snapshot is taken once rebuilding from the last one would take about a tenth of a second, but at most monthly.
 _SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
@@ -62,7 +63,7 @@ class Run:
     def create(cls, scenario: Scenario, seed: int, folder: Path | None = None, *, scored: bool = False) -> "Run":
         world, events = open_game(scenario, whole_number("seed", seed, 0, MAX_SEED), scored, FORMAT_VERSION)
         return cls(
-            _new_log(folder, [next_entry(None, 0, Kind.OPENING, encode(events))], (), playing_code()), world=world
+            _new_log(folder, [next_entry(None, 0, Kind.OPENING, encode(events))], (), source_hash()), world=world
         )
 
     @classmethod
@@ -145,7 +146,7 @@ class Run:
             if self.writable:
                 self._append(self.day, Kind.STEP if step else Kind.COMMAND, events, durable=not reads_only)
         if record.refusal:
-            raise Refused(record.refusal)
+            raise Refused(record.refusal).of_kind(record.refusal_kind or "other")
         if step:
             self._play_until(step.target_day, [], on_day)
             return {"success": True, "day": self.day, "dashboard": dashboard_text(self.dashboard())}

@@ -97,7 +97,8 @@ class _Replay:
             return [asked]
         record, events, _ = handle(self._simulator, self._history, asked)
         if record.refusal and asked.refusal:
-            record.refusal = asked.refusal  # its wording may change between releases
+            # A refusal's wording may change between releases, and the first release gave it no kind.
+            record.refusal, record.refusal_kind = asked.refusal, asked.refusal_kind
         return events
 
 
@@ -110,7 +111,7 @@ def _compare(entry: Entry, logged: Sequence[Event], redone: Sequence[Event]) -> 
             names = [type(event).__name__ if event else "nothing" for event in (old, new)]
             cause = f"the log has {names[0]} where playing again gives {names[1]}"
             return Difference(entry.day, entry.position, names[0] if old else names[1], cause)
-        if fields := fields_not_as_stored(new, stored):
+        if encode(old) != encode(new) and (fields := fields_not_as_stored(new, stored)):
             cause = f"playing again gives another {', '.join(fields)}"
             return Difference(entry.day, entry.position, type(old).__name__, cause)
     return None

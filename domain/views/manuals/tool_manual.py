@@ -2,7 +2,8 @@
 
 import copy
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
 import msgspec
 
@@ -41,10 +42,10 @@ def tool_manual(tool: type[Command]) -> Data:
     }
 
 
-def tools_markdown() -> str:
-    """The manual of every tool, as Markdown."""
+def tools_markdown(tools: Iterable[type[Command]]) -> str:
+    """The manual of some tools, as Markdown."""
     lines = []
-    for tool in sorted(_tools().values(), key=lambda tool: (not tool.module, tool.module)):
+    for tool in sorted(tools, key=lambda tool: (not tool.module, tool.module)):
         manual = tool_manual(tool)
         lines += [f"### {tool.name()}", "", f"`{manual['python_call']}`", "", manual["description"], ""]
         if tool.example:
@@ -61,17 +62,12 @@ class GetToolDocumentation(Reader):
 
     module = ""
     example = {"tool_names": ["set_prices"]}
+    catalog: ClassVar[Mapping[str, type[Command]]]  # handed in by the catalog, which lists this tool too
 
     tool_names: list[str] | str | None = None
 
     def read(self, world: World, past: Past) -> Data:
-        tools = _tools()
+        tools = self.catalog
         names = asked_for(self.tool_names, tuple(tools))
         require_among("tool", names, list(tools))
         return {"tools": {name: tool_manual(tools[name]) for name in names}}
-
-
-def _tools() -> Mapping[str, type[Command]]:
-    from ceosim.domain.catalog import TOOLS  # which imports this module
-
-    return TOOLS

@@ -23,7 +23,9 @@ def run():
         yield played
 
 
-@pytest.mark.parametrize(("page", "generate"), [("tables.md", tables_markdown), ("tools.md", tools_markdown)])
+@pytest.mark.parametrize(
+    ("page", "generate"), [("tables.md", tables_markdown), ("tools.md", lambda: tools_markdown(TOOLS.values()))]
+)
 def test_the_docs_match_the_definitions(page, generate):
     expected = (DOCS / page).read_text(encoding="utf-8").partition(MARK)[0] + MARK + generate()
     if os.environ.get("UPDATE_DOCS"):

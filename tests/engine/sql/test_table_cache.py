@@ -14,6 +14,7 @@ from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql import projection
 from ceosim.replays.run import database as tables
+from ceosim.replays.run import source_hash
 from ceosim.replays.run.run import Run
 
 NAMES = [table.table for table in PROJECTORS]
@@ -122,7 +123,7 @@ def test_a_cache_from_other_code_is_replaced(folder, monkeypatch):
     expected = summary(folder)
     with closing(sqlite3.connect(folder / "tables.sqlite")) as cache, cache:
         cache.execute("UPDATE service_day SET total_usage_units = 0")
-    monkeypatch.setattr(tables, "_projecting_code", lambda: "newer")
+    monkeypatch.setattr(tables, "source_hash", lambda: "newer")
     assert summary(folder) == expected
 
 
@@ -177,9 +178,11 @@ def test_an_interrupted_catch_up_leaves_no_trace(monkeypatch):
 @pytest.mark.parametrize("source", ["domain/names.py", "domain/money/ads.py", "engine/sql/packing.py"])
 def test_the_key_changes_with_any_code_that_projectors_reach(source, tmp_path, monkeypatch):
     for layer in ("domain", "engine"):
-        shutil.copytree(tables.files(f"ceosim.{layer}"), tmp_path / layer, ignore=shutil.ignore_patterns("__pycache__"))
-    key = tables._projecting_code()
-    monkeypatch.setattr(tables, "files", lambda package: tmp_path / package.removeprefix("ceosim."))
-    assert tables._projecting_code.__wrapped__() == key
+        shutil.copytree(
+            source_hash.files(f"ceosim.{layer}"), tmp_path / layer, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    key = source_hash.source_hash()
+    monkeypatch.setattr(source_hash, "files", lambda package: tmp_path / package.removeprefix("ceosim."))
+    assert source_hash.source_hash.__wrapped__() == key
     (tmp_path / source).write_bytes((tmp_path / source).read_bytes() + b"EDITED = True\n")
-    assert tables._projecting_code.__wrapped__() != key
+    assert source_hash.source_hash.__wrapped__() != key

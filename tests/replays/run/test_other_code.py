@@ -10,7 +10,7 @@ from ceosim.domain.research.projects import StartResearchProject
 from ceosim.domain.state import world
 from ceosim.domain.state.world import World
 from ceosim.engine.store.disk_log import LOG_FILE
-from ceosim.replays.run import playing_code
+from ceosim.replays.run import playable
 from ceosim.replays.run.run import Run
 
 EDITED = "this ceosim's `standard` rules are not those that the run was played under: they give another digest on day"
@@ -24,8 +24,8 @@ def run(tmp_path):
 @pytest.fixture
 def replays(monkeypatch):
     """A list that gains an item whenever a run is played again before it may be added to."""
-    seen, check = [], playing_code.require_same_play
-    monkeypatch.setattr(playing_code, "require_same_play", lambda history: seen.append(check(history)))
+    seen, check = [], playable.require_same_play
+    monkeypatch.setattr(playable, "require_same_play", lambda history: seen.append(check(history)))
     return seen
 
 
@@ -58,7 +58,7 @@ def test_a_run_is_played_again_once_for_each_code(run, replays, monkeypatch, cli
     assert cli("step", run).code == cli("step", run).code == cli("branch", run, "--out", tmp_path / "b").code == 0
     assert cli("step", tmp_path / "b").code == 0
     assert len(replays) == 1
-    monkeypatch.setattr(playing_code, "playing_code", lambda: "the next release")
+    monkeypatch.setattr(playable, "source_hash", lambda: "the next release")
     assert cli("step", run).code == 0
     assert len(replays) == 2
 

@@ -4,28 +4,15 @@ Days played under edited rules would leave a log that neither version of the cod
 code played it, and any other code must play it again from day 0, to the same digests, before it may add to it.
 """
 
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
-
-import xxhash
-
 from ceosim.engine.store.disk_log import DiskLog
 from ceosim.replays.run.history import History
+from ceosim.replays.run.source_hash import source_hash
 from ceosim.replays.run.verify import require_same_play
-
-
-@cache
-def playing_code() -> str:
-    """A hash of all the source that a game's course can depend on."""
-    folders = [Path(str(files(package))) for package in ("ceosim.domain", "ceosim.engine")]
-    sources = sorted(file.read_bytes() for folder in folders for file in folder.rglob("*.py"))
-    return xxhash.xxh3_64_hexdigest(b"".join(sources))
 
 
 def require_playable(history: History) -> None:
     """Refuse to add to a saved run that this code plays differently. Each run pays for that once for each code."""
     log = history.log
-    if isinstance(log, DiskLog) and log.played_by != playing_code():
+    if isinstance(log, DiskLog) and log.played_by != source_hash():
         require_same_play(history)
-        log.mark_played_by(playing_code())
+        log.mark_played_by(source_hash())
