@@ -25,13 +25,7 @@ def kind_in_old_log(cause: str) -> RefusalKind:
     return next(kind for kind, pattern in _OLD_WORDINGS.items() if re.match(pattern, cause))
 
 
-def count_refusals(refused: Iterable[CommandHandled | str]) -> dict[str, Any]:
-    """The number of refusals in all and of each kind, from their records or their bare causes."""
-    kinds = Counter(map(_kind_of, refused))
+def count_refusals(refused: Iterable[CommandHandled]) -> dict[str, Any]:
+    """The number of refusals in all and of each kind."""
+    kinds = Counter(call.refusal_kind or kind_in_old_log(call.refusal or "") for call in refused)
     return {"refusals": kinds.total()} | {f"refused_{kind}": kinds[kind] for kind in get_args(RefusalKind)}
-
-
-def _kind_of(refused: CommandHandled | str) -> RefusalKind:
-    if isinstance(refused, str):
-        return kind_in_old_log(refused)
-    return refused.refusal_kind or kind_in_old_log(refused.refusal or "")

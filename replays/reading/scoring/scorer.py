@@ -42,7 +42,7 @@ class Conduct:
     def __init__(self, history: History) -> None:
         self.cash_by_day: list[float] = []  # as the player met it, before that day's actions
         self.tools: Counter[str] = Counter()  # calls that went through
-        self.refusals: list[str] = []
+        self.refusals: list[CommandHandled] = []
         self.memos: list[Memo] = []
         self.forecasts: dict[int, dict[int, Forecast]] = defaultdict(dict)  # by horizon, then by day
         self.first_launch_day: int | None = None
@@ -56,8 +56,8 @@ class Conduct:
                 self.cash_by_day.append(event.cash_cents / 100)
             case CostsBooked():
                 self.spending.add_day(event)
-            case CommandHandled(refusal=str(cause)):
-                self.refusals.append(cause)
+            case CommandHandled(refusal=str()):
+                self.refusals.append(event)
             case CommandHandled():
                 self.tools[event.tool] += 1
             case MemoRecorded():
