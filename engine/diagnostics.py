@@ -6,12 +6,15 @@ from typing import Any
 
 LOGGER_NAME = "ceosim"
 
-_is_enabled = logging.getLogger(LOGGER_NAME).isEnabledFor
+is_logged = logging.getLogger(LOGGER_NAME).isEnabledFor
 
 
-def note(message: str, level: int = logging.INFO, **facts: object) -> None:
-    if _is_enabled(level):
+def log_diagnostic(message: str, level: int = logging.INFO, **facts: object) -> None:
+    if is_logged(level):
         _logger().log(level, message, **facts)
+
+
+note = log_diagnostic
 
 
 @cache

@@ -20,7 +20,7 @@ import xxhash
 from numba.core import caching
 from numba.extending import register_jitable
 
-from ceosim.engine.diagnostics import note
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.kernels.arguments import borrow_record, compiled_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -122,4 +122,6 @@ def _cache_folder() -> Path:
 
 @cache
 def _announce_compiling() -> None:
-    note("Compiling the rules for this machine. This happens once, and takes under a minute.", logging.WARNING)
+    log_diagnostic(
+        "Compiling the rules for this machine. This happens once, and takes under a minute.", logging.WARNING
+    )

@@ -22,7 +22,7 @@ from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.domain.views.dashboard.data import DASHBOARD_EVENTS, dashboard
 from ceosim.domain.views.dashboard.text import dashboard_text
-from ceosim.engine.diagnostics import note
+from ceosim.engine.diagnostics import is_logged, log_diagnostic
 from ceosim.engine.dice import MAX_SEED
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql.database import Database
@@ -145,6 +145,8 @@ class Run:
             step = events[-1] if isinstance(events[-1], StepRequested) else None
             if self.writable:
                 self._append(self.day, Kind.STEP if step else Kind.COMMAND, events, durable=not reads_only)
+        if is_logged(logging.DEBUG):
+            self._log_diagnostic("handled a call", tool=asked.tool, request_id=request_id, refusal=record.refusal)
         if record.refusal:
             raise Refused(record.refusal).of_kind(record.refusal_kind or "other")
         if step:
@@ -215,7 +217,12 @@ class Run:
             if on_day:
                 on_day(world.day)
         self.history.step_in_hand = news
-        note("stepped", logging.DEBUG, day=world.day, cash=world.cash, outcome=world.agenda.outcome)
+        if is_logged(logging.DEBUG):
+            self._log_diagnostic("played a step", cash=world.cash, outcome=world.agenda.outcome)
+
+    def _log_diagnostic(self, message: str, **facts: object) -> None:
+        """Give only facts that the player knows: the player of a scored game may see these lines."""
+        log_diagnostic(message, logging.DEBUG, run=self.folder.name if self.folder else None, day=self.day, **facts)
 
     def _logged_days(self, simulator: Simulator, until: int) -> Iterator[list[Event]]:
         """Each day's events, once they are in the log. The last day is made durable."""

@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
-from ceosim.engine.diagnostics import note
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
 from ceosim.engine.extras import needs_extra
 from ceosim.replays.evaluation.jobs.job import Failure
@@ -50,7 +50,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
 
     with client:
         if not client.nthreads():
-            note(f"Waiting for workers to join {address}.", logging.WARNING)
+            log_diagnostic(f"Waiting for workers to join {address}.", logging.WARNING)
         executor = client.get_executor(pure=False)
         yield Pool(submit, _MOST_IN_FLIGHT, collect)
 
