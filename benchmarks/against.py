@@ -29,7 +29,8 @@ def lay_out(revision: str | None, folder: Path) -> None:
             shutil.copytree(PROJECT / layer, folder / "ceosim" / layer)
     else:
         archive = subprocess.run(["git", "archive", revision, *LAYERS], cwd=PROJECT, check=True, stdout=subprocess.PIPE)
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder / "ceosim", filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as source:
+            source.extractall(folder / "ceosim", filter="data")
     shutil.copytree(folder / "ceosim" / "api" / "client", folder / "novamind_api")
 
 

@@ -125,7 +125,7 @@ def strong(watch: Stopwatch, folder: Path) -> None:
 def branch(watch: Stopwatch, folder: Path) -> None:
     """Branching the saved baseline to disk on its worst day, on the clock."""
     with Simulation.open(_saved_baseline(), read_only=True) as game:
-        sizes = {row["day"]: row["individual_subscribers"] for row in game.series()}
+        sizes = {row["day"]: row["subscribers"] for row in game.series()}
         # Snapshots are taken on days that 30 divides, so the eve of one has the most to fold.
         worst_day = max(range(29, game.day, 30), key=lambda day: sum(sizes[day - back] for back in range(29)))
         with watch.timing(time.monotonic):
