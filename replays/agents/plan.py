@@ -77,8 +77,11 @@ class Plan(_Part, frozen=True):
 
 def read_plan(path: Path) -> Plan:
     """Every action is checked as far as it can be before the game, so that a slip does not spoil a long run."""
+    content = read_data(path)
+    if not content and path.suffix.lower() == ".toml":
+        raise Refused(f"plan {path} holds only comments. Add [[actions]], or use the agent idle.")
     try:
-        plan = msgspec.convert(_lower_keys(plain_data(read_data(path))), Plan)
+        plan = msgspec.convert(_lower_keys(plain_data(content)), Plan)
     except msgspec.ValidationError as error:
         cause = (
             str(error).replace("$.", "").replace(" - at ", " at ").replace("Object ", "it ").replace("it miss", "miss")

@@ -1,37 +1,32 @@
 """Reading the scenario and plan files that users bring."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import Changes, build_scenario, presets
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.input.text_files import as_text, line_at, read_input
+from ceosim.replays.input.documents import parse_json, parse_toml
+from ceosim.replays.input.text_files import as_text, read_input
+from ceosim.replays.input.workbooks import is_workbook
 
 ScenarioSource = str | Path | Changes | None
 
 
 def read_data(path: Path) -> dict[str, Any]:
-    """A JSON file if its name ends in `.json`, and otherwise TOML."""
+    """The settings in a file: JSON if its name ends in `.json` or it opens with a brace, and otherwise TOML."""
+    if is_workbook(path):
+        raise Refused(f"{path} is a spreadsheet, and this takes a TOML or JSON file.")
     text = as_text(read_input(path), path)
-    try:
-        return msgspec.json.decode(text, type=dict) if path.suffix.lower() == ".json" else tomllib.loads(text)
-    except msgspec.DecodeError as error:
-        raise Refused(f"{path} is not valid JSON: {_by_line(str(error), text)}.") from None
-    except (ValueError, RecursionError) as error:
-        raise Refused(f"{path} is not valid {'JSON' if path.suffix.lower() == '.json' else 'TOML'}: {error}.") from None
-
-
-def _by_line(cause: str, text: str) -> str:
-    if not (place := re.search(r"\(byte (\d+)\)", cause)):
-        return cause
-    line = line_at(text, int(place[1]))
-    return cause.replace(place[0], f"(line {line})").removeprefix("JSON is malformed: ")
+    if not text.strip():
+        raise Refused(f"{path} is empty. Was it saved?")
+    if path.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
+        return parse_toml(text, str(path))
+    if not isinstance(data := parse_json(text, str(path)), dict):
+        raise Refused(f"{path} is not valid JSON for this use: it must hold one object, as in {{...}}.")
+    return data
 
 
 def scenario_changes(source: ScenarioSource) -> Changes:

@@ -22,18 +22,23 @@ def read_input(path: Path) -> bytes:
 
 
 def read_text(path: Path, save_as: str = "UTF-8") -> str:
-    """The text of a file that may be large, such as results or cases, with every kind of line ending as a newline."""
+    """The text of a file that may be large, such as results or cases."""
+    require_file(path)
+    return as_text(path.read_bytes(), path, save_as)
+
+
+def require_file(path: Path) -> None:
+    """Refuse a path that is no file, or one that is too large to read."""
     if not path.is_file():
         raise Refused(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise Refused(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MiB.")
-    return io.StringIO(as_text(path.read_bytes(), path, save_as), newline=None).read()
 
 
 def as_text(content: bytes, path: Path, save_as: str = "UTF-8") -> str:
-    """A file's bytes as UTF-8 text, without any byte order mark."""
+    """A file's bytes as UTF-8 text, without any byte order mark, and with every kind of line ending as a newline."""
     try:
-        return content.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise Refused(f"{path} is not UTF-8 text. Save it as {save_as}.") from None
 

@@ -1,7 +1,8 @@
-"""CSV as people and spreadsheets save it, and CSV that is safe to open in a spreadsheet."""
+"""Tables as people and spreadsheets save them, and CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
+import logging
 import math
 import re
 import unicodedata
@@ -10,15 +11,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.engine.store.whole_files import whole_file
 from ceosim.replays.input.text_files import read_text
+from ceosim.replays.input.workbooks import WORKBOOK_SUFFIXES, BareFormula, StoredNumber, is_workbook, read_worksheets
+
+SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 
 _SEPARATORS = ",;\t|"
 _ROWS_SEARCHED_FOR_HEADER = 30
 _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+_BARE_FORMULA = "is a formula that was saved without its result. Open the file in a spreadsheet, and save it."
 # A spreadsheet would run this as a formula. Leading apostrophes match too, so that guarding can be undone.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NUMBER_BY_DECIMAL_MARK = {
@@ -81,6 +87,10 @@ class Sheet:
         return self._marks_in_use
 
     def _number(self, index: int, column: str, text: str, marks: set[str]) -> float | None:
+        if isinstance(text, StoredNumber):
+            return float(text)
+        if isinstance(text, BareFormula):
+            raise self.refusal(index, column, _BARE_FORMULA)
         if text.casefold() in _NO_NUMBER:
             return None
         readings = _readings(text)
@@ -96,6 +106,15 @@ class Sheet:
         raise self.refusal(index, column, f"could be {low:g} or {high:g}. Write {low:.4f} or {high:.0f}.")
 
 
+class _Table(NamedTuple):
+    """A header and the numbered rows below it."""
+
+    source: str
+    separator: str
+    header: list[str]
+    rows: Iterable[tuple[int, list[str]]]
+
+
 def read_sheet(
     path: Path,
     columns: Mapping[str, Sequence[str]],
@@ -104,25 +123,24 @@ def read_sheet(
     *,
     one_of_many: bool = False,
 ) -> Sheet:
-    """Read a CSV file. Columns that the caller does not list are kept, under their `column_key`.
+    """Read a CSV file or a workbook. Columns that the caller does not list are kept, under their `column_key`.
 
     `columns` gives each column that the caller knows with the other headers it may go by, best first; the header
     row is found by them. `mapping` is the user's own choice, from a column to its header in the file, and wins.
     If the file is `one_of_many` that share the mapping, it need not have every mapped header.
     """
-    text = read_text(path, save_as="'CSV UTF-8'")
     mapping = {column_key(column): header for column, header in (mapping or {}).items()}
     known = {column_key(name) for name in (*columns, *mapping.values(), *(n for ns in columns.values() for n in ns))}
-    separator, header_row, header = _find_header(path, text, known)
+    source, separator, header, rows = (_workbook_table if is_workbook(path) else _csv_table)(path, known)
     if one_of_many:
         mapping = {column: name for column, name in mapping.items() if column_key(name) in map(column_key, header)}
-    positions = _positions(path, header, columns, mapping)
+    positions = _positions(source, header, columns, mapping)
     for column in required:
         if column not in positions:
             found = ", ".join(name[:40] for name in header[:30] if name)
-            raise Refused(f"{path} has no column {column!r}. Add it or rename one. Its header is: {found}.")
-    sheet = Sheet(str(path), separator, [], {column: [] for column in positions})
-    for number, row in islice(_rows(path, text, separator), header_row, None):
+            raise Refused(f"{source} has no column {column!r}. Add it or rename one. Its header is: {found}.")
+    sheet = Sheet(source, separator, [], {column: [] for column in positions})
+    for number, row in rows:
         if not any(row) or row == header or (row[0].startswith(("#", "```")) and len(row) == 1 < len(header)):
             continue
         if extra := next(filter(None, row[len(header) :]), None):
@@ -138,6 +156,10 @@ def read_sheet(
         sheet.row_numbers.pop()
         for cells in sheet.cells.values():
             cells.pop()
+    for column in positions.keys() & {*columns, *mapping}:
+        for index, cell in enumerate(sheet.cells[column]):
+            if isinstance(cell, BareFormula):
+                raise sheet.refusal(index, column, _BARE_FORMULA)
     return sheet
 
 
@@ -185,37 +207,62 @@ def _rows(path: Path, text: str, separator: str, *, strict: bool = True) -> Iter
             raise Refused(f"{path}, row {number + 1}: {error}. Check that each quote is closed or doubled.") from None
 
 
-def _find_header(path: Path, text: str, known: set[str]) -> tuple[str, int, list[str]]:
-    """The separator and the early row that give the most known names; failing any, the most cells."""
+def _csv_table(path: Path, known: set[str]) -> _Table:
+    text = read_text(path, save_as="'CSV UTF-8' or .xlsx")
     candidates = [
-        (separator, number, row)
+        (_header_likeness(number, row, known), separator, number, row)
         for separator in _SEPARATORS
         for number, row in islice(_rows(path, text, separator, strict=False), _ROWS_SEARCHED_FOR_HEADER)
         if any(row)
     ]
     if not candidates:
         raise Refused(f"{path} is empty.")
+    _, separator, number, header = max(candidates, key=lambda candidate: candidate[0])
+    return _Table(str(path), separator, header, islice(_rows(path, text, separator), number, None))
 
-    def likeness(candidate: tuple[str, int, list[str]]) -> tuple[int, int, int]:
-        _, number, row = candidate
-        return len(known.intersection(map(column_key, row))), min(sum(map(bool, row)), 2), -number
 
-    return max(candidates, key=likeness)
+def _workbook_table(path: Path, known: set[str]) -> _Table:
+    """The worksheet with the most known names in its header. One that has only a header comes last."""
+    tables, fits = {}, {}
+    for name, rows in read_worksheets(path).items():
+        if filled := [(number, row) for number, row in enumerate(rows, start=1) if any(row)]:
+            at, header = max(
+                filled[:_ROWS_SEARCHED_FOR_HEADER], key=lambda row: _header_likeness(row[0], row[1], known)
+            )
+            below = [(number, row[: len(header)]) for number, row in filled if number > at]
+            tables[name] = _Table(f"{path}, worksheet {name!r}", ",", header, below)
+            names_known = _header_likeness(at, header, known)[0]
+            fits[name] = (bool(names_known and below), names_known)
+    if not tables:
+        raise Refused(f"{path} is empty.")
+    best, *others = sorted(fits, key=fits.__getitem__, reverse=True)
+    for other in others:
+        has_rows, names_known = fits[other]
+        if has_rows and fits[other] == fits[best]:
+            raise Refused(f"{path}: the worksheets {best!r} and {other!r} both fit. Hide one, or save each as a file.")
+        if has_rows and names_known > 1:
+            log_diagnostic(f"{path}: read the worksheet {best!r}, and not {other!r}.", logging.WARNING)
+    return tables[best]
+
+
+def _header_likeness(number: int, row: list[str], known: set[str]) -> tuple[int, int, int]:
+    """The header is the row with the most known names; failing any, the first with several cells."""
+    return len(known.intersection(map(column_key, row))), min(sum(map(bool, row)), 2), -number
 
 
 def _positions(
-    path: Path, header: list[str], columns: Mapping[str, Sequence[str]], mapping: Mapping[str, str]
+    source: str, header: list[str], columns: Mapping[str, Sequence[str]], mapping: Mapping[str, str]
 ) -> dict[str, int]:
     unclaimed: dict[str, int] = {}
     for position, key in enumerate(map(column_key, header)):
         if key in unclaimed:
-            raise Refused(f"{path} has two columns named {header[position]!r}. Rename or delete one.")
+            raise Refused(f"{source} has two columns named {header[position]!r}. Rename or delete one.")
         if key:
             unclaimed[key] = position
     positions = {}
     for column, name in mapping.items():
         if column_key(name) not in unclaimed:
-            raise Refused(f"{path}: {unknown_name('column', name, filter(None, header))}")
+            raise Refused(f"{source}: {unknown_name('column', name, filter(None, header))}")
         positions[column] = unclaimed[column_key(name)]
     for name in mapping.values():
         unclaimed.pop(column_key(name), None)
@@ -233,6 +280,8 @@ def _ends_with_totals(sheet: Sheet) -> bool:
     label = next(filter(None, (cells[-1] for cells in sheet.cells.values())), "")
     if column_key(label) not in ("total", "totals", "grand_total", "sum"):
         return False
+    if any(isinstance(cells[-1], BareFormula) for cells in sheet.cells.values()):
+        return True
     for column in sheet.cells:
         with suppress(Refused):  # a column of text
             *above, last = sheet.numbers(column)
@@ -254,5 +303,6 @@ def _readings(text: str) -> dict[str, float]:
 
 
 def _marks_proved_by(texts: Iterable[str]) -> set[str]:
-    readings = (_readings(text) for text in set(texts) if "." in text or "," in text)
+    typed = {text for text in texts if not isinstance(text, StoredNumber)}
+    readings = (_readings(text) for text in typed if "." in text or "," in text)
     return {mark for reading in readings if len(reading) == 1 for mark in reading}
