@@ -4,13 +4,15 @@ import io
 import logging
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
 from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
-from ceosim.engine.diagnostics import LOGGER_NAME
+from ceosim.api.cli.diagnostics import LogFormat, showing_diagnostics
+from ceosim.engine.diagnostics import log_diagnostic, log_failure
 from ceosim.engine.errors import DamagedLog, Refused
 
 # heading in the help: name: (where it lives under ceosim.api.cli, what it does)
@@ -80,37 +82,54 @@ for _flag in ("--help", "--version"):
 @app.meta.default
 def _launch(
     *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
-    verbose: Annotated[bool, Parameter(help="Log what the engine does to stderr.")] = False,
-) -> object:
-    if verbose:
-        logging.basicConfig(format="%(message)s")
-        logging.getLogger(LOGGER_NAME).setLevel(logging.DEBUG)
-    return app(tokens, exit_on_error=False, print_error=False)
+    verbose: Annotated[bool, Parameter(help="Log each call, step, request, job and failure to stderr.")] = False,
+    log_format: Annotated[
+        LogFormat | None, Parameter(help="Log as --verbose does: as text, or as one JSON object a line.")
+    ] = None,
+) -> int:
+    command = partial(app, tokens, exit_on_error=False, print_error=False)
+    if not (verbose or log_format):
+        return _exit_code(command, _print_error)
+    with showing_diagnostics(log_format or "text"):
+        if log_format != "json":
+            return _exit_code(command, _print_error)
+        try:
+            return _exit_code(command, partial(log_diagnostic, level=logging.ERROR))
+        except Exception as error:
+            log_failure("the command failed", error)
+            return 1
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit codes: 0 done, 1 refused or a failed check, 2 bad usage, 130 interrupted."""
+    """Run the command, and return its exit code: 0 done, 1 refused or a failed check, 2 bad usage, 130 interrupted."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for what the locale cannot spell
+    return _exit_code(partial(app.meta, arguments, exit_on_error=False, print_error=False), _print_error)
+
+
+def _exit_code(command: Callable[[], object], show_error: Callable[[str], None]) -> int:
+    def fail(cause: object, code: int) -> int:
+        show_error(" ".join(str(cause).splitlines()))
+        return code
+
     try:
-        code = app.meta(arguments, exit_on_error=False, print_error=False)
+        code = command()
     except UnusedCliTokensError as error:
-        return _fail(f"did not expect {shlex.join(error.unused_tokens or ())}. --help lists the options.", 2)
+        return fail(f"did not expect {shlex.join(error.unused_tokens or ())}. --help lists the options.", 2)
     except CycloptsError as error:
-        return _fail(error, 2)
+        return fail(error, 2)
     except BrokenPipeError:
         return 0
     except DamagedLog as error:
-        return _fail(f"{error} `ceosim recover RUN --out DIR` saves the days that are intact.", 1)
+        return fail(f"{error} `ceosim recover RUN --out DIR` saves the days that are intact.", 1)
     except Refused as error:
-        return _fail(error, 1)
+        return fail(error, 1)
     except OSError as error:
-        return _fail(f"cannot use {error.filename}: {error.strerror}." if error.filename else error, 1)
+        return fail(f"cannot use {error.filename}: {error.strerror}." if error.filename else error, 1)
     except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+        return fail("interrupted", 130)
     return code if isinstance(code, int) else 0
 
 
-def _fail(cause: object, code: int) -> int:
-    print("Error:", " ".join(str(cause).splitlines()), file=sys.stderr)
-    return code
+def _print_error(cause: str) -> None:
+    print("Error:", cause, file=sys.stderr)

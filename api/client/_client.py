@@ -52,18 +52,22 @@ def resume() -> Data:
 
 
 def request_status(request_id: str) -> Data:
-    """`status` is "unknown", "running", "interrupted" or "done"; the last comes with the `response`."""
+    """Say what became of the request with this id.
+
+    `status` is "unknown", "running", "interrupted" or "done"; the last comes with the `response`.
+    """
     from urllib.parse import quote
 
     return _get(f"/requests/{quote(request_id, safe='')}")
 
 
 def get_vars() -> Data:
+    """Returns `{current_day}`."""
     return _get("/vars")
 
 
 class _Variables:
-    """Each is fetched when it is read."""
+    """The day and the cash. Each is fetched when it is read."""
 
     @property
     def current_day(self) -> int:
@@ -81,6 +85,7 @@ vars = _Variables()
 
 
 def print_refusals_without_traceback() -> None:
+    """Make an uncaught `NovaMindAPIError` print as one line."""
     usual = sys.excepthook
 
     def hook(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:

@@ -35,6 +35,7 @@ def tool(signature: Callable[P, Any]) -> Callable[P, Data]:
 
 
 def suggest_for_wrong_names(package: str, modules: Sequence[ModuleType]) -> None:
+    """Make the package and its modules answer a wrong name with the nearest right one."""
     homes = {
         name: f"{module.__name__.rpartition('.')[2]}.{name}"
         for module in modules

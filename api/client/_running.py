@@ -24,6 +24,7 @@ _FROM_STDIN = (
 
 
 def time_limit_seconds() -> float:
+    """How long the player's code may run."""
     given = os.environ.get(_TIME_LIMIT_VARIABLE) or _TIME_LIMIT_SECONDS
     try:
         if 0 < float(given) <= 1e6:
@@ -44,7 +45,7 @@ def python_environment(folders: Sequence[Path] = (), changes: Mapping[str, str] 
 
 
 def run_code(code: str, seconds: float | None = None, variables: Mapping[str, str] | None = None) -> Data:
-    """In a Python of its own, where `nm` and `query` are defined."""
+    """Run code in a Python of its own, where `nm` and `query` are defined."""
     seconds = seconds or time_limit_seconds()
     environment = python_environment(changes={"PYTHONIOENCODING": "utf-8", **(variables or {})})
     # Files, unlike pipes, hold any amount of output and are not kept open by a process that the code leaves behind.
@@ -70,6 +71,7 @@ def run_code(code: str, seconds: float | None = None, variables: Mapping[str, st
 
 
 def with_calculations(dashboard: str, calculations: Mapping[str, str]) -> str:
+    """A dashboard with the output of these calculations added."""
     if os.environ.get(_CALCULATING_VARIABLE):  # a calculation that takes a step would otherwise set itself off again
         return dashboard
     lines = ["--- Weekly Calculations ---"]

@@ -5,7 +5,7 @@ import json
 import os
 import socket
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 Data = dict[str, Any]
 
@@ -14,30 +14,40 @@ SOCKET_VARIABLE = "NOVAMIND_API_SOCKET"
 REPEATED_HEADER = "Idempotent-Replayed"
 
 
-class NovaMindAPIError(Exception):
-    """`outcome` is "rejected" for a bad request, "failed" for a refusal, and "unknown" if it may have taken effect.
+# ceosim loads these files as `ceosim.api.client`, because `novamind_api` may be an older or partial copy from a kit.
+# A program catches the error of whichever `novamind_api` it imports, so that is the only class of this name.
+if not TYPE_CHECKING and __package__ == "ceosim.api.client":
+    from novamind_api import NovaMindAPIError
+else:
 
-    In that last case, sending the request again under the same `request_id` is safe.
-    """
+    class NovaMindAPIError(Exception):
+        """A request that did not succeed.
 
-    def __init__(self, message: str, request_id: str | None = None, outcome: str = "unknown") -> None:
-        super().__init__(message)
-        self.request_id = request_id
-        self.outcome = outcome
+        `outcome` is "rejected" for a bad request, "failed" for a refusal, and "unknown" if it may have taken effect.
+        In that last case, sending the request again under the same `request_id` is safe.
+        """
+
+        def __init__(self, message: str, request_id: str | None = None, outcome: str = "unknown") -> None:
+            super().__init__(message)
+            self.request_id = request_id
+            self.outcome = outcome
 
 
 class Reply(NamedTuple):
+    """What the server answered."""
+
     status: int
     body: Data
     repeated: bool  # a saved answer to a request that was carried out earlier
 
 
 def server_is_named() -> bool:
+    """Whether the environment says which server to use."""
     return bool(os.environ.get(SOCKET_VARIABLE) or os.environ.get(PORT_VARIABLE))
 
 
 def exchange(method: str, path: str, body: Data | None = None) -> Reply:
-    """Raises only if no answer came."""
+    """Send a request, and return the reply. Raises only if no answer came."""
     request_id = body.get("request_id") if isinstance(body, dict) else None
     content = None if body is None else json.dumps(_plain(body)).encode()
     connection = http.client.HTTPConnection("localhost")
@@ -54,6 +64,7 @@ def exchange(method: str, path: str, body: Data | None = None) -> Reply:
 
 
 def require_success(reply: Reply, request_id: str | None = None) -> Data:
+    """The body of a reply that tells of success. Any other reply is raised."""
     if reply.status == 200 and reply.body.get("success", True):
         return reply.body
     outcome = "failed" if reply.status == 200 else "rejected" if reply.status < 500 else "unknown"

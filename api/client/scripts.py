@@ -22,12 +22,12 @@ def run_script(name: str) -> Any:
 
 @tool
 def list_scripts() -> Any:
-    """Returns `{scripts}`, each with its `name` and `size`."""
+    """List the kept scripts. Returns `{scripts}`, each with its `name` and `size`."""
 
 
 @tool
 def delete_script(name: str) -> Any:
-    """Returns `{removed}`."""
+    """Drop a kept script. Returns `{removed}`."""
 
 
 @tool
@@ -37,9 +37,9 @@ def register_daily_calculation(name: str, code: str) -> Any:
 
 @tool
 def list_daily_calculations() -> Any:
-    """Returns `{calculations}`, each with its `name` and `size`."""
+    """List the daily calculations. Returns `{calculations}`, each with its `name` and `size`."""
 
 
 @tool
 def remove_daily_calculation(name: str) -> Any:
-    """Returns `{removed}`."""
+    """Drop a daily calculation. Returns `{removed}`."""

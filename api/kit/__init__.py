@@ -22,7 +22,7 @@ sys.exit(main(kit=Path(__file__).absolute().parent.parent, engine_python={python
 
 
 def write_kit(folder: Path, *, replace: bool = False) -> list[Path]:
-    """Returns the kit's files. One that is there with other content is refused, unless it is to be replaced."""
+    """Write a kit, and return its files. One that is there with other content is refused, unless `replace` is set."""
     library = _library_source()
     contents = {f"docs/{name}": text.encode() for name, text in manuals().items()}
     contents |= {f"docs/{name}": code for name, code in library.items() if "/_operation/" not in name}

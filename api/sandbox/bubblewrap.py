@@ -17,8 +17,20 @@ from ceosim.engine.errors import Refused
 WORKSPACE = "/workspace"
 
 _SYSTEM = (
-    *("/bin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec"),
-    *("/usr/share", "/usr/local/bin", "/usr/local/lib", "/etc/alternatives", "/etc/ld.so.cache"),
+    "/bin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib32",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
 )
 _SYSTEM_PATH = "/usr/bin:/usr/local/bin:/bin"
 _ALIASES = "/opt/aliases"  # holds `python`, which many systems lack
@@ -26,6 +38,8 @@ _NOBODY = "65534"
 
 
 class Limits(NamedTuple):
+    """What a sandboxed command may use."""
+
     seconds: float = 1200  # on the clock, for one `run`
     memory_bytes: int = 4 * 2**30  # of each process
     file_bytes: int = 2**30  # of each file, and of /tmp as a whole
@@ -37,6 +51,8 @@ DEFAULT_LIMITS = Limits()
 
 
 class Finished(NamedTuple):
+    """How a command ended, and what it printed."""
+
     code: int
     stdout: str
     stderr: str
@@ -44,7 +60,9 @@ class Finished(NamedTuple):
 
 
 class Sandbox:
-    """Only the workspace outlasts a command. The caller must not follow links that it finds there.
+    """A place to run commands that are not trusted.
+
+    Only the workspace outlasts a command. The caller must not follow links that it finds there.
 
     `shared` maps environment variables to files, folders or Unix sockets. Each is visible inside, read-only, at the
     path that its variable gives.
@@ -59,7 +77,10 @@ class Sandbox:
         self._running: set[subprocess.Popen[bytes]] = set()
 
     def start(self, command: Sequence[str], **streams: Any) -> subprocess.Popen[bytes]:
-        """For a process to talk to: `streams` go to `Popen`. It has no time limit, and dies with the calling thread."""
+        """Start a command, and return at once.
+
+        For a process to talk to: `streams` go to `Popen`. It has no time limit, and dies with the calling thread.
+        """
         arguments, environment = self._wrap(command)
         return subprocess.Popen(arguments, env=environment, cwd=self.workspace, start_new_session=True, **streams)
 

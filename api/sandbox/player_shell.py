@@ -1,6 +1,5 @@
 """Where a player's own code runs: a sandbox with the kit in its workspace and a socket to the game."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +11,13 @@ from ceosim.api.sandbox.bubblewrap import NoSandbox, Sandbox, require_sandbox
 from ceosim.api.server.game import ServedGame
 from ceosim.api.server.listening import listen
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import whole_folder
 
 WORKSPACE_FOLDER = "workspace"  # within the run's folder
 
 
 def require_shell(sandboxed: bool) -> None:
+    """Refuse unless a player's code can be run here."""
     if sandboxed:
         try:
             require_sandbox()
@@ -25,20 +26,22 @@ def require_shell(sandboxed: bool) -> None:
 
 
 def furnish(workspace: Path, files: dict[str, str]) -> None:
-    """One that exists is left alone: a link that the player put there could lead a write anywhere."""
+    """Make a workspace with the kit and these files.
+
+    One that exists is left alone: a link that the player put there could lead a write anywhere.
+    """
     if workspace.exists():
         return
-    unfinished = workspace.with_suffix(".unfinished")
-    shutil.rmtree(unfinished, ignore_errors=True)
-    write_kit(unfinished)
-    for name, text in files.items():
-        (unfinished / name).write_bytes(text.encode())
-    unfinished.rename(workspace)
+    with whole_folder(workspace) as draft:
+        write_kit(draft)
+        for name, text in files.items():
+            (draft / name).write_bytes(text.encode())
 
 
 @contextmanager
 def player_shell(game: ServedGame, workspace: Path, sandboxed: bool) -> Iterator[Sandbox]:
     # A socket's path may have only about a hundred characters, so it cannot lie in the run's folder.
+    """A shell in the workspace, to which the game is served until the block ends."""
     with tempfile.TemporaryDirectory() as folder, listen(game, socket := Path(folder, "game")):
         shell = (Sandbox if sandboxed else NoSandbox)(workspace, {SOCKET_VARIABLE: socket})
         try:

@@ -23,7 +23,10 @@ MAX_ARGUMENT_CHARACTERS = 64_000_000
 
 
 class FlakyGame(ServedGame):
-    """A fault is keyed by the seed, the day, the tool and the try, so every entrant meets the same ones."""
+    """A served game with faults.
+
+    A fault is keyed by the seed, the day, the tool and the try, so every entrant meets the same ones.
+    """
 
     def __init__(self, run: Run, faults: Faults) -> None:
         super().__init__(run)

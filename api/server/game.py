@@ -19,7 +19,7 @@ class Stopping(Exception):
 
 
 class ServedGame:
-    """While a run is being served, use it only inside `with game.locked() as run`."""
+    """A run whose requests take turns. While a run is being served, use it only inside `with game.locked() as run`."""
 
     def __init__(self, run: Run) -> None:
         self.environment: dict[str, str] = {}  # what a client needs to find the server
@@ -31,7 +31,7 @@ class ServedGame:
 
     @contextmanager
     def locked(self) -> Iterator[Run]:
-        """Every request but those for status waits until the block ends."""
+        """The run, for the caller alone. Every request but those for status waits until the block ends."""
         with self._using() as run:
             try:
                 yield run
@@ -45,20 +45,23 @@ class ServedGame:
             pass
 
     def current_status(self) -> Data | None:
-        """As of the last whole day, without waiting. None if it can be had only by `checked_status`."""
+        """The status as of the last whole day, without waiting. None if only `checked_status` can give it."""
         return self.status
 
     def checked_status(self) -> Data:
+        """The status, once the requests before this one have been answered."""
         with self._serving():
             return self.status
 
     def idle_seconds(self) -> float:
+        """How long the game has gone unused."""
         if not self._lock.acquire(blocking=False):
             return 0
         self._lock.release()
         return time.monotonic() - self.last_used
 
     def send(self, tool: str, arguments: Data, request_id: str | None = None) -> Answer:
+        """Use a tool or take a step. A repeat under one request id gets the saved answer."""
         self._running.append(request_id)
         try:
             with self._playing(tool, arguments):
@@ -68,12 +71,13 @@ class ServedGame:
             self._running.remove(request_id)
 
     def resume(self) -> Data:
+        """Finish a step that was cut short, if there is one."""
         with self._playing("resume", {}) as run:
             resumed = run.resume(self._on_day)
             return step_answer(run) | {"resumed": resumed}
 
     def request_status(self, request_id: str) -> tuple[str, str | None, Answer | None]:
-        """How far it got, and once it is done its tool and answer."""
+        """How far a request got, and once it is done its tool and answer."""
         if request_id in self._running:
             return "running", None, None
         with self._serving():
@@ -82,6 +86,7 @@ class ServedGame:
             return status, self._requests.tool_of(request_id), answer
 
     def query(self, sql: str, time_limit_seconds: float) -> Data:
+        """Run one SELECT on the player's tables."""
         with self._serving() as run:
             return run.query(sql, time_limit_seconds)
 
@@ -93,11 +98,12 @@ class ServedGame:
             return {"dashboard": dashboard_text(run.dashboard()), "day": run.day}
 
     def without_paths(self, message: str) -> str:
-        """A fault of storage names the run's folder, which is not for a player to know."""
+        """A message without the run's folder, which a fault of storage names and a player is not to know."""
         return message.replace(str(self._run.folder), "its folder") if self._run.folder else message
 
     def _adopt(self, run: Run) -> None:
         self._run, self._requests = run, Requests(run)
+        self.run_name = run.folder.name if run.folder else None
         self._scored = run.history.scored
         self._shown: Data | None = None
         self._publish_status()

@@ -27,6 +27,7 @@ def serve(run: Run, *, socket_path: Path | str | None = None, port: int = 0) -> 
 
 @contextmanager
 def listen(game: ServedGame, socket_path: Path | str | None = None, port: int = 0) -> Iterator[ServedGame]:
+    """Serve a game until the block ends."""
     config = uvicorn.Config(
         build_app(game),
         loop="asyncio",
@@ -55,7 +56,7 @@ def listen(game: ServedGame, socket_path: Path | str | None = None, port: int = 
 
 @contextmanager
 def catching_signals() -> Iterator[list[int]]:
-    """SIGTERM and SIGINT are added to the list, and do nothing else."""
+    """A list to which SIGTERM and SIGINT are added while the block lasts. They do nothing else."""
     caught: list[int] = []
     usual = {
         number: signal.signal(number, lambda got, _: caught.append(got)) for number in (signal.SIGTERM, signal.SIGINT)
@@ -68,6 +69,7 @@ def catching_signals() -> Iterator[list[int]]:
 
 
 def wait_for_end(game: ServedGame, signals: list[int], idle_seconds: float | None = None) -> None:
+    """Wait until a signal is caught, or the game has been idle for so long."""
     while not signals and (idle_seconds is None or game.idle_seconds() < idle_seconds):
         time.sleep(_POLL_SECONDS)
 

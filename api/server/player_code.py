@@ -12,7 +12,7 @@ from ceosim.replays.run.run import Run
 
 
 def run_player_code(run: Run, tool: str, arguments: Mapping[str, Any]) -> Data:
-    """The code runs in a process of its own, and the run is served to it for that long."""
+    """Run a player's code. The code runs in a process of its own, and the run is served to it for that long."""
     code = run.call(tool, arguments)["code"]
     with TemporaryDirectory() as folder, serve(run, socket_path=Path(folder, "game")) as game:
         return run_code(code, variables=game.environment)

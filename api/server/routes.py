@@ -10,17 +10,19 @@ from ceosim.engine.errors import Refused
 from ceosim.engine.sql.guard import MAX_SECONDS
 from ceosim.replays.run.retries import STEP_TOOLS, Answer
 
-_MAX_REQUEST_ID_CHARACTERS = 200
+MAX_REQUEST_ID_CHARACTERS = 200
 
 
 class Reply(NamedTuple):
+    """A route's answer: its body, its HTTP status, and whether it was saved from an earlier request."""
+
     body: Data
     status: int = 200
     repeated: bool = False
 
 
 def call(game: ServedGame, body: Data) -> Reply:
-    """A refusal is HTTP 200, as clients of the original expect."""
+    """Use one tool. A refusal is HTTP 200, as clients of the original expect."""
     tool, arguments, request_id = body.get("tool"), body.get("args"), _request_id(body)
     try:
         if not isinstance(tool, str):
@@ -37,44 +39,53 @@ def call(game: ServedGame, body: Data) -> Reply:
 
 
 def next_week(game: ServedGame, body: Data) -> Reply:
+    """Play seven days."""
     return _step(game, "next_week", body, ("rationale", "predictions"))
 
 
 def next_day(game: ServedGame, body: Data) -> Reply:
+    """Play one day, or several."""
     names = ("days", "rationale", "predictions")
     require_among("field", body, (*names, "request_id"))  # all are optional, so a misspelt one would pass unseen
     return _step(game, "next_day", body | {"days": 1} if body.get("days") is None else body, names)
 
 
 def resume(game: ServedGame, body: Data) -> Reply:
+    """Finish a step that was cut short, if there is one."""
     return Reply(game.resume())
 
 
 def request_status(game: ServedGame, body: Data) -> Reply:
+    """Say what became of the request with an id."""
     status, tool, answer = game.request_status(body["request_id"])
     response = {"response": _reply(tool, answer).body} if answer else {}
     return Reply({"request_id": body["request_id"], "status": status} | response)
 
 
 def query(game: ServedGame, body: Data) -> Reply:
+    """Run one SELECT on the player's tables."""
     return Reply(game.query(body.get("sql", ""), body.get("time_limit_seconds", MAX_SECONDS)))
 
 
 def dashboard(game: ServedGame, body: Data) -> Reply:
+    """Show the dashboard of the latest step."""
     return Reply(game.dashboard())
 
 
 def list_daily_scripts(game: ServedGame, body: Data) -> Reply:
+    """List the daily calculations, under the original's name for them."""
     answer = game.send("list_daily_calculations", {})
     return _data_reply(answer._replace(data=answer.data and {"scripts": answer.data["calculations"]}), 400)
 
 
 def register_daily_script(game: ServedGame, body: Data) -> Reply:
+    """Keep a daily calculation."""
     arguments = {"name": body.get("name"), "code": body.get("content", "")}
     return _data_reply(game.send("register_daily_calculation", arguments), 400)
 
 
 def remove_daily_script(game: ServedGame, body: Data) -> Reply:
+    """Drop a daily calculation."""
     return _data_reply(game.send("remove_daily_calculation", {"name": body.get("name")}), 404)
 
 
@@ -107,8 +118,8 @@ def _step(game: ServedGame, tool: str, body: Data, names: tuple[str, ...]) -> Re
 
 def _request_id(body: Data) -> str | None:
     given = body.get("request_id")
-    if given is not None and not (isinstance(given, str) and 0 < len(given) <= _MAX_REQUEST_ID_CHARACTERS):
-        raise Refused(f"request_id must be text of 1 to {_MAX_REQUEST_ID_CHARACTERS} characters.")
+    if given is not None and not (isinstance(given, str) and 0 < len(given) <= MAX_REQUEST_ID_CHARACTERS):
+        raise Refused(f"request_id must be text of 1 to {MAX_REQUEST_ID_CHARACTERS} characters.")
     request_id: str | None = plain_data(given)
     return request_id
 

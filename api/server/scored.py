@@ -8,7 +8,7 @@ from ceosim.replays.run.run import Run
 
 
 def create_scored_run(scenario: Scenario, folder: Path | None, public_seed: int | None = None) -> Run:
-    """The player must reach it through `serve` alone: the folder holds the seed."""
+    """Start a scored game. The player must reach it through `serve` alone: the folder holds the seed."""
     run = Run.create(scenario, secrets.randbits(128) if public_seed is None else public_seed, folder, scored=True)
     if folder:
         folder.chmod(0o700)

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.run.run import Run
 from ceosim.replays.run.single_file import export_run, exported_chain, import_run
 
@@ -47,8 +48,7 @@ class WorldFile:
         try:
             import_run(self._world, incoming)
         except (Refused, OSError) as error:
-            cause = str(error).replace(str(incoming / "log.sqlite"), "it").replace(str(incoming), "it")
-            raise Refused(f"world.nmdb cannot be restored: {cause} Put a sound copy there, or delete it.") from None
+            raise Refused(f"world.nmdb cannot be restored: {error} Put a sound copy there, or delete it.") from None
         with Run.open(incoming, writable=False) as copy:
             head = copy.log.head
             if displaced:
@@ -71,4 +71,4 @@ class WorldFile:
 
     def _sign(self, chain: str) -> None:
         self._receipt = {"stamp": self._stamp(), "chain": chain, "folder": self.run.stat().st_ino}
-        self._receipt_file.write_text(json.dumps(self._receipt))
+        write_whole(self._receipt_file, json.dumps(self._receipt).encode())

@@ -21,17 +21,22 @@ _KINDS = (Kind.COMMAND, Kind.STEP, Kind.NOTE)
 
 
 class UsedRequestId(Refused):
-    pass
+    """The request id has been used for a different request."""
 
 
 class Answer(NamedTuple):
+    """What a request got: its data or its refusal, and whether that was saved from an earlier try."""
+
     data: Data | None
     refusal: str | None = None
     repeated: bool = False
 
 
 class Requests:
-    """A step that was cut short is finished before any action, and a new step is taken as its retry."""
+    """A run's requests, by id.
+
+    A step that was cut short is finished before any action, and a new step is taken as its retry.
+    """
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -39,6 +44,7 @@ class Requests:
         self._indexed_through = 0
 
     def send(self, tool: str, arguments: Mapping[str, Any], request_id: str | None, on_day: OnDay) -> Answer:
+        """Carry out a request, unless one with its id has been carried out already."""
         digest = _digest(tool, plain_data(arguments))
         if request_id is not None and (record := self._record(request_id)):
             if digest != (
@@ -64,16 +70,19 @@ class Requests:
         return Answer(data)
 
     def status(self, request_id: str) -> Literal["unknown", "interrupted", "done"]:
+        """How far the request with this id got."""
         if self._record(request_id) is None:
             return "unknown"
         step = self._run.history.unfinished_step()
         return "interrupted" if step and step.request_id == request_id else "done"
 
     def tool_of(self, request_id: str) -> str | None:
+        """The tool that the request with this id used."""
         record = self._record(request_id)
         return record.tool if record else None
 
     def saved_answer(self, request_id: str) -> Answer:
+        """The answer to a request that is done."""
         record = self._record(request_id)
         if isinstance(record, AnswerSaved):
             return Answer(record.answer, repeated=True)
@@ -103,6 +112,7 @@ class Requests:
 
 
 def step_answer(run: Run) -> Data:
+    """What a step that ended on the run's present day answers."""
     return {"success": True, "day": run.day, "dashboard": dashboard_text(run.dashboard())}
 
 

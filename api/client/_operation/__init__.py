@@ -11,7 +11,9 @@ from .sessions import Home
 
 
 def main(arguments: Sequence[str] | None = None, kit: Path | None = None, engine_python: str = "") -> int:
-    """Sessions are kept in the kit's folder or, for the installed command, in the working directory.
+    """Run `novamind-operation`.
+
+    Sessions are kept in the kit's folder or, for the installed command, in the working directory.
 
     Exit codes: 0 done, 1 failed, 2 bad usage.
     """

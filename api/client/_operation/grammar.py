@@ -12,6 +12,7 @@ _WITHOUT_SESSION = (managing.new_session, managing.list_sessions)
 
 
 def parse(arguments: Sequence[str], server_mode: bool) -> Namespace:
+    """Read a command line. Bad usage ends the process with code 2."""
     parser, commands = operation_parser(server_mode)
     options, others = parser.parse_known_args(arguments)
     own = commands[options.name]
@@ -26,6 +27,7 @@ def parse(arguments: Sequence[str], server_mode: bool) -> Namespace:
 
 
 def operation_parser(server_mode: bool) -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
+    """The parser of `novamind-operation`, and that of each of its commands by name."""
     parser = ArgumentParser(prog="novamind-operation", description="Run NovaMind, a simulated startup.")
     parser.set_defaults(base=None)
     commands, add = _commands(parser)
@@ -48,6 +50,7 @@ def operation_parser(server_mode: bool) -> tuple[ArgumentParser, dict[str, Argum
 
 
 def daily_scripts_parser() -> ArgumentParser:
+    """The parser of `novamind`."""
     parser = ArgumentParser(prog="novamind", description="Keep scripts whose output joins each dashboard.")
     _, add = _commands(parser)
     add("register-daily-script", playing.register_daily_script).add_argument("path")

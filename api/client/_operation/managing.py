@@ -11,6 +11,7 @@ from .sessions import Home, Session
 
 
 def show(result: Data, *, indented: bool = True) -> None:
+    """Print a result as JSON."""
     print(json.dumps(result, indent=2 if indented else None))
 
 

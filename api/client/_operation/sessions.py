@@ -18,7 +18,10 @@ _STOP_SECONDS = 60
 
 
 class Session:
-    """A server holds a lock on `.server.pid` for as long as it lives, so a stale pid or port is never trusted."""
+    """The folder of one game.
+
+    A server holds a lock on `.server.pid` for as long as it lives, so a stale pid or port is never trusted.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -31,21 +34,25 @@ class Session:
         self._history_file = folder / "history.jsonl"
 
     def facts(self) -> Data:
+        """What `session.json` says."""
         try:
             return dict(json.loads(self._facts_file.read_bytes()))
         except (ValueError, TypeError) as error:
             raise NovaMindAPIError(f"{self._facts_file} is damaged: {error}.") from None
 
     def save_facts(self, facts: Data) -> None:
+        """Write `session.json` whole."""
         unfinished = self._facts_file.with_suffix(".unfinished")
         unfinished.write_text(json.dumps(facts, indent=2) + "\n")
         unfinished.replace(self._facts_file)
 
     def remember(self, kind: str, **details: object) -> None:
+        """Add an entry to the session's history."""
         with self._history_file.open("ab", buffering=0) as file:
             file.write(json.dumps({"type": kind, **details, "timestamp": time.time()}).encode() + b"\n")
 
     def history(self) -> list[Data]:
+        """The session's history, oldest first."""
         entries = []
         for line in self._history_file.read_bytes().splitlines() if self._history_file.exists() else ():
             with suppress(ValueError):  # a line cut short by a crash
@@ -66,7 +73,7 @@ class Session:
 
     @contextmanager
     def announcing(self, port: int) -> Iterator[None]:
-        """For the server, while it lives."""
+        """Make this process known as the session's server, until the block ends."""
         self.port_file.write_text(str(port))
         with self.pid_file.open("w") as file:
             print(os.getpid(), end="", file=file, flush=True)
@@ -78,7 +85,7 @@ class Session:
                 self.port_file.unlink(missing_ok=True)
 
     def stop_server(self) -> int | None:
-        """Returns the pid of the server that was stopped, once it has saved the run."""
+        """Stop the server, and return its pid once it has saved the run. None if there is no server."""
         if not (server := self.server()):
             return None
         with suppress(ProcessLookupError):
@@ -87,6 +94,7 @@ class Session:
         return int(server["pid"])
 
     def await_end_of(self, server: Data) -> None:
+        """Wait until this server has ended."""
         deadline = time.monotonic() + _STOP_SECONDS
         while self.server() == server:
             if time.monotonic() > deadline:
@@ -102,11 +110,12 @@ class Home(NamedTuple):
     server_mode: bool
 
     def sessions(self) -> list[Session]:
-        """Oldest first."""
+        """The sessions here, oldest first."""
         found = [Session(file.parent) for file in self.base.glob("sessions/*/session.json")]
         return sorted(found, key=lambda session: session.facts().get("created_at", 0))
 
     def session(self, wanted: str | None) -> Session:
+        """The session with this id, or else the newest."""
         if wanted and (self.base / "sessions" / Path(wanted).name / "session.json").exists():
             return Session(self.base / "sessions" / Path(wanted).name)
         if wanted:

@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 T = TypeVar("T")
 
@@ -12,7 +12,10 @@ _LONGEST_DETAIL = 500
 
 @dataclass(frozen=True)
 class Job(Generic[T]):
-    """It travels by pickle, as its result does: use a module's own function, or a `partial` of one."""
+    """Work for a worker, with its time limit.
+
+    It travels by pickle, as its result does: use a module's own function, or a `partial` of one.
+    """
 
     work: Callable[[], T]
     limit_seconds: float  # of wall time
@@ -31,6 +34,15 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException) -> Self:
+        """The failure of a job that raised this error."""
         frame = traceback.extract_tb(error.__traceback__)[-1]
         message = " ".join(str(error).encode(errors="replace").decode().split())[:_LONGEST_DETAIL]
         return cls("crashed", type(error).__name__, f"{message} ({frame.filename}, line {frame.lineno})".strip())
+
+
+@dataclass(frozen=True)
+class WorkerDiagnostic:
+    """A line that a worker logged, on its way to the `ceosim` logger of the process that started the worker."""
+
+    level: int
+    facts: dict[str, Any]

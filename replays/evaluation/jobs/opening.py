@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
+from typing import Any
 
 from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.jobs.cluster import cluster_pool
@@ -26,8 +28,12 @@ def open_pool(workers: int | None = None, cluster: str | None = None) -> Iterato
     if not 1 <= count <= MAX_WORKERS:
         raise Refused(f"the number of workers is from 1 to {MAX_WORKERS:,}, not {count}.")
     processes, threads = Workers(), ThreadPoolExecutor(count)
+
+    def submit(pickled_job: bytes, limit_seconds: float) -> Future[Any]:
+        return threads.submit(copy_context().run, processes.run, pickled_job, limit_seconds)
+
     try:
-        yield Pool(lambda job, limit_seconds: threads.submit(processes.run, job, limit_seconds), 2 * count)
+        yield Pool(submit, 2 * count)
     finally:
         processes.close()
         threads.shutdown(cancel_futures=True)

@@ -1,6 +1,7 @@
 """The program that a worker process runs. For each job it answers twice: when it is prepared, and when it is done."""
 
 import faulthandler
+import logging
 import os
 import pickle
 import signal
@@ -10,18 +11,40 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from ceosim.replays.evaluation.jobs.job import Failure, Job
+from ceosim.engine.diagnostics import LOGGER_NAME, facts_of
+from ceosim.replays.evaluation.jobs.job import Failure, Job, WorkerDiagnostic
 
 _GRACE_SECONDS = 30
 
 
-def serve() -> None:
+class _Replies(logging.Handler):
+    """The pipe to the parent, which carries the answers and the diagnostics of every thread."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        super().__init__()
+        self._pipe = pipe
+
+    def send(self, pickled: bytes) -> None:
+        assert self.lock
+        with self.lock:
+            self._pipe.write(pickled)
+            self._pipe.flush()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send(pickle.dumps(WorkerDiagnostic(record.levelno, dict(facts_of(record)))))
+
+
+def serve(log_level: int) -> None:
     """Do jobs as they arrive, for as long as the process lives."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), _Replies(os.fdopen(os.dup(1), "wb"))
     # Whatever a job reads or prints stays out of the conversation.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    logger = logging.getLogger(LOGGER_NAME)
+    logger.addHandler(replies)
+    logger.setLevel(log_level)
+    logger.propagate = False
     inbox: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     while True:
@@ -39,7 +62,7 @@ def _listen(requests: IO[bytes], inbox: "SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
-def _do(request: bytes, replies: IO[bytes]) -> None:
+def _do(request: bytes, replies: _Replies) -> None:
     job: Job[Any]
 
     def prepare() -> None:
@@ -57,11 +80,10 @@ def _do(request: bytes, replies: IO[bytes]) -> None:
         os.chdir(folder)
 
 
-def _answer(work: Callable[[], object], replies: IO[bytes]) -> bool:
+def _answer(work: Callable[[], object], replies: _Replies) -> bool:
     try:
         reply, succeeded = pickle.dumps(work()), True
     except BaseException as error:
         reply, succeeded = pickle.dumps(Failure.of(error)), False
-    replies.write(reply)
-    replies.flush()
+    replies.send(reply)
     return succeeded

@@ -1,5 +1,6 @@
 """Warm worker processes that can be killed. The same ones serve a local pool and each Dask worker."""
 
+import logging
 import os
 import pickle
 import signal
@@ -9,19 +10,24 @@ from contextlib import suppress
 from threading import Event, Lock, Timer
 from typing import Any
 
+from ceosim.engine.diagnostics import LOGGER_NAME, log_diagnostic
 from ceosim.engine.errors import Refused
-from ceosim.replays.evaluation.jobs.job import Failure
+from ceosim.replays.evaluation.jobs.job import Failure, WorkerDiagnostic
 
 _PREPARING_LIMIT_SECONDS = 900
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class _Worker:
-    """Not from `multiprocessing`, which would import the user's script again and cannot start from a Dask worker."""
+    """One worker process.
+
+    Not from `multiprocessing`, which would import the user's script again and cannot start from a Dask worker.
+    """
 
     def __init__(self) -> None:
+        level = logging.getLogger(LOGGER_NAME).getEffectiveLevel()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from ceosim.replays.evaluation.jobs.serving import serve; serve()"],
+            [sys.executable, "-P", "-c", f"from ceosim.replays.evaluation.jobs.serving import serve; serve({level})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_ONE_THREAD | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
@@ -46,7 +52,9 @@ class _Worker:
             if request:
                 pickle.dump(request, self._process.stdin)
                 self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
+            while isinstance(reply := pickle.load(self._process.stdout), WorkerDiagnostic):
+                log_diagnostic(reply.facts.pop("event"), reply.level, **reply.facts)
+            return reply
         except (EOFError, OSError, pickle.UnpicklingError):
             self.kill()
             if late.is_set():
@@ -72,7 +80,7 @@ class _Worker:
 
 
 class Workers:
-    """As many processes as there are threads in `run` at once."""
+    """Warm worker processes, as many as there are threads in `run` at once."""
 
     def __init__(self) -> None:
         self._lock = Lock()
@@ -81,6 +89,7 @@ class Workers:
         self._closed = False
 
     def run(self, pickled_job: bytes, limit_seconds: float) -> Any:
+        """Do a job in an idle worker or a new one, and return its result or its `Failure`."""
         worker = self._take()
         try:
             if isinstance(fault := worker.ask(pickled_job, _PREPARING_LIMIT_SECONDS), Failure):
@@ -95,6 +104,7 @@ class Workers:
                     worker.close()
 
     def close(self) -> None:
+        """End every worker, busy or not."""
         with self._lock:
             self._closed = True
             for worker in self._busy:

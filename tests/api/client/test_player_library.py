@@ -119,3 +119,12 @@ def test_a_simulation_runs_kept_code_and_its_branches_keep_their_own():
             game.call("register_script", name=str(number), code="")
         with pytest.raises(Refused, match=f"limit is {MAX_KEPT}"):
             game.call("register_script", name="one more", code="")
+
+
+def test_the_engine_raises_the_error_class_that_a_program_imports(monkeypatch):
+    from ceosim.api import Simulation, client
+
+    assert client.NovaMindAPIError is nm.NovaMindAPIError
+    monkeypatch.setenv("NOVAMIND_TIME_LIMIT", "soon")
+    with Simulation.create() as sim, pytest.raises(nm.NovaMindAPIError, match="number of seconds"):
+        sim.call("python_exec", code="")

@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from functools import partial
 import psutil
 import pytest
 
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.jobs import Failure, Job, open_pool
 
@@ -69,3 +71,16 @@ def test_a_hung_worker_and_its_children_end_with_their_parent():
         worker = psutil.Process(grandchild).ppid()
         parent.kill()
     assert ends_soon(worker) and ends_soon(grandchild)
+
+
+def test_jobs_are_logged_by_number_with_what_they_log_themselves(caplog):
+    caplog.set_level(logging.INFO, "ceosim")
+    jobs = {"a secret": partial(log_diagnostic, "from the worker", day=3), "another": partial(int, "a secret")}
+    with open_pool(1) as pool:
+        list(pool.run((key, Job(work, 60)) for key, work in jobs.items()))
+    assert [(line["event"], line["job"], line.get("cause")) for line in (each.facts for each in caplog.records)] == [
+        ("from the worker", 1, None),
+        ("finished a job", 1, None),
+        ("a job failed", 2, "ValueError"),
+    ]
+    assert "secret" not in caplog.text
