@@ -62,9 +62,9 @@ def browse(chromium):
     """Open an HTML file as a Playwright page. It must fit the width, log no error and load nothing else."""
     tabs, faults = [], []
 
-    def open_file(path, width=1200):
+    def open_file(path, width=1200, dark=False):
         address = path.resolve().as_uri()
-        tab = chromium.new_page(viewport={"width": width, "height": 900})
+        tab = chromium.new_page(viewport={"width": width, "height": 900}, color_scheme="dark" if dark else "light")
         tabs.append(tab)
         tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
         tab.on("request", lambda request: request.url != address and faults.append(request.url))

@@ -56,7 +56,7 @@ def _page(runs: Sequence[Subject], what_ifs: Sequence[Section]) -> str:
         "Behaviour", Markup(_MEASURES).format(tables.measures(runs), len(runs)), pages.note(_MEASURES_NOTE)
     )
     sections = [*(section for section in middle if section.blocks), *what_ifs, decisions, behaviour]
-    return pages.page(title, opening, *sections, subtitle=subtitle, extra_style=STYLE)
+    return pages.page(title, opening, *sections, kind="report", subtitle=subtitle, extra_style=STYLE)
 
 
 def _standings(runs: Sequence[Subject]) -> Section:

@@ -24,4 +24,6 @@ def write_board_page(
     else:
         method += "A track is the team's best mean on the public seeds, which may not predict the hidden ones."
     revealed = [details("The hidden seeds", bullets(seeds))] if seeds else []
-    write_page(path, page(title, table(headings, map(shown_cells, rows)), note(method), *revealed))
+    write_page(
+        path, page(title, table(headings, map(shown_cells, rows)), note(method), *revealed, kind="contest board")
+    )

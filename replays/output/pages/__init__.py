@@ -3,25 +3,46 @@
 from markupsafe import Markup
 
 from ceosim.replays.output.money import short_number
-from ceosim.replays.output.pages.blocks import bullets, details, grid, headlines, note, paragraph, table, warning
-from ceosim.replays.output.pages.charts import MUTED, PALETTE, chart, legend
-from ceosim.replays.output.pages.shell import Section, page, write_page
+from ceosim.replays.output.pages.blocks import (
+    bullets,
+    details,
+    grid,
+    heading,
+    headlines,
+    paragraph,
+    small_print,
+    table,
+    warning,
+)
+from ceosim.replays.output.pages.charts import chart, legend
+from ceosim.replays.output.pages.colours import INK, MUTED, PALETTE, PAPER
+from ceosim.replays.output.pages.page_files import check_page_path, write_page
+from ceosim.replays.output.pages.shell import Section, page
+from ceosim.replays.output.pages.templating import render
+
+note = small_print
 
 __all__ = [
+    "INK",
     "MUTED",
     "PALETTE",
+    "PAPER",
     "Markup",
     "Section",
     "bullets",
     "chart",
+    "check_page_path",
     "details",
     "grid",
+    "heading",
     "headlines",
     "legend",
     "note",
     "page",
     "paragraph",
+    "render",
     "short_number",
+    "small_print",
     "table",
     "warning",
     "write_page",

@@ -9,29 +9,29 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from ceosim.replays.output.money import short_number
+from ceosim.replays.output.pages.colours import GRID, MUTED, PALETTE, SOFT_INK, themed
+from ceosim.replays.output.pages.templating import block
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PALETTE = ("#2563c9", "#e07b1a", "#15907a", "#c93a52", "#7d55c7", "#3fa9d9", "#9a7b12", "#cf6bb0")
-MUTED = "#98a2b0"
-_INK = "#46505e"
 _LONGEST_LEGEND_LABEL = 24
+_HEX_COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}")
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name may hold dollar signs
     "svg.fonttype": "none",  # the browser sets the text, so it can be searched and may be in any script
     "font.size": 10,
-    "text.color": _INK,
-    "axes.labelcolor": _INK,
+    "text.color": SOFT_INK,
+    "axes.labelcolor": SOFT_INK,
     "axes.edgecolor": MUTED,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
-    "grid.color": "#e8ebf0",
-    "xtick.color": _INK,
-    "ytick.color": _INK,
+    "grid.color": GRID,
+    "xtick.color": SOFT_INK,
+    "ytick.color": SOFT_INK,
     "lines.linewidth": 1.8,
     "legend.frameon": False,
     "legend.fontsize": 9,
@@ -62,9 +62,8 @@ def chart(
         figure.savefig(svg, format="svg", transparent=True, metadata=unsigned)
     drawing = svg.getvalue()
     drawing = re.sub(r'<g id="[^"]*"', "<g", drawing[drawing.index("<svg") :])  # each chart would repeat these ids
-    return Markup('<figure><figcaption>{0}</figcaption><div role="img" aria-label="{0}">{1}</div></figure>').format(
-        caption, Markup(drawing)
-    )
+    drawing = re.sub(r'<[^>]* style="[^"]*"', lambda tag: _HEX_COLOUR.sub(lambda hex: themed(hex[0]), tag[0]), drawing)
+    return block("chart", caption, Markup(drawing), ())
 
 
 def legend(axes: "Axes", columns: int = 3) -> None:

@@ -30,8 +30,10 @@ def test_names_stay_text_in_every_block_on_a_phone(tmp_path, browse):
 
 def test_a_page_replaces_only_an_earlier_page(tmp_path):
     path = tmp_path / "page.html"
-    pages.write_page(path, pages.page("First"))
-    pages.write_page(path, pages.page("Second"))
+    pages.write_page(path, pages.page("First", kind="report"))
+    pages.write_page(path, pages.page("Second", kind="report"))
+    with pytest.raises(Refused, match=r"another kind of page \(report, not leaderboard\)"):
+        pages.write_page(path, pages.page("Leaderboard"))
     assert "Second" in path.read_text()
     path.write_text("my notes")
     with pytest.raises(Refused, match="not a ceosim page"):
