@@ -7,8 +7,12 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
+from ceosim.domain.catalog import TOOLS
+from ceosim.domain.command import Reader
 from ceosim.domain.notes.scripts import CODE_RUNNERS
 from ceosim.domain.views.dashboard.text import dashboard_text
+from ceosim.engine.store.connection import is_protected
+from ceosim.engine.store.disk_log import LOG_FILE
 from ceosim.replays.input.calls import parse_call
 from ceosim.replays.run.run import Run
 
@@ -22,7 +26,8 @@ def do(
 ) -> None:
     """The tool's result is printed as JSON, with or without --json."""
     parsed = parse_call(call)
-    with Run.open(folder) as run:
+    only_looks = issubclass(TOOLS[parsed.tool], Reader) and is_protected(folder / LOG_FILE)
+    with Run.open(folder, writable=not only_looks) as run:
         if parsed.tool in CODE_RUNNERS:
             from ceosim.api.server.player_code import run_player_code
 

@@ -9,19 +9,18 @@ from cyclopts import App, Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, AllWorkers, Cluster, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.api.sandbox.contest_game import SANDBOXED_REFEREE
-from ceosim.domain.command import require_among
-from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.agents.plan import read_plan
+from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.evaluation.contest import boards, rounds
 from ceosim.replays.evaluation.contest.board_page import shown_cells, write_board_page
+from ceosim.replays.evaluation.contest.creating import create_contest
 from ceosim.replays.evaluation.contest.folder import ContestFolder
 from ceosim.replays.evaluation.contest.submission import Stage, failures
-from ceosim.replays.evaluation.contest.terms import DEFAULT_PLAN, TERMS_FILE, TRACKS, Faults, Weights, read_contest
+from ceosim.replays.evaluation.contest.terms import TERMS_FILE, TRACKS, read_contest
 from ceosim.replays.evaluation.jobs import Pool, open_pool
-from ceosim.replays.evaluation.sweeps.sweep import checked_seeds, parse_seeds
-from ceosim.replays.input.data_files import parse_assignments, scenario_changes
-from ceosim.replays.output.sheets import has_header, write_sheet
+from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
+from ceosim.replays.input.data_files import parse_assignments
+from ceosim.replays.output.sheets import check_sheet_output, has_header, write_sheet
 
 Folder = Annotated[Path, Parameter(help="The contest's folder.")]
 File = Annotated[Path, Parameter(help="A plan (.json, .toml) for planning, or a program (.py) for execution.")]
@@ -67,25 +66,21 @@ def create(
     fault
         NAME=NUMBER, for the chances fail, time_out and late, or for late_seconds. May be repeated.
     """
-    weights, faults = parse_assignments(weight), parse_assignments(fault)
-    require_among("weight", weights, Weights.__struct_fields__)
-    require_among("fault", faults, Faults.__struct_fields__)
-    carried_out = read_plan(plan or DEFAULT_PLAN)
-    scenario = game.build(carried_out.scenario_changes())
-    changes = scenario_changes(game.scenario), parse_assignments(game.assignments)
-    created = ContestFolder.create(
+    created = create_contest(
         folder,
-        whole_number("--hidden-seeds", hidden_seeds, 1, 10_000),
-        name=folder.resolve().name,
-        rules=game.rules.lower(),
-        scenario=plain_data([*filter(None, changes), {"days": scenario.days, "cash": scenario.cash}]),
-        public_seeds=list(map(str, checked_seeds(parse_seeds(public_seeds)))),
-        limit_seconds=time_limit,
-        limit_memory_mb=memory_limit,
+        public_seeds=parse_seeds(public_seeds),
+        hidden_seeds=hidden_seeds,
+        rules=game.rules,
+        scenario=game.scenario,
+        changes=parse_assignments(game.assignments),
+        days=game.days,
+        cash=game.cash,
+        plan=plan,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
         full_score_cash=full_score_cash,
-        weights=weights,
-        faults=faults,
-        plan=carried_out,
+        weights=parse_assignments(weight),
+        faults=parse_assignments(fault),
     )
     if json:
         print_json(created.contest)
@@ -172,9 +167,12 @@ def board(
     header, cells = list(rows[0]) if rows else ["rank", "team", "score", *TRACKS], [list(row.values()) for row in rows]
     headings = [name.replace("_", " ").capitalize() for name in header]
     if out:
-        write_sheet(out, header, cells, replace=has_header(out, header))
+        check_sheet_output(out, replace=has_header(out, header))
     if html:
+        check_output(html)
         write_board_page(html, title, headings, rows, contest.contest.weights, seeds)
+    if out:
+        write_sheet(out, header, cells, replace=True)
     if json:
         print_json({"final": final, "board": rows, "hidden_seeds": seeds})
         return

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET, rule_set_names
 from ceosim.engine.errors import Refused
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ Shocks = Annotated[
     Parameter(name="--shock", help="An extra competitor launch, as DAY=SIZE: 120=0.05. May be repeated."),
 ]
 AGENT_HELP = "A built-in agent (idle, random, baseline, strong), a plan file (.json, .toml), or file.py:name."
+RULES_HELP = f"The rule set. One of: {', '.join(rule_set_names())}."
 NoSandboxFlag = Annotated[bool, Parameter(help="Run the model's code with your own rights. Play is then unscored.")]
 
 
@@ -35,7 +37,7 @@ NoSandboxFlag = Annotated[bool, Parameter(help="Run the model's code with your o
 class GameOptions:
     days: Annotated[int | None, Parameter(help="The horizon; 500 unless a plan or scenario says otherwise.")] = None
     cash: Annotated[float | None, Parameter(help="Opening cash in dollars; by default 1,000,000.")] = None
-    rules: Annotated[str, Parameter(help="standard or original.")] = "standard"
+    rules: Annotated[str, Parameter(help=RULES_HELP)] = DEFAULT_RULE_SET
     scenario: Annotated[str | None, Parameter(help="A preset (see `ceosim scenario`) or a file (.toml, .json).")] = None
     assignments: Assignments = ()
 

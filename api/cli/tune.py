@@ -12,7 +12,7 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
 from ceosim.replays.agents.loading import find_recipe
-from ceosim.replays.agents.recipes import write_parameters
+from ceosim.replays.agents.recipes import check_parameters_output, write_parameters
 from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
 from ceosim.replays.evaluation.tuning.scaling import scale_market
 from ceosim.replays.evaluation.tuning.search import HeldOut, Trainee, Trial, best, hold_out, search
@@ -64,8 +64,7 @@ def tune(
         raise Refused(f"seed {shared[0]} is both a training seed and held out.")
     if minutes is not None and not minutes > 0:
         raise Refused(f"minutes must be above 0, not {minutes}.")
-    if out.exists() or out.suffix.lower() != ".json" or not out.parent.is_dir():
-        raise Refused(f"--out must be a .json file that does not exist yet, in a folder that does, not {out}.")
+    check_parameters_output(out)
     trainee = Trainee(agent, scale_market(game.build(), market_scale), whole_number("every", every, 1))
     search_seed, tried = whole_number("search seed", search_seed, 0, 2**32 - 1), list[Trial]()
 
@@ -75,7 +74,7 @@ def tune(
             """Saved at each improvement, so that an interrupted search leaves its best."""
             tried.append(trial)
             if best(tried) is trial:
-                write_parameters(out, agent, trial.parameters)
+                write_parameters(out, agent, trial.parameters, unfinished=True)
             show(len(tried))
 
         search(
@@ -83,6 +82,7 @@ def tune(
         )
     winner = best(tried)
     test = hold_out(trainee, winner.parameters, testing)
+    write_parameters(out, agent, winner.parameters)
     if json:
         print_json({"out": out, "market_scale": market_scale, "best": winner, "held_out": test, "trials": tried})
         return

@@ -1,12 +1,14 @@
 """Numba, set up for rules that give the same bits everywhere and are never served stale from its cache."""
 
-import contextlib
 import dis
 import enum
 import inspect
 import logging
+import pickle
 import sys
+import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
@@ -17,10 +19,11 @@ import numba
 import numpy as np
 import platformdirs
 import xxhash
-from numba.core import caching
+from numba.core import caching, serialize
 from numba.extending import register_jitable
 
 from ceosim.engine.diagnostics import log_diagnostic
+from ceosim.engine.errors import Refused
 from ceosim.engine.kernels.arguments import borrow_record, compiled_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,6 +48,8 @@ def kernel(function: F) -> F:
     """
 
     def first_call(*arguments: object) -> object:
+        if numba.config.DISABLE_JIT:
+            raise Refused("NUMBA_DISABLE_JIT is set, and ceosim's rules run only as compiled code. Unset it.")
         dispatcher = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
         dispatcher._cache = _ContentCache(function)
         annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
@@ -98,22 +103,37 @@ class _ContentCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        with contextlib.suppress(OSError):
-            if stored := self._file(signature, context.codegen()).load("kernel"):
-                return numba.core.compiler.CompileResult._rebuild(context, *stored)
-        _announce_compiling()
+        name = self._name(signature, context.codegen())
+        # A spoilt pickle can raise anything, and spoilt machine code could crash or miscount, hence the checksum.
+        with suppress(Exception):
+            checksum, stored = _cache_file(name).load("kernel")
+            if checksum == _checksum(name, stored):
+                return numba.core.compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+        _announce_compiling(_cache_folder())
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        with contextlib.suppress(OSError):  # a folder that cannot be written costs only time
+        name, stored = self._name(signature, result.codegen), serialize.dumps(result._reduce())
+        try:
             _cache_folder().mkdir(parents=True, exist_ok=True)
-            self._file(signature, result.codegen).save("kernel", result._reduce())
+            _cache_file(name).flush()  # saving reads the index, which may be what was spoilt
+            _cache_file(name).save("kernel", (_checksum(name, stored), stored))
+        except OSError as error:
+            _announce_not_kept(_cache_folder(), error.strerror)
 
-    def _file(self, signature: Any, codegen: Any) -> Any:
+    def _name(self, signature: Any, codegen: Any) -> str:
         code = fingerprint(self._function), fingerprint(borrow_record)
-        inputs = code, signature, codegen.magic_tuple(), _OPTIONS, sys.version, np.__version__
-        name = f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr((inputs, numba.__version__)).encode())}"
-        return caching.IndexDataCacheFile(str(_cache_folder()), name, source_stamp=0)
+        inputs = code, signature, codegen.magic_tuple(), _OPTIONS, sys.version, np.__version__, numba.__version__
+        return f"{self._function.__name__}-{xxhash.xxh3_64_hexdigest(repr(inputs).encode())}"
+
+
+def _cache_file(name: str) -> Any:
+    return caching.IndexDataCacheFile(str(_cache_folder()), name, source_stamp=0)
+
+
+def _checksum(name: str, stored: bytes) -> bytes:
+    """It covers the name, so that another kernel's file does not pass."""
+    return xxhash.xxh3_128_digest(name.encode() + stored)
 
 
 def _cache_folder() -> Path:
@@ -121,7 +141,22 @@ def _cache_folder() -> Path:
 
 
 @cache
-def _announce_compiling() -> None:
+def _announce_compiling(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        _announce_not_kept(folder, error.strerror)
+    else:
+        log_diagnostic(
+            "Compiling the rules for this machine. This happens once, and takes under a minute.", logging.WARNING
+        )
+
+
+@cache
+def _announce_not_kept(folder: Path, cause: str | None) -> None:
     log_diagnostic(
-        "Compiling the rules for this machine. This happens once, and takes under a minute.", logging.WARNING
+        f"The compiled rules cannot be kept in {folder} ({cause}), so every start compiles them, for up to a minute. "
+        "Set NUMBA_CACHE_DIR to a folder that can be written.",
+        logging.WARNING,
     )

@@ -4,20 +4,22 @@ import os
 import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import filelock
 
 from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.engine.store.connection import LogConnection, is_protected
 from ceosim.engine.store.log import AlteredEntry, Entry, EventLog, Kind, Snapshot, link
+from ceosim.engine.store.whole_files import can_write, check_output, is_draft, whole_file
 
 FORMAT_VERSION = 1
 LOG_FILE = "log.sqlite"
 
 _LOCK_FILE = "writer.lock"
-_UNFINISHED_FILE = "log.unfinished"
+_FIRST_RELEASES_DRAFT = "log.unfinished"
 _APPLICATION_ID = int.from_bytes(b"ceos")
 _SCHEMA = f"""
     PRAGMA page_size = 16384;
@@ -43,14 +45,17 @@ class DiskLog(EventLog):
         self.folder = folder
         if not (folder / LOG_FILE).is_file():
             raise Refused(f"{folder} is not a run: it has no {LOG_FILE}.")
+        if writable and is_protected(folder / LOG_FILE):
+            raise Refused(
+                f"{folder} is read-only, so it cannot be played on. Branch it to another folder, or open it read-only."
+            )
+        self._opened_by = os.getpid()
         with ExitStack() as resources, _explained(folder):
             if writable:
                 resources.enter_context(_writer_lock(folder))
-            self._connection = resources.enter_context(closing(self._connect()))
+            self._connection = resources.enter_context(closing(self._connect(writable)))
             self._check_format()
-            self._connection.executescript(f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}")
-            self._connection.execute("PRAGMA wal_autocheckpoint = 256")  # a short journal is cheaper to write over
-            self._durable = True
+            self._durability: tuple[sqlite3.Connection, bool] | None = None
             self.refresh()
             if writable and not just_written:
                 self._check_chain()
@@ -60,19 +65,23 @@ class DiskLog(EventLog):
     def create(
         cls, folder: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = (), played_by: str | None = None
     ) -> "DiskLog":
-        """Write a new log under another name and rename it, so that a run is either whole or absent."""
-        _require_vacant(folder)
+        """Write a new log, so that the run is either whole or absent."""
+        require_vacant(folder)
+        is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        unfinished = folder / _UNFINISHED_FILE
         with _writer_lock(folder), _explained(folder):
-            _require_vacant(folder)
-            unfinished.unlink(missing_ok=True)
+            require_vacant(folder)
+            for leftover in filter(_is_unfinished_log, list(folder.iterdir())):
+                leftover.unlink()
             try:
-                _write_log(unfinished, entries, snapshots, played_by)
-                unfinished.rename(folder / LOG_FILE)
-            finally:
-                unfinished.unlink(missing_ok=True)
-            _sync_folder(folder)
+                with whole_file(folder / LOG_FILE) as draft:
+                    _write_log(draft, entries, snapshots, played_by)
+            except BaseException:
+                with suppress(OSError):  # Windows keeps a file that is locked
+                    (folder / _LOCK_FILE).unlink()
+                    if is_new:
+                        folder.rmdir()
+                raise
         return cls(folder, writable=True, just_written=True)
 
     def refresh(self) -> None:
@@ -123,33 +132,45 @@ class DiskLog(EventLog):
 
     def mark_played_by(self, code: str) -> None:
         """Remember that this code plays the entries as they stand."""
-        with _explained(self.folder), self._connection:
-            _write_played_by(self._connection, code)
+        with self._transaction() as connection:
+            _write_played_by(connection, code)
         self.played_by = code
 
     def close(self) -> None:
         self._resources.close()
 
     def _store(self, entry: Entry, durable: bool) -> None:
-        with _explained(self.folder):
-            if durable != self._durable:
-                self._connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                self._durable = durable
-            with self._connection:
-                self._connection.execute(_ADD_ENTRY, entry)
-                self._connection.execute("UPDATE head SET position = ?", (entry.position,))
+        with self._transaction(durable) as connection:
+            connection.execute(_ADD_ENTRY, entry)
+            connection.execute("UPDATE head SET position = ?", (entry.position,))
 
     def _store_snapshot(self, snapshot: Snapshot) -> None:
-        with _explained(self.folder), self._connection:
-            self._connection.execute(_ADD_SNAPSHOT, snapshot)
+        with self._transaction(durable=False) as connection:
+            connection.execute(_ADD_SNAPSHOT, snapshot)
+
+    @contextmanager
+    def _transaction(self, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        if os.getpid() != self._opened_by:
+            raise Refused(
+                f"{self.folder} already has a writer: the process that this one was forked from. "
+                "Play on a branch, or open the run in this process once the other has closed it."
+            )
+        with _explained(self.folder), self._connection.use() as connection:
+            if self._durability != (connection, durable):
+                connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                self._durability = connection, durable
+            with connection:
+                yield connection
 
     def _one(self, sql: str, *parameters: object) -> Any:
-        with _explained(self.folder):
-            rows = self._connection.execute(sql, parameters).fetchall()
+        with _explained(self.folder), self._connection.use() as connection:
+            rows = connection.execute(sql, parameters).fetchall()
         return rows[0] if rows else None
 
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.folder / LOG_FILE, timeout=30, check_same_thread=False)
+    def _connect(self, writable: bool) -> LogConnection:
+        short_journal = "PRAGMA wal_autocheckpoint = 256"  # which is cheaper to write over
+        pragmas = f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}; {short_journal}"
+        return LogConnection(self.folder / LOG_FILE, pragmas)
 
     def _check_chain(self) -> None:
         for _ in self.entries():
@@ -162,7 +183,6 @@ class DiskLog(EventLog):
             raise Refused(
                 f"{self.folder} has log format {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade ceosim."
             )
-        self._connection.execute("PRAGMA synchronous = FULL")
 
 
 class DamagedDiskLog(DiskLog):
@@ -182,10 +202,19 @@ class DamagedDiskLog(DiskLog):
         """The entries that are intact. Raises `DamagedLog` after the last of them, unless all are."""
         return self.entries(0, self._last_position)
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(f"{(self.folder / LOG_FILE).resolve().as_uri()}?mode=ro", uri=True)
-        connection.execute("PRAGMA writable_schema = ON")  # which makes SQLite read a file shorter than its header says
-        return connection
+    def _connect(self, writable: bool) -> LogConnection:
+        # With a writable schema, SQLite reads a file that is shorter than its header says.
+        pragmas = "PRAGMA trusted_schema = OFF; PRAGMA writable_schema = ON"
+        return LogConnection(self.folder / LOG_FILE, pragmas, read_only=True)
+
+
+def require_vacant(folder: Path) -> None:
+    """Refuse a folder in which a new run cannot be made. What a killed attempt left behind is no obstacle."""
+    if folder.exists() and (
+        not folder.is_dir() or not all(file.name == _LOCK_FILE or _is_unfinished_log(file) for file in folder.iterdir())
+    ):
+        raise Refused(f"{folder} already exists, and a run is never overwritten. Choose another folder.")
+    check_output(folder, folder=True)
 
 
 def _write_log(file: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot], played_by: str | None) -> None:
@@ -204,19 +233,8 @@ def _write_played_by(connection: sqlite3.Connection, code: str | None) -> None:
     connection.execute("REPLACE INTO played_by (rowid, code) VALUES (1, ?)", (code,))
 
 
-def _require_vacant(folder: Path) -> None:
-    leftovers = {_LOCK_FILE, _UNFINISHED_FILE}
-    if folder.exists() and (not folder.is_dir() or any(file.name not in leftovers for file in folder.iterdir())):
-        raise Refused(f"{folder} already exists, and a run is never overwritten. Choose another folder.")
-
-
-def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def _is_unfinished_log(file: Path) -> bool:
+    return file.name == _FIRST_RELEASES_DRAFT or (is_draft(file) and file.is_file())
 
 
 @contextmanager
@@ -237,5 +255,6 @@ def _explained(folder: Path) -> Iterator[None]:
         raise
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's complaint may quote the damage
         if getattr(error, "sqlite_errorname", "").startswith(_STORAGE_FAULTS):
-            raise Refused(f"the run in {folder} cannot be read or saved: {error}.") from error
+            advice = " Copy it to a folder that you can write to." if folder.exists() and not can_write(folder) else ""
+            raise Refused(f"the run in {folder} cannot be read or saved: {error}.{advice}") from error
         raise DamagedLog(f"the log in {folder} is damaged: {error}.") from error

@@ -75,10 +75,10 @@ class Plan(_Part, frozen=True):
         return {name: value for name, value in (("days", self.days), ("cash", self.cash)) if value is not None}
 
 
-def read_plan(path: Path) -> Plan:
+def read_plan(path: Path, *, may_be_empty: bool = False) -> Plan:
     """Every action is checked as far as it can be before the game, so that a slip does not spoil a long run."""
-    content = read_data(path)
-    if not content and path.suffix.lower() == ".toml":
+    content = read_data(path, may_be_empty=may_be_empty)
+    if not content and path.suffix.lower() == ".toml" and not may_be_empty:
         raise Refused(f"plan {path} holds only comments. Add [[actions]], or use the agent idle.")
     try:
         plan = msgspec.convert(_lower_keys(plain_data(content)), Plan)

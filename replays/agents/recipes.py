@@ -13,7 +13,8 @@ import msgspec
 from ceosim.domain.command import Data
 from ceosim.domain.validation import reworded
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.engine.store.whole_files import write_whole
+from ceosim.engine.store.whole_files import check_output, write_whole
+from ceosim.replays.input.data_files import read_data
 from ceosim.replays.run.play import Agent
 
 
@@ -60,6 +61,7 @@ class ParameterFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_
     version: Literal[1] = 1
     agent: str
     parameters: Data = {}
+    unfinished: bool | msgspec.UnsetType = msgspec.UNSET  # the best so far of a search that did not reach its end
 
     @classmethod
     def of(cls, content: Data, path: Path) -> "ParameterFile":
@@ -69,9 +71,25 @@ class ParameterFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_
             raise Refused(f"parameter file {path}: {reworded(str(error).replace('$.', ''))}.") from None
 
 
-def write_parameters(out: Path, agent: str, parameters: Data) -> None:
+def check_parameters_output(out: Path) -> None:
+    """Refuse a place where a parameter file cannot be written. Only the file of an unfinished search is replaced."""
+    if (out.exists() and not _is_unfinished(out)) or out.suffix.lower() != ".json" or not out.parent.is_dir():
+        raise Refused(f"--out must be a .json file that does not exist yet, in a folder that does, not {out}.")
+    check_output(out)
+
+
+def _is_unfinished(file: Path) -> bool:
+    try:
+        return ParameterFile.of(read_data(file), file).unfinished is True
+    except Refused:
+        return False
+
+
+def write_parameters(out: Path, agent: str, parameters: Data, *, unfinished: bool = False) -> None:
     """Write a parameter file. It names an agent's own file by a path relative to itself."""
     file, _, attribute = agent.rpartition(":")
     name = f"{os.path.relpath(Path(file).resolve(), out.resolve().parent)}:{attribute}" if file else agent
-    content = msgspec.json.encode(ParameterFile(agent=name, parameters=parameters))
+    content = msgspec.json.encode(
+        ParameterFile(agent=name, parameters=parameters, unfinished=unfinished or msgspec.UNSET)
+    )
     write_whole(out, msgspec.json.format(content) + b"\n")

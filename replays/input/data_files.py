@@ -15,12 +15,12 @@ from ceosim.replays.input.workbooks import is_workbook
 ScenarioSource = str | Path | Changes | None
 
 
-def read_data(path: Path) -> dict[str, Any]:
+def read_data(path: Path, *, may_be_empty: bool = False) -> dict[str, Any]:
     """The settings in a file: JSON if its name ends in `.json` or it opens with a brace, and otherwise TOML."""
     if is_workbook(path):
         raise Refused(f"{path} is a spreadsheet, and this takes a TOML or JSON file.")
     text = as_text(read_input(path), path)
-    if not text.strip():
+    if not text.strip() and not may_be_empty:
         raise Refused(f"{path} is empty. Was it saved?")
     if path.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
         return parse_toml(text, str(path))

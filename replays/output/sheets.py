@@ -15,7 +15,7 @@ from typing import NamedTuple, TextIO
 
 from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.engine.store.whole_files import whole_file
+from ceosim.engine.store.whole_files import check_output, whole_file
 from ceosim.replays.input.text_files import read_text
 from ceosim.replays.input.workbooks import WORKBOOK_SUFFIXES, BareFormula, StoredNumber, is_workbook, read_worksheets
 
@@ -178,10 +178,18 @@ def has_header(path: Path, columns: Sequence[str]) -> bool:
         return existing.readline(4096).strip() in (b"", ",".join(columns).encode())
 
 
-def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, replace: bool = False) -> None:
-    """Write a CSV file whole. One that exists is refused, unless it is to be replaced."""
+def check_sheet_output(path: Path, *, replace: bool = False) -> None:
+    """Refuse a place where a CSV file cannot be written. A file that exists is refused, unless it is to be replaced."""
+    if is_workbook(path):
+        raise Refused(f"{path} would be written as CSV, which spreadsheets open too. Name it {path.stem}.csv.")
     if path.exists() and not replace:
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
+    check_output(path)
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, replace: bool = False) -> None:
+    """Write a CSV file whole, if `check_sheet_output` allows it."""
+    check_sheet_output(path, replace=replace)
     with whole_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         _write_rows(file, header, rows)
 

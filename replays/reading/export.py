@@ -11,7 +11,7 @@ from ceosim.domain.command import Data
 from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.engine.store.whole_files import whole_folder
+from ceosim.engine.store.whole_files import check_output, whole_folder
 from ceosim.replays.output.sheets import write_sheet
 from ceosim.replays.reading.recorded_plan import recorded_plan
 from ceosim.replays.reading.series import Series
@@ -34,6 +34,7 @@ def export(history: History, folder: Path, parts: Sequence[str] = ()) -> Data:
     """Write parts of a run. Returns the `files` and, with a plan, the command to `play_back` and any `caveats`."""
     names = list(dict.fromkeys(name for part in parts or USUAL_PARTS for name in _named(part)))
     sheets = {name: folder / f"{name}.csv" for name in names if name != "plan"}
+    check_output(folder, folder=True)
     documents, result = _plan_documents(history, folder) if "plan" in names else ({}, {})
     files = [*sheets.values(), *documents]
     if taken := next((file for file in files if file.exists()), None):

@@ -1,4 +1,4 @@
-"""From CSV files to one log."""
+"""From CSV files and workbooks to one log."""
 
 import math
 import re
@@ -68,7 +68,7 @@ def read_log(
 def _read_sheets(paths: Sequence[Path], hidden: Path | None, mapping: dict[str, str]) -> list[Sheet]:
     files = [path / LOG_NAME if path.is_dir() else path for path in paths]
     if not files:
-        raise Refused(f"name a CSV file, or a contest's folder with a {LOG_NAME} in it.")
+        raise Refused(f"name a CSV or .xlsx file, or a contest's folder with a {LOG_NAME} in it.")
     if len({path.resolve() for path in files}) < len(files):
         raise Refused("a file is named twice, which would count its submissions twice.")
     several = len(files) > 1 or hidden is not None

@@ -14,7 +14,7 @@ import msgspec
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.disk_log import DiskLog
 from ceosim.engine.store.log import Entry
-from ceosim.engine.store.whole_files import whole_folder, write_whole
+from ceosim.engine.store.whole_files import check_output, is_draft, whole_folder, write_whole
 from ceosim.replays.evaluation.contest.submission import (
     GameResult,
     Stage,
@@ -44,8 +44,9 @@ class ContestFolder:
     def create(cls, path: Path, hidden_seed_count: int, **terms: Any) -> "ContestFolder":
         seeds = [str(secrets.randbits(128)) for _ in range(hidden_seed_count)]
         contest = checked_contest(terms | {"hidden_seeds_hash": seeds_hash(seeds)}, "the contest")
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        if path.exists() and (not path.is_dir() or not all(map(is_draft, path.iterdir()))):
             raise Refused(f"{path} already exists, and a contest is never overwritten. Choose another folder.")
+        check_output(path, folder=True)
         with whole_folder(path) as draft:
             (draft / "private").mkdir(mode=0o700)
             _write(draft / "private" / "hidden_seeds.json", seeds)
@@ -85,8 +86,7 @@ class ContestFolder:
             number, now = earlier[-1].number + 1 if earlier else 1, datetime.now(UTC).isoformat(timespec="seconds")
             submission = Submission(number, team, track_of(file), f"entry{file.suffix.lower()[:20]}", now)
             kept = self.file_of(submission)
-            kept.parent.mkdir(exist_ok=True)
-            kept.write_bytes(content)
+            write_whole(kept, content)  # it counts only once its record is there, so a retry takes the same number
             try:
                 check_packaging(kept)
             except Refused as refusal:

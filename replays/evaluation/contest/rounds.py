@@ -68,7 +68,8 @@ def _job(contest: Contest, file: Path, seed: str, referee: Referee) -> Job[tuple
             f"the contest has rules version {contest.rules_version} and this ceosim has {RULES_VERSION}, so its games "
             "would differ. Use the organiser's release."
         )
-    entry = read_plan(file) if track_of(file) == "planning" else read_submitted(file)
+    # The first release accepted empty plans, and its contests may still hold some.
+    entry = read_plan(file, may_be_empty=True) if track_of(file) == "planning" else read_submitted(file)
     return Job(
         partial(referee.play, contest, entry, int(seed)),
         _BACKSTOP_FACTOR * contest.limit_seconds + _BACKSTOP_SECONDS,

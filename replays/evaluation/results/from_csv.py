@@ -1,4 +1,4 @@
-"""Results from a CSV file: a sweep's, re-saved or not, or any other with an agent and a final cash in each row."""
+"""Results from a sheet: a sweep's, re-saved or not, or any other with an agent and a final cash in each row."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,7 +25,7 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no
 
 
 def read_results(path: Path) -> list[Result]:
-    """The results in a CSV file."""
+    """The results in a CSV file or a workbook."""
     sheet = read_sheet(path, _COLUMNS, required=("agent", "final_cash"))
     if (version := max(filter(None, sheet.integers("format_version")), default=0)) > FORMAT_VERSION:
         raise Refused(f"{path} has format version {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade it.")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.disk_log import LOG_FILE
+from ceosim.engine.store.whole_files import is_draft
 from ceosim.replays.evaluation.results.from_csv import read_results
 from ceosim.replays.evaluation.results.result import Result
 
@@ -47,7 +48,7 @@ def _credited(results: list[Result], name: str, place: Path) -> list[Result]:
 def _runs_in(folder: Path) -> list[Path]:
     def walk() -> Iterator[Path]:
         for place, inner, files in os.walk(folder):
-            inner[:] = [] if LOG_FILE in files else sorted(inner)
+            inner[:] = [] if LOG_FILE in files else sorted(name for name in inner if not is_draft(Path(name)))
             if LOG_FILE in files:
                 yield Path(place)
 

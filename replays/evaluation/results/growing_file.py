@@ -11,10 +11,10 @@ from filelock import FileLock, Timeout
 from msgspec.structs import asdict
 
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import write_whole
+from ceosim.engine.store.whole_files import append_whole, write_whole
 from ceosim.replays.evaluation.results.from_csv import FORMAT_VERSION, read_results
 from ceosim.replays.evaluation.results.result import Result
-from ceosim.replays.output.sheets import sheet_text
+from ceosim.replays.output.sheets import check_sheet_output, sheet_text
 from ceosim.replays.reading.scoring import Score
 
 Row = Mapping[str, Any]
@@ -69,10 +69,10 @@ class ResultsFile:
 
     def add(self, row: Row) -> None:
         cells = {**row, "format_version": FORMAT_VERSION}
-        self._lines += [] if self._lines else [_line(self._header)]
-        self._lines.append(_line([cells.get(column) for column in self._header]))
-        with self.path.open("ab") as file:
-            file.write(self._lines[-1] if file.tell() else b"".join(self._lines))
+        lines = [] if self._lines else [_line(self._header)]
+        lines.append(_line([cells.get(column) for column in self._header]))
+        append_whole(self.path, b"".join(lines))
+        self._lines += lines
 
     def remove(self, unwanted: Callable[[Result], bool]) -> None:
         if results := self.read():
@@ -94,8 +94,7 @@ class ResultsFile:
             os.truncate(self.path, len(content) - len(self._lines.pop()))
         elif cut_short:
             self._lines[-1] += b"\n"
-            with self.path.open("ab") as file:
-                file.write(b"\n")
+            append_whole(self.path, b"\n")
 
 
 @contextmanager
@@ -103,6 +102,7 @@ def open_results(path: Path) -> Iterator[ResultsFile]:
     """A results file, locked against other sweeps while it is open."""
     if path.is_dir():
         raise Refused(f"{path} is a folder. Name a file for the results, such as {path / 'sweep.csv'}.")
+    check_sheet_output(path, replace=True)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(path.with_name(f".{path.name}.lock")).acquire(blocking=False)

@@ -7,6 +7,7 @@ import pytest
 
 from ceosim.api.cli import COMMANDS
 from ceosim.api.cli.output import print_json
+from ceosim.domain.scenario.rule_sets import rule_set_names
 
 
 def test_an_unknown_subcommand_is_one_line_of_bad_usage(cli):
@@ -36,10 +37,15 @@ def test_the_help_shows_only_defaults_that_say_something(cli, monkeypatch):
     assert re.findall(r"\[default:\s*(.*?)\]", cli("new", "--help").out) == ["42", "standard"]
 
 
+def test_the_help_lists_every_rule_set(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    assert f"One of: {', '.join(rule_set_names())}." in cli("new", "--help").out
+
+
 def test_a_missing_file_is_named_in_words(cli, tmp_path):
     cli("contest", "create", tmp_path / "cup")
     finished = cli("contest", "submit", tmp_path / "cup", tmp_path / "lost.py", "--team", "a")
-    assert finished.err == f"Error: cannot use {tmp_path / 'lost.py'}: No such file or directory.\n"
+    assert finished.err == f"Error: cannot read {tmp_path / 'lost.py'}: No such file or directory.\n"
 
 
 def test_a_table_cut_short_by_its_reader_is_no_failure(cli, tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ open({hidden_seeds!r}).read()
 """
 ENTRIES = {
     "<b>grower</b>": ("plan.json", json.dumps({"actions": [{"day": 0, "tool": t, "args": a} for t, a in GROWTH]})),
-    "idle": ("plan.toml", ""),
+    "idle": ("plan.toml", "actions = []"),
     "=careful": ("careful.py", EXECUTOR),
     "hasty": ("hasty.py", EXECUTOR.replace("arguments, request_id=uuid.uuid4().hex", "arguments")),
     "crashes": ("crashes.py", "1 / 0"),
@@ -87,7 +87,7 @@ def test_a_board_says_what_is_unplayed_and_replaces_only_its_own_sheet(cli):
     create(cli)
     assert "no submissions" in cli("contest", "close", "cup").err
     assert cli("contest", "board", "cup", "--out", "board.csv").code == 0
-    submit(cli, "idle", "plan.toml", "")
+    submit(cli, "idle", "plan.toml", "actions = []")
     assert "not yet played: 1" in cli("contest", "board", "cup", "--out", "board.csv").out
     assert "idle" in Path("board.csv").read_text()
     assert "already exists" in cli("contest", "board", "cup", "--out", "cup/submissions.csv").err
@@ -154,5 +154,15 @@ def test_the_execution_score_counts_what_is_missed_late_or_doubled():
 
 def test_games_are_not_played_under_another_rules_version(cli):
     Path("contest.json").write_text(json.dumps(create(cli) | {"rules_version": 99}))
-    Path("plan.toml").write_text("")
+    Path("plan.toml").write_text("actions = []")
     assert "rules version 99" in cli("contest", "check", "contest.json", "plan.toml").err
+
+
+def test_an_empty_plan_fails_now_and_one_that_was_accepted_earlier_still_plays(cli):
+    create(cli)
+    assert "plan.toml is empty" in submit(cli, "new", "plan.toml", "").err
+    submit(cli, "old", "plan.toml", "actions = []")
+    Path("cup/private/2/entry.toml").write_text("")
+    assert cli("contest", "play", "cup", "--workers", 1).code == 0
+    with Path("cup/submissions.csv").open() as log:
+        assert [row["status"] for row in csv.DictReader(log)] == ["failed", "finished"]

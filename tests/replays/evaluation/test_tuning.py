@@ -1,5 +1,6 @@
 import json
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -53,6 +54,20 @@ def test_a_class_may_declare_its_own_space(cli, folder):
     assert "$999,660" in finished.out
     saved = json.loads((folder / "tuned.json").read_text())
     assert saved == {"version": 1, "agent": "mine.py:Declared", "parameters": {"waste": 0}}
+
+
+def test_an_interrupted_search_leaves_its_best_marked_as_unfinished_and_can_be_run_again(cli, folder, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    command = "tune", "--agent", "mine.py:Declared", *QUICK
+    with monkeypatch.context() as patch, suppress(SystemExit):
+        patch.setattr("ceosim.api.cli.tune.hold_out", interrupt)
+        cli(*command)
+    assert json.loads((folder / "tuned.json").read_text())["unfinished"] is True
+    assert cli("run", "--agent", "tuned.json", "--days", 4, "--json").json["cash"] == cash_after(0)
+    assert cli(*command).code == 0
+    assert "does not exist yet" in cli(*command).err
 
 
 def test_a_failing_trial_is_reported_and_the_defaults_stand(cli):

@@ -150,10 +150,10 @@ def folder(intact, tmp_path):
 
 @contextmanager
 def no_room_in_the_database(run):
-    connection = run.log._connection
-    connection.execute("PRAGMA max_page_count = 1")  # as small as it already is
-    yield
-    connection.execute("PRAGMA max_page_count = 1000000")
+    with run.log._connection.use() as connection:
+        connection.execute("PRAGMA max_page_count = 1")  # as small as it already is
+        yield
+        connection.execute("PRAGMA max_page_count = 1000000")
 
 
 @contextmanager
