@@ -1,4 +1,4 @@
-"""Play the yardstick plans under `original` rules, and hold every metric against the original's distribution."""
+"""Play the yardstick plans under a rule set, and hold every metric against the original's distribution."""
 
 import argparse
 import sys
@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from scipy.stats import mannwhitneyu
-from yardstick import FOLDER, SQL, Yardstick, ordinary_names
+from yardstick import FOLDERS, SQL, Yardstick, ordinary_names
 
 P_BELOW = 0.0001
 MEANS_APART = 0.01
@@ -37,8 +37,9 @@ def measure(yardstick: Yardstick, seeds: Iterable[int]) -> dict[tuple[str, int],
                 game.play(agent, until=day)
                 if game.outcome == "bankrupt":
                     break
-                for metric, sql in SQL["metrics"].items():
-                    samples[metric, day] += game.query(sql)["rows"][0].values()
+                for metric, sql in (SQL["metrics"] | yardstick.more_metrics).items():
+                    values = game.query(sql)["rows"][0].values()
+                    samples[metric, day] += [value for value in values if value is not None]  # a mean may be of nothing
             game.play(agent, until=yardstick.last_day)
             samples["bankrupt_day", 0].append(_last_day(game.day if game.outcome == "bankrupt" else None, yardstick))
     return samples
@@ -52,8 +53,8 @@ def compare(yardstick: Yardstick, seeds: Iterable[int]) -> Iterator[Comparison]:
     }
     original["bankrupt_day", 0] = [_last_day(day, yardstick) for day in yardstick.original["bankrupt_day"]]
     for key, ours in measure(yardstick, seeds).items():
-        if theirs := original[key]:
-            ours = [round(value, 2) for value in ours]
+        if ours and (theirs := original[key]):
+            ours, theirs = ([round(value, 2) for value in sample] for sample in (ours, theirs))
             p = 1.0 if len({*ours, *theirs}) == 1 else float(mannwhitneyu(ours, theirs).pvalue)
             yield Comparison(*key, fmean(ours), fmean(theirs), p)
 
@@ -67,11 +68,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plans", nargs="*", help="by default, all but scale")
     parser.add_argument("--seeds", type=int, default=64)
-    parser.add_argument("--folder", type=Path, default=FOLDER, help="holds plans/ and results/")
+    parser.add_argument("--rules", default="original", help="the rule set to play")
+    parser.add_argument("--folder", type=Path, help="holds plans/ and results/; by default, the rule set's own")
     options = parser.parse_args()
+    if not (folder := options.folder or FOLDERS.get(options.rules)):
+        parser.error(f"only {' and '.join(FOLDERS)} have yardsticks of their own, so give a --folder.")
     total = differing = 0
-    for name in options.plans or ordinary_names(options.folder):
-        comparisons = list(compare(Yardstick.load(name, options.folder), range(1, options.seeds + 1)))
+    for name in options.plans or ordinary_names(folder):
+        comparisons = list(compare(Yardstick.load(name, folder, options.rules), range(1, options.seeds + 1)))
         faults = [comparison for comparison in comparisons if comparison.differs]
         closest = min(comparisons, key=lambda comparison: comparison.p)
         print(f"{name:16} {len(comparisons):4} compared, {len(faults)} differ; smallest p {closest.p:.2g}", flush=True)

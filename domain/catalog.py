@@ -85,6 +85,7 @@ EVENTS: tuple[type[Event], ...] = (
     tools.OffersSent,
     tools.ThreadsRejected,
     negotiation.EnterprisesMoved,
+    negotiation.ThreadsLapsed,
     negotiation.DeadThreadsEchoed,
     development.ProductDeveloped,
     projects.ProjectStarted,

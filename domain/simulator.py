@@ -55,6 +55,6 @@ class Simulator:
 def require_in_play(world: World) -> None:
     """Refuse to go on with a game that is over."""
     if outcome := world.agenda.outcome:
-        raise Refused(f"{_ENDINGS[outcome]} on day {world.day}, so play is over. Reading still works.").of_kind(
-            "game_over"
-        )
+        code = f"game_over_{outcome}: " if world.scenario.switches.game_over_is_named else ""
+        cause = f"{code}{_ENDINGS[outcome]} on day {world.day}, so play is over. Reading still works."
+        raise Refused(cause).of_kind("game_over")

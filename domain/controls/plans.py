@@ -77,7 +77,11 @@ class SetUsageQuotas(Action):
     C: Quota | None = None
 
     def decide(self, world: World) -> Decision:
-        result, events = _set_per_plan(world, "quotas", {plan: tidy(units) for plan, units in _given(self).items()})
+        given = {plan: tidy(units) for plan, units in _given(self).items()}
+        for plan, units in given.items():
+            if world.scenario.switches.quotas_are_whole and not isinstance(units, int):
+                raise Refused(f"the quota of plan {plan} must be a whole number, not {units}.").of_kind("bad_value")
+        result, events = _set_per_plan(world, "quotas", given)
         return Decision({"quotas": result["current"]}, events)
 
 

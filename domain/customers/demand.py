@@ -1,8 +1,13 @@
 """How much of the product a customer wants and uses, in units a day for all its seats."""
 
+from typing import Any
+
+import numpy as np
+
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.customer import Customer, Traits, whole_seats
+from ceosim.domain.state.settings_record import PlanSettings
 from ceosim.engine.kernels.compiled import inlined
 
 
@@ -38,6 +43,19 @@ def demand_on(day: int, customer: Customer, scenario: Scenario) -> float:
 
 
 @inlined
-def units_used(usage_rate: float, weekday_factor: float, quota: float) -> int:
-    """What a subscriber uses: its demand up to the quota, to the nearest whole unit."""
-    return int(min(demand_at(usage_rate, weekday_factor), quota) + 0.5)
+def quota_for(seats: float, plan: PlanSettings, scenario: Scenario) -> float:
+    """The units a day that a plan allows a customer with so many seats."""
+    return plan.quota * seats if scenario.switches.quotas_are_per_seat else plan.quota
+
+
+@inlined
+def share_served(demand: float, seats: float, plan: PlanSettings, scenario: Scenario) -> float:
+    """The share of a customer's demand that fits within a plan's quota."""
+    quota = quota_for(seats, plan, scenario)
+    return quota / demand if demand > quota else 1.0
+
+
+@inlined
+def units_used(usage_rate: Any, weekday_factor: float, quota: Any) -> Any:
+    """What a subscriber uses: its demand up to its quota, to the nearest whole unit. The tables pass whole arrays."""
+    return np.int64(np.minimum(demand_at(usage_rate, weekday_factor), quota) + 0.5)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ceosim.domain.customers.demand import demand_on
-from ceosim.domain.names import MAX_DAYS, MONTH_DAYS
+from ceosim.domain.customers.demand import demand_on, share_served
+from ceosim.domain.names import IS_ENTERPRISE, MAX_DAYS, MONTH_DAYS
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
-from ceosim.domain.state.customer import Customer, Personal, aimed_at
+from ceosim.domain.state.customer import Customer, Personal, aimed_at, whole_seats
 from ceosim.domain.state.settings_record import PlanSettings, SettingsRecord, exposure_at
 from ceosim.engine.kernels.compiled import inlined
 from ceosim.engine.kernels.records import Rows
@@ -17,17 +17,13 @@ _LOYALTY_BY_TENURE = np.array([log(1 + days / MONTH_DAYS) for days in range(MAX_
 
 @inlined
 def perceived_quality(
-    product: float, plan: PlanSettings, trouble: float, goodwill: float, demand: float, friction: float
+    product: float, plan: PlanSettings, trouble: float, goodwill: float, served: float, friction: float
 ) -> float:
-    """The quality that a customer perceives on a plan. A rule that leaves a term out passes 0 for it."""
-    within_quota = plan.quota / demand if demand > plan.quota else 1.0
-    return (product * plan.quality_factor - trouble + goodwill) * within_quota - friction
+    """The quality that a customer perceives on a plan that serves a share of its demand.
 
-
-@inlined
-def quality_on_arrival(product: float, plan: PlanSettings, demand: float) -> float:
-    """The quality that a new lead perceives. It has no goodwill yet, and notices neither trouble nor ads."""
-    return perceived_quality(product, plan, 0.0, 0.0, demand, 0.0)
+    A rule that leaves a term out passes 0 for it.
+    """
+    return (product * plan.quality_factor - trouble + goodwill) * served - friction
 
 
 @inlined
@@ -41,10 +37,12 @@ def service_trouble(business: Business, scenario: Scenario) -> float:
 def quality_when_deciding(
     customer: Customer, plan: PlanSettings, relationship: float, friction: float, business: Business, scenario: Scenario
 ) -> float:
-    """The quality that a subscriber perceives when it weighs staying on a plan. The day's trouble does not count."""
+    """The quality that a subscriber perceives when it weighs staying on a plan."""
     product = business.groups[customer.group].morning.quality
     goodwill = goodwill_on(business.day, customer, relationship, scenario)
-    return perceived_quality(product, plan, 0.0, goodwill, demand_on(business.day, customer, scenario), friction)
+    trouble = service_trouble(business, scenario) if scenario.switches.renewal_feels_service else 0.0
+    served = share_served(demand_on(business.day, customer, scenario), whole_seats(customer.traits), plan, scenario)
+    return perceived_quality(product, plan, trouble, goodwill, served, friction)
 
 
 @inlined
@@ -75,7 +73,9 @@ def ad_exposure(customer: Customer, settings: SettingsRecord, scenario: Scenario
         return 0.0
     own_strength = aimed_at(personal, customer.customer_id).ad_strength
     group = settings.groups[customer.group]
-    return exposure_at(group.ad_strength + own_strength, scenario) if own_strength > 0 else group.ad_exposure
+    if own_strength > 0:
+        return exposure_at(group.ad_strength + own_strength, scenario.perception.ad_curve)
+    return group.ad_exposure
 
 
 @inlined
@@ -95,8 +95,16 @@ def friction_when_deciding(
 
 
 @inlined
-def standing_promotion(customer: Customer, plan: int, settings: SettingsRecord, personal: Rows[Personal]) -> float:
+def promotion_in_group(group: int, plan: int, own: float, settings: SettingsRecord) -> float:
+    """The dollars per seat that standing promotions take off a plan in a group, with one customer's own added."""
+    return settings.promotion + settings.groups[group].promotion + own + settings.groups[group].plan_promotion[plan]
+
+
+@inlined
+def standing_promotion(
+    customer: Customer, plan: int, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]
+) -> float:
     """The dollars per seat that promotions take off a subscriber's price on a plan."""
-    group = settings.groups[customer.group]
-    own = aimed_at(personal, customer.customer_id).promotion
-    return settings.promotion + group.promotion + own + group.plan_promotion[plan]
+    if scenario.switches.enterprises_get_no_promotion and IS_ENTERPRISE[customer.group]:
+        return 0.0
+    return promotion_in_group(customer.group, plan, aimed_at(personal, customer.customer_id).promotion, settings)

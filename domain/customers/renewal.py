@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from ceosim.domain.customers.curve import required_quality, shifted_budget
-from ceosim.domain.customers.economy import economy_multiplier
+from ceosim.domain.customers.economy import budget_multiplier
 from ceosim.domain.customers.perception import friction_when_deciding, quality_when_deciding, standing_promotion
 from ceosim.domain.customers.reputation import loss_harm
 from ceosim.domain.customers.subscription import end_subscription
@@ -50,6 +50,7 @@ class SubscribersReconsidered(Event):
     """The day's individuals who left or switched plans. Those who kept their plan are not listed."""
 
     renewals: Rows[Renewal]
+    later_names: bool = False  # whether the tables name these departures as later rule sets do
 
     def apply(self, world: World) -> None:
         _carry_out(self.renewals, world.roster.rows, world.roster.row_of, world.business, world.scenario_record)
@@ -62,12 +63,24 @@ def renew(play: Play) -> None:
     due = world.roster.cohort(day % MONTH_DAYS)
     if not len(due):
         return
-    keys = world.dice.key("attrition rate", day // MONTH_DAYS), play.key("renewal")
+    keys = attrition_key(play), play.key("renewal")
     changes = Renewal.rows(len(due))
     if count := _reconsider(
         due, world.business, world.settings_record, world.scenario_record, world.personal, *keys, changes
     ):
-        play.emit(SubscribersReconsidered(changes[:count]))
+        play.emit(SubscribersReconsidered(changes[:count], world.scenario.switches.departures_use_later_names))
+
+
+def attrition_key(play: Play) -> int:
+    """The key of this month's attrition rates."""
+    return play.world.dice.key("attrition rate", play.clock.day // MONTH_DAYS)
+
+
+@inlined
+def attrition_rate(group: int, month_key: int, scenario: Scenario) -> float:
+    """This month's chance that a subscriber leaves on its billing day, whatever the offer."""
+    attrition = scenario.groups[group].attrition
+    return attrition.mean + attrition.sd * normal(month_key, group, 0)
 
 
 @inlined
@@ -76,7 +89,7 @@ def _best_plan(
 ) -> int:
     outlook = business.groups[customer.group].morning
     budget = shifted_budget(customer.traits.budget, outlook.budget_shift, scenario)
-    budget *= economy_multiplier(business, scenario.groups[customer.group].budget_sensitivity, scenario)
+    budget *= budget_multiplier(customer.group, business, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)
     best, best_surplus = _NO_PLAN, 0.0
     for plan in range(PLAN_COUNT):
@@ -84,7 +97,7 @@ def _best_plan(
         price = offer.price
         if plan == customer.plan and not scenario.quirks.renewal_weighs_list_price:
             price = min(price, customer.listed_price)
-        price = max(0.0, price - standing_promotion(customer, plan, settings, personal))
+        price = max(0.0, price - standing_promotion(customer, plan, settings, scenario, personal))
         quality = quality_when_deciding(customer, offer, customer.relationship, friction, business, scenario)
         surplus = quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
         if price <= budget and surplus >= 0 and (best == _NO_PLAN or surplus > best_surplus):
@@ -105,9 +118,8 @@ def _reconsider(
 ) -> int:
     count = 0
     for customer in due:
-        change, attrition = changes[count], scenario.groups[customer.group].attrition
-        plan = _best_plan(customer, business, settings, scenario, personal)
-        if uniform(key, customer.origin, 0) < attrition.mean + attrition.sd * normal(month_key, customer.group, 0):
+        change, plan = changes[count], _best_plan(customer, business, settings, scenario, personal)
+        if uniform(key, customer.origin, 0) < attrition_rate(customer.group, month_key, scenario):
             change.verdict = Verdict.DRIFTED_AWAY.value
         elif plan == _NO_PLAN:
             change.verdict = Verdict.CANCELLED.value

@@ -1,11 +1,13 @@
 """Each group's hidden reputation multiplies its leads. Only satisfaction and losses move it."""
 
-from ceosim.domain.names import GROUP_COUNT
+from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.business import Business, Group
+from ceosim.domain.state.business import Business, Group, SeatMood
+from ceosim.domain.state.customer import Customer, Status, whole_seats
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.records import Rows
 from ceosim.engine.maths import LN_2, clip, log
 
 
@@ -13,7 +15,7 @@ class WordSpread(Event):
     """The day's satisfaction moved reputations. It follows from the state, so it carries no results."""
 
     def apply(self, world: World) -> None:
-        _spread_word(world.business, world.scenario_record)
+        _spread_word(world.business, world.seat_moods, world.scenario_record)
 
 
 def spread_word(play: Play) -> None:
@@ -22,9 +24,9 @@ def spread_word(play: Play) -> None:
 
 
 @inlined
-def _voice(group: Group) -> float:
-    """One subscriber's weight. A whole group is heard with the logarithm of its size."""
-    size = float(max(group.morning_subscribers, 2))
+def _voice(voices: int) -> float:
+    """The weight of one voice among so many. Together they are heard with the logarithm of their number."""
+    size = float(max(voices, 2))
     return log(size) / LN_2 / size
 
 
@@ -32,7 +34,8 @@ def _voice(group: Group) -> float:
 def loss_harm(group: Group, chance: float, scenario: Scenario) -> float:
     """The reputation that a group loses with one subscriber, given a uniform draw."""
     jitter = scenario.reputation.loss_jitter
-    return scenario.reputation.loss_harm * (jitter.low + (jitter.high - jitter.low) * chance) * _voice(group)
+    harm = scenario.reputation.loss_harm * (jitter.low + (jitter.high - jitter.low) * chance)
+    return harm * _voice(group.morning_subscribers)
 
 
 @inlined
@@ -42,12 +45,29 @@ def move_reputation(group: Group, change: float, scenario: Scenario) -> None:
 
 
 @kernel
-def _spread_word(business: Business, scenario: Scenario) -> None:
+def poll_seats(enterprises: Rows[Customer], moods: Rows[SeatMood]) -> None:
+    """Add up the accounts' satisfaction in each group, once for each seat."""
+    for mood in moods:
+        mood.seats, mood.happiness, mood.unhappiness = 0, 0.0, 0.0
+    for customer in enterprises:
+        if customer.status == Status.SUBSCRIBED:
+            mood, seats = moods[customer.group], whole_seats(customer.traits)
+            mood.seats += seats
+            mood.happiness += seats * max(customer.satisfaction, 0.0)
+            mood.unhappiness += seats * min(customer.satisfaction, 0.0)
+
+
+@kernel
+def _spread_word(business: Business, seat_moods: Rows[SeatMood], scenario: Scenario) -> None:
     figures = scenario.reputation
     for source in range(GROUP_COUNT):
         group = business.groups[source]
-        mood = group.happiness + figures.negative_weight * group.unhappiness
-        change = figures.daily_gain * _voice(group) * mood if mood else 0.0
+        voices, happiness, unhappiness = group.morning_subscribers, group.happiness, group.unhappiness
+        if scenario.switches.reputation_counts_seats and IS_ENTERPRISE[source] and voices:
+            polled = seat_moods[source]
+            voices, happiness, unhappiness = polled.seats, polled.happiness, polled.unhappiness
+        mood = happiness + figures.negative_weight * unhappiness
+        change = figures.daily_gain * _voice(voices) * mood if mood else 0.0
         if change == 0 or abs(change) < figures.own_threshold:
             continue
         move_reputation(group, change, scenario)

@@ -1,6 +1,6 @@
 """Satisfaction follows each subscriber's daily surplus. It drives issues, reputation and posts, but not renewal."""
 
-from ceosim.domain.customers.demand import demand_at, weekday_factor_on
+from ceosim.domain.customers.demand import demand_at, share_served, weekday_factor_on
 from ceosim.domain.customers.perception import (
     ad_exposure,
     felt_relationship,
@@ -9,12 +9,14 @@ from ceosim.domain.customers.perception import (
     perceived_quality,
     service_trouble,
 )
+from ceosim.domain.customers.reputation import poll_seats
 from ceosim.domain.customers.subscription import review_requirements
 from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
-from ceosim.domain.state.customer import Customer, Personal
+from ceosim.domain.state.customer import Customer, Personal, whole_seats
+from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import inlined, kernel
@@ -36,6 +38,8 @@ class ProductExperienced(Event):
             world.scenario_record,
             world.personal,
         )
+        if world.scenario.switches.reputation_counts_seats:
+            poll_seats(roster.cohort(ENTERPRISES), world.seat_moods)
 
 
 def experience_product(play: Play) -> None:
@@ -57,8 +61,8 @@ def _daily_surplus(
     outlook, plan = business.groups[customer.group].morning, settings.plans[customer.plan]
     goodwill = goodwill_on(business.day, customer, felt_relationship(customer, scenario), scenario)
     annoyance = friction(customer, ad_exposure(customer, settings, scenario, personal), scenario)
-    demand = demand_at(customer.usage_rate, weekday_factor)
-    quality = perceived_quality(outlook.quality, plan, trouble, goodwill, demand, annoyance)
+    served = share_served(demand_at(customer.usage_rate, weekday_factor), whole_seats(customer.traits), plan, scenario)
+    quality = perceived_quality(outlook.quality, plan, trouble, goodwill, served, annoyance)
     return quality - (customer.requirement + outlook.quality_shift)
 
 

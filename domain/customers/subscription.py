@@ -42,7 +42,9 @@ def end_subscription(customer: Customer, harm: float, business: Business, scenar
 @inlined
 def _note_requirement(customer: Customer, business: Business, scenario: Scenario) -> None:
     budget_shift = business.groups[customer.group].morning.budget_shift
-    if not scenario.quirks.shifts_count_twice:
+    if scenario.switches.satisfaction_keeps_billed_budget:
+        budget = shifted_budget(customer.noted_budget, budget_shift, scenario)
+    elif not scenario.quirks.shifts_count_twice:
         budget = shifted_budget(customer.traits.budget, budget_shift, scenario)
     elif budget_shift != 0:
         budget = shifted_budget(customer.noted_budget, budget_shift, scenario)
@@ -52,10 +54,10 @@ def _note_requirement(customer: Customer, business: Business, scenario: Scenario
 
 
 @inlined
-def reprice(customer: Customer, listed_price: float, promotion: float, business: Business, scenario: Scenario) -> None:
-    """Give a subscriber a new price, and work out the quality that it now requires."""
+def reprice(customer: Customer, listed_price: float, net_price: float, business: Business, scenario: Scenario) -> None:
+    """Give a subscriber a new price, before and after reductions, and work out the quality that it now requires."""
     count_in_totals(customer, -1, business)
-    customer.listed_price, customer.running_price = listed_price, max(0.0, listed_price - promotion)
+    customer.listed_price, customer.running_price = listed_price, max(0.0, net_price)
     count_in_totals(customer, 1, business)
     _note_requirement(customer, business, scenario)
 

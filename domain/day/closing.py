@@ -1,5 +1,6 @@
 """Each night tests for the game's end, and records the day's totals and digest."""
 
+from ceosim.domain.customers.outlook import quality_now
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
@@ -78,7 +79,7 @@ def _take_census(business: Business, scenario: Scenario, groups: Rows[GroupDay])
             totals.subscribers, totals.seats, totals.open_issues = group.subscribers, group.seats, group.open_issues
             totals.mrr, totals.ad_income = group.mrr_cents / 100, group.ad_income
             totals.satisfaction = (group.happiness + group.unhappiness) / max(1, group.morning_subscribers)
-            totals.quality = scenario.start.quality + business.quality_bonus + group.quality_bonus
+            totals.quality = quality_now(group, business, scenario)
             totals.quality_floor = (
                 scenario.groups[index].quality_floor.mean + business.quality_shift + group.quality_shift
             )

@@ -1,5 +1,6 @@
 """Each morning fixes the quality and expectations that customers will go by all day."""
 
+from ceosim.domain.customers.outlook import quality_now, quality_shift_now
 from ceosim.domain.names import GROUP_COUNT, PLAN_COUNT
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
@@ -38,8 +39,8 @@ def _start_day(
     business.day = day
     for index in range(GROUP_COUNT):
         group = business.groups[index]
-        group.morning.quality = scenario.start.quality + business.quality_bonus + group.quality_bonus
-        group.morning.quality_shift = business.quality_shift + group.quality_shift
+        group.morning.quality = quality_now(group, business, scenario)
+        group.morning.quality_shift = quality_shift_now(group, business)
         group.morning.budget_shift = group.budget_shift
         group.morning_subscribers, group.today = group.subscribers, no_flows[0]
         group.happiness = group.unhappiness = group.ad_income = 0.0

@@ -1,4 +1,4 @@
-"""Reading a batch of deals, in each of the forms that players send. A bad item fails alone."""
+"""Reading a batch of deals, in each of the forms that players send. A bad item fails alone, or fails the batch."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -17,11 +17,12 @@ class BadDeal(Exception):
 
 
 def handle_batch(
-    deals: Any, read_detail: Callable[[Any], Detail], handle: Callable[[int, Detail], Outcome]
+    deals: Any, read_detail: Callable[[Any], Detail], handle: Callable[[int, Detail], Outcome], all_or_nothing: bool
 ) -> tuple[Data, list[Outcome]]:
     """Handle each deal, and return the player's result and the outcomes of those that went through.
 
-    Items that cannot be read come first in the result. The call is refused only if every item fails.
+    Items that cannot be read come first in the result. The call is refused if every item fails or, when it is all
+    or nothing, if any does.
     """
     unread: list[Data] = []
     results: list[Data] = []
@@ -42,22 +43,26 @@ def handle_batch(
         except BadDeal as error:
             results.append(result | {"error": str(error)})
     results = unread + results
-    if not outcomes:
-        causes = "; ".join(f"customer {item.get('customer_id', '?')}: {item['error']}" for item in results[:5])
-        raise Refused(f"no deal went through: {causes or 'the list of deals is empty'}.")
+    if not outcomes or (all_or_nothing and len(outcomes) < len(results)):
+        failures = [item for item in results if "error" in item]
+        causes = "; ".join(f"customer {item.get('customer_id', '?')}: {item['error']}" for item in failures[:5])
+        rule = ", since one bad item refuses the whole batch" if outcomes else ""
+        raise Refused(f"no deal went through{rule}: {causes or 'the list of deals is empty'}.")
     return {"results": results}, list(outcomes.values())
 
 
-def read_options(deal: Any) -> Options:
-    """The options that a deal offers. Any after the third are ignored."""
+def read_options(deal: Any, strictly: bool) -> Options:
+    """The first three options that a deal offers. Read strictly, every option must be sound and name its plan."""
     if not isinstance(deal, dict) and not (isinstance(deal, list) and len(deal) >= 2):
         raise BadDeal("invalid format")
     offerings = deal.get("offerings") if isinstance(deal, dict) else deal[1]
     if not isinstance(offerings, list) or not offerings:
         raise BadDeal("offerings required")
     options = Options(count=min(len(offerings), MAX_OPTIONS))
-    for index, offering in enumerate(offerings[:MAX_OPTIONS]):
-        options.plans[index], options.prices[index] = _offering(offering, f"offering {index}")
+    for index, offering in enumerate(offerings if strictly else offerings[:MAX_OPTIONS]):
+        plan, price = _offering(offering, f"offering {index}", None if strictly else "B")
+        if index < MAX_OPTIONS:
+            options.plans[index], options.prices[index] = plan, price
     return options
 
 
@@ -74,9 +79,9 @@ def _customer_id(deal: Any) -> int:
     return given
 
 
-def _offering(offering: Any, label: str) -> tuple[int, float]:
+def _offering(offering: Any, label: str, default_plan: str | None) -> tuple[int, float]:
     if isinstance(offering, dict):
-        plan, price = offering.get("plan", "B"), offering.get("price", offering.get("price_per_seat"))
+        plan, price = offering.get("plan", default_plan), offering.get("price", offering.get("price_per_seat"))
     elif not isinstance(offering, list):
         raise BadDeal(f"{label} invalid")
     elif len(offering) < 2:

@@ -21,6 +21,8 @@ from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Byte, Float32, Int32, Record, Rows
 
+NO_THREAD = 255  # the thread type in the move of an account that drifts away while it has no thread
+
 
 class MoveKind(IntEnum):
     """What a move does to a thread. Logs store the numbers."""
@@ -32,6 +34,10 @@ class MoveKind(IntEnum):
     REJECTED = 4  # by the player, whose message it adds
     TIMED_OUT = 5
     WALKED_AWAY = 6
+    EXPIRED = 7  # a lead took too long to sign
+    MARKET_FULL = 8  # a lead accepted when there was no room; it adds the customer's message
+    DRIFTED_AWAY = 9  # an account left for reasons that no offer would have changed
+    SUPERSEDED = 10  # the thread made way for one about leaving
 
 
 class Move(Record):
@@ -68,11 +74,23 @@ def gives_up(kind: int) -> bool:
 
 
 @inlined
+def is_optional(thread_type: int) -> bool:
+    """Whether a thread of this type is about other terms for an account that is content to stay."""
+    return thread_type == ThreadType.RENEGOTIATION or thread_type == ThreadType.PLAN_CHANGE
+
+
+@inlined
+def is_quiet(move: Move) -> bool:
+    """Whether a move closes a thread or loses a customer with no notice, post or harm to reputation."""
+    return move.kind >= MoveKind.EXPIRED or (gives_up(move.kind) and not move.leaves)
+
+
+@inlined
 def identify_parties(move: Move, customer: Customer, account: Account) -> None:
     """Write into a move whose it is, and in which thread."""
     move.origin, move.customer_id, move.group = customer.origin, customer.customer_id, customer.group
     move.seats, move.held_plan = whole_seats(customer.traits), customer.plan
-    if account.thread_id != 0:
+    if account.thread_id != 0 and move.kind != MoveKind.OPENED:
         move.thread_id, move.thread_type, move.turn = account.thread_id, account.thread_type, account.last_turn + 1
 
 
@@ -96,14 +114,14 @@ def _sign(move: Move, customer: Customer, account: Account, business: Business, 
         customer.relationship = min(1.0, customer.relationship + scenario.enterprise.relationship_on_signing)
         business.groups[customer.group].negotiating_leads -= 1
         start_subscription(customer, business)
-    reprice(customer, move.price, move.promotion, business, scenario)
+    reprice(customer, move.price, move.price - move.promotion, business, scenario)
 
 
 @inlined
 def _keeps_harming(move: Move, account: Account, scenario: Scenario) -> bool:
     """In the original, the message before a dead one is taken for the latest, and times out again every day."""
     awaited_player = account.previous_sender == Sender.SYSTEM or account.previous_sender == Sender.CUSTOMER
-    return scenario.quirks.dead_threads_keep_harming and move.kind != MoveKind.REJECTED and awaited_player
+    return scenario.quirks.dead_threads_keep_harming and gives_up(move.kind) and awaited_player
 
 
 @kernel
@@ -120,7 +138,8 @@ def _make_moves(
     for move in moves:
         row = position_of(enterprises, move.customer_id)
         customer, account, group = enterprises[row], accounts[row], business.groups[move.group]
-        group.today.customer_messages += int(keeps_thread_open(move.kind) or move.kind == MoveKind.ACCEPTED)
+        accepts = move.kind == MoveKind.ACCEPTED or move.kind == MoveKind.MARKET_FULL
+        group.today.customer_messages += int(keeps_thread_open(move.kind) or accepts)
         if move.kind == MoveKind.OPENED:
             open_thread(account, move.thread_id, move.thread_type, business)
             add_message(account, Sender.SYSTEM.value, business.day)

@@ -59,6 +59,7 @@ class ThreadsRejected(Event):
     """The player closed threads without a deal."""
 
     moves: Rows[Move]
+    later_names: bool = False  # whether the tables name these departures as later rule sets do
 
     def apply(self, world: World) -> None:
         make_moves(world, self.moves)
@@ -88,6 +89,7 @@ class SendEnterpriseDeal(Action):
             if not (found := accounts.find(customer_id)):
                 raise BadDeal(_why_absent(world, customer_id))
             customer, account = found
+            _require_players_turn(account, world)
             offer = Offer(customer.origin, customer_id, seats=whole_seats(customer.traits), options=options)
             if account.thread_id:
                 offer.thread_id, offer.thread_type = account.thread_id, account.thread_type
@@ -102,7 +104,8 @@ class SendEnterpriseDeal(Action):
             offer.reply_day = world.day + min(max(1, math.floor(delay + 0.5)), MAX_DAYS + 1)
             return offer
 
-        result, offers = handle_batch(self.deals, read_options, offer_to)
+        strictly = world.scenario.switches.batches_are_all_or_nothing
+        result, offers = handle_batch(self.deals, lambda deal: read_options(deal, strictly), offer_to, strictly)
         return Decision(result, [OffersSent(Offer.join(offers))])
 
 
@@ -121,22 +124,25 @@ class RejectEnterpriseDeal(Action):
 
     def decide(self, world: World) -> Decision:
         accounts, key = _Accounts(world), world.dice.key("rejection", world.day)
+        switches = world.scenario.switches
 
         def reject(customer_id: int, _: None) -> Move:
             found = accounts.find(customer_id)
             if not found or not found[1].thread_id:
                 raise BadDeal("no active thread")
+            _require_players_turn(found[1], world)
             move = Move(kind=MoveKind.REJECTED, end_day=world.day)
             identify_parties(move, *found)
             move.leaves = move.thread_type == ThreadType.NEW_LEAD
             if move.thread_type == ThreadType.CHURN_PREVENTION and not world.scenario.quirks.rejected_accounts_stay:
                 move.leaves = True
-                chance = Draws(key, move.origin).uniform()
-                move.reputation_harm = loss_harm(world.groups[move.group], chance, world.scenario)
+                if not switches.rejections_do_no_harm:
+                    chance = Draws(key, move.origin).uniform()
+                    move.reputation_harm = loss_harm(world.groups[move.group], chance, world.scenario)
             return move
 
-        result, moves = handle_batch(self.deals, lambda _: None, reject)
-        return Decision(result, [ThreadsRejected(Move.join(moves))])
+        result, moves = handle_batch(self.deals, lambda _: None, reject, switches.batches_are_all_or_nothing)
+        return Decision(result, [ThreadsRejected(Move.join(moves), switches.departures_use_later_names)])
 
 
 class ListNegotiations(Reader):
@@ -188,6 +194,11 @@ class _Accounts:
     def find(self, customer_id: int) -> tuple[Customer, Account] | None:
         row = self._rows.get(customer_id)
         return None if row is None else (Customer.at(self._enterprises, row), Account.at(self._accounts, row))
+
+
+def _require_players_turn(account: Account, world: World) -> None:
+    if world.scenario.switches.offers_are_final and account.thread_id and account.last_sender == Sender.AGENT:
+        raise BadDeal("an offer is pending, and stands until the customer answers")
 
 
 def _why_absent(world: World, customer_id: int) -> str:

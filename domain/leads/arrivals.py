@@ -52,7 +52,7 @@ class LeadsArrived(Event):
 
     def _note_enterprise_ids(self, enterprise_ids: EnterpriseIds) -> None:
         next_id = self.first_id
-        for group, _, _, count, _, _ in self.batches.tolist():
+        for group, _, _, count, *_ in self.batches.tolist():
             if count:
                 enterprise_ids.note_run(next_id, bool(IS_ENTERPRISE[group]))
             next_id += count

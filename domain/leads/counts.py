@@ -1,10 +1,13 @@
 """How many leads each group gets from each source."""
 
+from typing import Annotated
+
 from ceosim.domain.customers.demand import weekday_factor_on
 from ceosim.domain.customers.economy import economy_multiplier
-from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, MONTH_DAYS, NETWORK, SOURCE_COUNT
+from ceosim.domain.customers.perception import promotion_in_group
+from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, MONTH_DAYS, NETWORK, PLAN_COUNT, SOURCE_COUNT
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.business import Business
+from ceosim.domain.state.business import Business, Group
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import uniform
 from ceosim.engine.kernels.compiled import inlined, kernel
@@ -20,13 +23,20 @@ class Batch(Record):
     floor_band: Byte  # of the group's mean quality floor, for descriptions
     count: int
     spend: float
-    promotion: float
+    promotion: float  # for leads
+    standing_promotions: Annotated[list[float], PLAN_COUNT]  # as far as these leads see them
 
 
 @inlined
 def market_size(first_size: float, yearly_growth: float, day: int) -> float:
     """The number of customers that a group has room for on a day."""
     return first_size * (1 + yearly_growth * day / 365)
+
+
+@inlined
+def market_places(group: int, day: int, scenario: Scenario) -> int:
+    """The whole number of customers at which a group's market is full."""
+    return int(market_size(scenario.groups[group].market_size, scenario.groups[group].market_growth, day))
 
 
 @inlined
@@ -61,17 +71,50 @@ def _paid(group: int, channel: int, business: Business, settings: SettingsRecord
 
 
 @inlined
+def _places_taken(group: Group, scenario: Scenario) -> int:
+    return group.subscribers + (0 if scenario.quirks.markets_overshoot else group.negotiating_leads)
+
+
+@inlined
 def _response(index: int, reach: float, surge: float, business: Business, scenario: Scenario) -> float:
     """The factor from a group's reach, paid and referred together, to its expected leads."""
     group, figures, limits = business.groups[index], scenario.groups[index], scenario.ceo_posts.lead_factor_limits
     size = market_size(figures.market_size, figures.market_growth, business.day)
-    taken = group.subscribers + (0 if scenario.quirks.markets_overshoot else group.negotiating_leads)
+    taken = _places_taken(group, scenario)
     response = group.reputation * max(0.0, 1 - (taken / size) * (taken / size))
     response *= weekday_factor_on(business.day, scenario)
     response *= scenario.calendar.monthday_factor[business.day % MONTH_DAYS]
     response *= economy_multiplier(business, figures.leads_sensitivity, scenario)
     response *= clip(1 + group.post_lift, limits.low, limits.high) * surge
-    return response if scenario.quirks.markets_overshoot else min(response, max(0.0, size - taken) / reach)
+    if scenario.quirks.markets_overshoot or scenario.switches.full_markets_close:
+        return response
+    return min(response, max(0.0, size - taken) / reach)
+
+
+@inlined
+def _thin_to(room: int, batches: Rows[Batch], chance: float) -> None:
+    """Keep only so many of a group's leads. Sources lose in proportion, and one uniform draw rounds their shares."""
+    drawn = 0.0
+    for batch in batches:
+        drawn += batch.count
+    if drawn <= room:
+        return
+    passed, kept = 0.0, 0
+    for batch in batches:
+        passed += batch.count
+        batch.count = min(room, int(passed / drawn * room + chance)) - kept
+        kept += batch.count
+
+
+@inlined
+def _describe(batch: Batch, settings: SettingsRecord, scenario: Scenario) -> None:
+    """Note what a batch's leads are offered, and how they are described."""
+    group, sees_all = batch.group, scenario.switches.leads_see_whole_offer
+    batch.promotion = lead_promotion(group, batch.source, settings)
+    for plan in range(PLAN_COUNT):
+        batch.standing_promotions[plan] = promotion_in_group(group, plan, 0.0, settings) if sees_all else 0.0
+    cuts = scenario.bands.enterprise_floor if IS_ENTERPRISE[group] else scenario.bands.individual_floor
+    batch.floor_band = band(scenario.groups[group].quality_floor.mean, cuts)
 
 
 @kernel
@@ -87,7 +130,7 @@ def count_leads(
         for channel in range(NETWORK):
             reach += _paid(group, channel, business, settings)
         response = _response(group, reach, surge, business, scenario) if reach > 0 else 0.0
-        cuts = scenario.bands.enterprise_floor if IS_ENTERPRISE[group] else scenario.bands.individual_floor
+        first = count
         for source in range(SOURCE_COUNT):
             spend = 0.0 if source == NETWORK else settings.groups[group].advertising[source]
             mean = response * (referred if source == NETWORK else _paid(group, source, business, settings))
@@ -95,9 +138,12 @@ def count_leads(
             if leads or spend > 0:
                 batch = batches[count]
                 batch.group, batch.source, batch.count, batch.spend = group, source, leads, spend
-                batch.promotion = lead_promotion(group, source, settings)
-                batch.floor_band = band(scenario.groups[group].quality_floor.mean, cuts)
+                _describe(batch, settings, scenario)
                 count += 1
-                individuals += 0 if IS_ENTERPRISE[group] else leads
-                enterprises += leads if IS_ENTERPRISE[group] else 0
+        if scenario.switches.full_markets_close:
+            room = market_places(group, business.day, scenario) - _places_taken(business.groups[group], scenario)
+            _thin_to(max(0, room), batches[first:count], uniform(key, group * SOURCE_COUNT, 1))
+        for batch in batches[first:count]:
+            individuals += 0 if IS_ENTERPRISE[group] else batch.count
+            enterprises += batch.count if IS_ENTERPRISE[group] else 0
     return count, individuals, enterprises

@@ -1,9 +1,8 @@
 """An enterprise lead gets a thread if some plan would be good enough for free."""
 
-from ceosim.domain.customers.demand import expected_demand
 from ceosim.domain.customers.economy import economy_multiplier
-from ceosim.domain.customers.perception import quality_on_arrival
 from ceosim.domain.leads.counts import Batch
+from ceosim.domain.leads.scene import Scene, quality_on_arrival, scene_for
 from ceosim.domain.leads.traits import (
     FIRST_ENTERPRISE_DRAW,
     Fate,
@@ -19,7 +18,7 @@ from ceosim.domain.leads.traits import (
 from ceosim.domain.names import IS_ENTERPRISE
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.customers import GroupFigures
-from ceosim.domain.state.business import Business, Outlook
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import (
     Account,
     Customer,
@@ -59,11 +58,11 @@ def admit_prospects(world: World, prospects: Rows[Prospect]) -> None:
 
 
 @inlined
-def _qualifies(traits: Traits, outlook: Outlook, settings: SettingsRecord, scenario: Scenario) -> bool:
-    required, demand = required_on_arrival(traits, 0.0, outlook, scenario), expected_demand(traits)
+def _qualifies(traits: Traits, scene: Scene, settings: SettingsRecord, scenario: Scenario) -> bool:
+    required = required_on_arrival(traits, 0.0, scene, scenario)
     qualifies = False
     for plan in settings.plans:
-        qualifies |= quality_on_arrival(outlook.quality, plan, demand) >= required
+        qualifies |= quality_on_arrival(traits, plan, scene, scenario) >= required
     return qualifies
 
 
@@ -96,15 +95,15 @@ def meet_enterprises(
     """Fill the enterprises' rows of `leads`, list those who qualify, and return their number."""
     count, first = 0, 0
     for batch in batches:
-        figures, outlook = scenario.groups[batch.group], business.groups[batch.group].morning
+        figures, scene = scenario.groups[batch.group], scene_for(batch.group, business, settings, scenario)
         for ordinal in range(batch.count if IS_ENTERPRISE[batch.group] else 0):
             lead, prospect = leads[first + ordinal], prospects[count]
             origin, newcomer = origin_of(business.day, batch.group, batch.source, ordinal), prospect.newcomer
-            draw_wants(newcomer.traits, figures, outlook, scenario, key, origin)
+            draw_wants(newcomer.traits, figures, scene, scenario, key, origin)
             sizes = figures.seats.high - figures.seats.low + 1
             lead.seats = figures.seats.low + int(sizes * uniform(key, origin, FIRST_ENTERPRISE_DRAW))
             newcomer.traits.seats, lead.fate = lead.seats, Fate.UNQUALIFIED.value
-            if _qualifies(newcomer.traits, outlook, settings, scenario):
+            if _qualifies(newcomer.traits, scene, settings, scenario):
                 lead.fate = Fate.NEGOTIATING.value
                 draw_ad_traits(newcomer.traits, figures, scenario, key, origin)
                 _draw_temperament(prospect.temperament, figures, business, scenario, key, origin)

@@ -1,8 +1,8 @@
 """An individual decides on the day of arrival, and never comes back."""
 
-from ceosim.domain.customers.perception import quality_on_arrival
 from ceosim.domain.customers.subscription import start_subscription
 from ceosim.domain.leads.counts import Batch, band
+from ceosim.domain.leads.scene import Scene, quality_on_arrival, scene_for
 from ceosim.domain.leads.traits import (
     Fate,
     Lead,
@@ -16,7 +16,7 @@ from ceosim.domain.leads.traits import (
 )
 from ceosim.domain.names import IS_ENTERPRISE, PLAN_COUNT
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.business import Business, Outlook
+from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Traits, origin_of
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.kernels.compiled import inlined, kernel
@@ -25,18 +25,18 @@ from ceosim.engine.kernels.records import Rows
 
 @inlined
 def _decide(
-    traits: Traits, promotion: float, impression: float, outlook: Outlook, settings: SettingsRecord, scenario: Scenario
+    traits: Traits, batch: Batch, impression: float, scene: Scene, settings: SettingsRecord, scenario: Scenario
 ) -> tuple[int, bool]:
     """Pick the plan of greatest surplus, or A if none has any. Only then does the first impression count."""
-    budget = budget_on_arrival(traits, outlook, scenario)
+    budget = budget_on_arrival(traits, scene, scenario)
     candidate, best_surplus, subscribes = 0, 0.0, False
     for plan in range(PLAN_COUNT):
         offer = settings.plans[plan]
-        price = max(0.0, offer.price - promotion)
+        price = max(0.0, offer.price - batch.promotion - batch.standing_promotions[plan])
         if price > budget:
             continue
-        quality = quality_on_arrival(outlook.quality, offer, traits.appetite)
-        required = required_on_arrival(traits, price, outlook, scenario)
+        quality = quality_on_arrival(traits, offer, scene, scenario)
+        required = required_on_arrival(traits, price, scene, scenario)
         if plan == 0 or quality - required > best_surplus:
             candidate, best_surplus = plan, max(0.0, quality - required)
             subscribes = impression * quality >= required
@@ -56,16 +56,16 @@ def meet_individuals(
     """Fill the individuals' rows of `leads`, list those who subscribe, and return their number."""
     count, first = 0, 0
     for batch in batches:
-        figures, outlook = scenario.groups[batch.group], business.groups[batch.group].morning
+        figures, scene = scenario.groups[batch.group], scene_for(batch.group, business, settings, scenario)
         for ordinal in range(0 if IS_ENTERPRISE[batch.group] else batch.count):
             lead, newcomer = leads[first + ordinal], newcomers[count]
             origin, traits = origin_of(business.day, batch.group, batch.source, ordinal), newcomer.traits
-            draw_wants(traits, figures, outlook, scenario, key, origin)
+            draw_wants(traits, figures, scene, scenario, key, origin)
             impression = first_impression(scenario, key, origin)
-            lead.plan, subscribes = _decide(traits, batch.promotion, impression, outlook, settings, scenario)
+            lead.plan, subscribes = _decide(traits, batch, impression, scene, settings, scenario)
             lead.usage_band = band(traits.appetite, scenario.bands.usage)
             lead.budget_band = band(
-                budget_on_arrival(traits, outlook, scenario) / figures.budget.mean, scenario.bands.budget
+                budget_on_arrival(traits, scene, scenario) / figures.budget.mean, scenario.bands.budget
             )
             lead.seats, lead.fate = 1, Fate.SUBSCRIBED.value if subscribes else Fate.LOST.value
             if subscribes:

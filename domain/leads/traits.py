@@ -3,10 +3,10 @@
 from enum import IntEnum
 
 from ceosim.domain.customers.curve import required_quality, shifted_budget
+from ceosim.domain.leads.scene import Scene
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.customers import GroupFigures, Steepness
 from ceosim.domain.scenario.quantities import Normal
-from ceosim.domain.state.business import Outlook
 from ceosim.domain.state.customer import Customer, Traits
 from ceosim.engine.dice import normal, uniform
 from ceosim.engine.kernels.compiled import inlined
@@ -57,26 +57,26 @@ def _steepness(figure: Steepness, chance: float) -> float:
 
 
 @inlined
-def draw_wants(
-    traits: Traits, figures: GroupFigures, outlook: Outlook, scenario: Scenario, key: int, origin: int
-) -> None:
+def draw_wants(traits: Traits, figures: GroupFigures, scene: Scene, scenario: Scenario, key: int, origin: int) -> None:
     """Draw the traits by which a lead decides."""
     limits = scenario.traits
     budget = figures.budget.mean + limits.budget_sd_factor * figures.budget.sd * normal(key, origin, 0)
     budget = max(limits.budget_min, budget)
     floor = max(limits.positive_min, drawn(figures.quality_floor, key, origin, 1))
     if scenario.quirks.shifts_count_twice:
-        budget, floor = shifted_budget(budget, outlook.budget_shift, scenario), floor + outlook.quality_shift
+        budget, floor = shifted_budget(budget, scene.budget_shift, scenario), floor + scene.quality_shift
     traits.budget, traits.quality_floor, traits.seats = budget, floor, 1
     traits.quality_span = max(limits.positive_min, drawn(figures.quality_span, key, origin, 2))
     traits.low_steepness = _steepness(limits.low_steepness, uniform(key, origin, 3))
     traits.high_steepness = _steepness(limits.high_steepness, uniform(key, origin, 4))
     traits.appetite = max(limits.usage_min, figures.usage.mean + figures.usage.sd * normal(key, origin, 5))
+    if scene.ad_exposure > 0:
+        draw_ad_traits(traits, figures, scenario, key, origin)
 
 
 @inlined
 def draw_ad_traits(traits: Traits, figures: GroupFigures, scenario: Scenario, key: int, origin: int) -> None:
-    """Draw how a customer takes to in-app ads. Only those who stay need it."""
+    """Draw how a customer takes to in-app ads. Only those who see ads on arrival, or stay, need it."""
     traits.ad_annoyance = max(scenario.traits.positive_min, drawn(figures.ad_annoyance, key, origin, 6))
     traits.ad_yield = max(scenario.traits.positive_min, drawn(figures.ad_yield, key, origin, 7))
 
@@ -89,16 +89,17 @@ def first_impression(scenario: Scenario, key: int, origin: int) -> float:
 
 
 @inlined
-def budget_on_arrival(traits: Traits, outlook: Outlook, scenario: Scenario) -> float:
+def budget_on_arrival(traits: Traits, scene: Scene, scenario: Scenario) -> float:
     """A lead's budget on its first day."""
-    return shifted_budget(traits.budget, 0.0 if scenario.quirks.shifts_count_twice else outlook.budget_shift, scenario)
+    shift = 0.0 if scenario.quirks.shifts_count_twice else scene.budget_shift
+    return shifted_budget(traits.budget, shift, scenario) * scene.budget_factor
 
 
 @inlined
-def required_on_arrival(traits: Traits, price: float, outlook: Outlook, scenario: Scenario) -> float:
+def required_on_arrival(traits: Traits, price: float, scene: Scene, scenario: Scenario) -> float:
     """The quality that a lead requires at a price. On its first day it feels the market's shifts only once."""
-    shift = 0.0 if scenario.quirks.shifts_count_twice else outlook.quality_shift
-    return required_quality(traits, price, budget_on_arrival(traits, outlook, scenario), shift)
+    shift = 0.0 if scenario.quirks.shifts_count_twice else scene.quality_shift
+    return required_quality(traits, price, budget_on_arrival(traits, scene, scenario), shift)
 
 
 @inlined

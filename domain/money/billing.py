@@ -17,7 +17,7 @@ from ceosim.domain.state.customer import (
     Personal,
     Status,
     ThreadType,
-    arrival_day,
+    days_to_billing_day,
     position_of,
     source_of,
     whole_seats,
@@ -33,9 +33,10 @@ from ceosim.engine.kernels.wide_sums import add_in_halves, join_halves
 
 
 class Bill(Record):
-    """One subscriber's bill for the next 30 days.
+    """One subscriber's bill for the days until its next billing day.
 
-    From here on the running price is max(0, listed_price - promotion). A suspended bill sets only the usage rate.
+    From here on the running price is the listed price, or the cut price if there is one, less the promotion and no less
+    than 0. A suspended bill sets only the usage rate.
     """
 
     customer_id: Int32
@@ -47,6 +48,7 @@ class Bill(Record):
     group: Byte
     plan: Byte
     suspended: bool
+    cut_price: float  # a lower list price that holds for this bill alone, or 0
 
 
 class BillsPaid(Event):
@@ -68,7 +70,7 @@ def billing_cycle(play: Play) -> Process:
     world = play.world
     while True:
         first_day = play.clock.first_day_for(Phase.BILLING)
-        day = _next_billing_day(world.roster.spans, world.roster.cohort(ENTERPRISES), first_day)
+        day = _next_billing_day(world.roster.spans, world.roster.cohort(ENTERPRISES), world.scenario_record, first_day)
         news = (LeadsArrived,) if day > first_day else ()
         yield play.clock.at(day, Phase.BILLING, woken_by=news, only_if=_brings_customers)
         due, enterprises = world.roster.cohort(day % MONTH_DAYS), world.roster.cohort(ENTERPRISES)
@@ -83,12 +85,12 @@ def _brings_customers(arrived: LeadsArrived) -> bool:
 
 
 @inlined
-def _days_to_bill(enterprise: Customer, day: int) -> int:
-    return (arrival_day(enterprise.origin) - day) % MONTH_DAYS
+def _net_price(bill: Bill) -> float:
+    return (bill.cut_price if bill.cut_price > 0 else bill.listed_price) - bill.promotion
 
 
 @kernel
-def _next_billing_day(spans: Rows[Span], enterprises: Rows[Customer], first_day: int) -> int:
+def _next_billing_day(spans: Rows[Span], enterprises: Rows[Customer], scenario: Scenario, first_day: int) -> int:
     """The first day that is somebody's billing day. That of an enterprise lead counts, since it may sign by then."""
     day = NEVER
     for candidate in range(first_day, first_day + MONTH_DAYS):
@@ -98,7 +100,9 @@ def _next_billing_day(spans: Rows[Span], enterprises: Rows[Customer], first_day:
             break
     if day > first_day:
         for enterprise in enterprises:
-            day = min(day, first_day + _days_to_bill(enterprise, first_day))
+            if enterprise.status == Status.LEAD and scenario.switches.signing_is_billed:
+                return first_day
+            day = min(day, first_day + days_to_billing_day(enterprise.origin, first_day))
     return day
 
 
@@ -107,14 +111,36 @@ def _begin_bill(
     bill: Bill, customer: Customer, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal], key: int
 ) -> None:
     bill.customer_id, bill.group, bill.seats = customer.customer_id, customer.group, whole_seats(customer.traits)
-    bill.plan, bill.promotion = customer.plan, standing_promotion(customer, customer.plan, settings, personal)
+    bill.plan, bill.promotion = customer.plan, standing_promotion(customer, customer.plan, settings, scenario, personal)
     bill.usage_rate = draw_usage_rate(customer, normal(key, customer.origin, 0), scenario)
 
 
 @inlined
-def _is_suspended(account: Account, day: int) -> bool:
-    """Whether a thread about leaving was open when today's negotiations began."""
+def _follow_cuts(bill: Bill, customer: Customer, list_price: float, scenario: Scenario) -> None:
+    """An individual's price follows cuts in the list price, but not rises. Under one switch, only while a cut lasts."""
+    bill.listed_price = customer.listed_price
+    if list_price < customer.listed_price:
+        if scenario.switches.price_cuts_can_end:
+            bill.cut_price = list_price
+        else:
+            bill.listed_price = list_price
+
+
+@inlined
+def _days_billed(enterprise: Customer, day: int, scenario: Scenario) -> int:
+    """The days for which an account is billed today: a month, the rest of one on signing, or none."""
+    days_left = days_to_billing_day(enterprise.origin, day)
+    if days_left == 0:
+        return MONTH_DAYS
+    return days_left if scenario.switches.signing_is_billed and enterprise.start_day == day else 0
+
+
+@inlined
+def _is_suspended(account: Account, day: int, scenario: Scenario) -> bool:
+    """Whether a thread about leaving was open when today's negotiations began or, under one switch, is open now."""
     leaving = account.thread_id != 0 and account.thread_type == ThreadType.CHURN_PREVENTION
+    if scenario.switches.suspension_goes_by_billing_time:
+        return leaving
     return (leaving and account.thread_day < day) or account.suspended_day == day
 
 
@@ -134,20 +160,21 @@ def _write_bills(
     for customer in individuals:
         bill = bills[count]
         _begin_bill(bill, customer, settings, scenario, personal, key)
-        bill.listed_price = min(customer.listed_price, settings.plans[customer.plan].price)  # follows cuts, not rises
-        price = bill.listed_price - bill.promotion
+        _follow_cuts(bill, customer, settings.plans[customer.plan].price, scenario)
+        price = _net_price(bill)
         if customer.start_day == business.day:
             price -= lead_promotion(customer.group, source_of(customer.origin), settings)
         bill.amount_cents = cents(max(0.0, price))
         count += 1
     for row in range(len(enterprises)):
         customer, account = enterprises[row], accounts[row]
-        if customer.status == Status.SUBSCRIBED and _days_to_bill(customer, business.day) == 0:
+        days = _days_billed(customer, business.day, scenario)
+        if days and customer.status == Status.SUBSCRIBED:
             bill = bills[count]
             _begin_bill(bill, customer, settings, scenario, personal, key)
-            bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, business.day)
-            price = max(0.0, bill.listed_price - bill.promotion) if account.billed else customer.running_price
-            bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price)
+            bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, business.day, scenario)
+            price = max(0.0, _net_price(bill)) if account.billed else customer.running_price
+            bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price * (days / MONTH_DAYS))
             count += 1
     return count
 
@@ -169,9 +196,12 @@ def _settle(
         customer.usage_rate = bill.usage_rate
         if bill.suspended:
             continue
-        budget_shift = business.groups[customer.group].morning.budget_shift
-        customer.noted_budget = shifted_budget(customer.traits.budget, budget_shift, scenario)
-        reprice(customer, bill.listed_price, bill.promotion, business, scenario)
+        if scenario.switches.satisfaction_keeps_billed_budget:
+            customer.noted_budget = customer.traits.budget
+        else:
+            budget_shift = business.groups[customer.group].morning.budget_shift
+            customer.noted_budget = shifted_budget(customer.traits.budget, budget_shift, scenario)
+        reprice(customer, bill.listed_price, _net_price(bill), business, scenario)
         if IS_ENTERPRISE[customer.group]:
             accounts[position_of(enterprises, bill.customer_id)].billed = True
         high, low = add_in_halves(high, low, bill.amount_cents)

@@ -1,4 +1,4 @@
-"""A purchasing managers' index moves every day. It is published late; chatter in the feed runs ahead of it."""
+"""A purchasing managers' index moves every day. It is published late, and chatter in the feed may run ahead."""
 
 import math
 from bisect import bisect_right
@@ -107,14 +107,20 @@ def macro_cycle(play: Play) -> Process:
 
 
 def economic_chatter(play: Play) -> Process:
-    """The process that posts about the true state of the economy, at drawn gaps."""
+    """The process that posts about the state of the economy, at drawn gaps."""
     world, figures = play.world, play.world.scenario.economy
     while True:
         yield play.clock.at(world.agenda.chatter_day, Phase.CHATTER)
-        draws, index = play.draws("chatter"), round(world.business.economy_index, 1)
+        draws, index = play.draws("chatter"), round(_index_talked_of(world), 1)
         count = draws.integer(figures.chatter_posts.low, figures.chatter_posts.high)
         publish(play, [_post(index, None, figures, draws) for _ in range(count)])
         play.emit(next_chatter(world))
+
+
+def _index_talked_of(world: World) -> float:
+    if not world.scenario.switches.chatter_follows_readings:
+        return world.business.economy_index
+    return world.agenda.published.value if world.agenda.published else world.scenario.economy.start
 
 
 def next_chatter(world: World) -> ChatterScheduled:

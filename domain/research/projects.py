@@ -4,9 +4,11 @@ import math
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ceosim.domain.command import Action, Data, Decision, Past, Reader, require_cash, tidy
 from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.scenario.world import PINNED_TIERS
 from ceosim.domain.state.agenda import Project
 from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.world import World
@@ -21,6 +23,7 @@ class ProjectStarted(Event):
     project: Project
     name: str
     cost_cents: int
+    announced: Project | None = None  # what the player is told to expect, if the outcome is hidden
 
     def apply(self, world: World) -> None:
         world.agenda.projects.append(self.project)
@@ -65,26 +68,29 @@ class StartResearchProject(Action):
         return {"tier": arguments["project_id"]} if list(arguments) == ["project_id"] else arguments
 
     def decide(self, world: World) -> Decision:
-        research = world.scenario.research
+        research, is_hidden = world.scenario.research, world.scenario.switches.project_outcomes_are_hidden
+        if self.tier > research.top_tier:
+            raise Refused(f"tier must be from 1 to {research.top_tier}, not {self.tier}.").of_kind("bad_value")
         tier = research.tiers[self.tier - 1]
         if running := _of_tier(world.agenda.projects, self.tier):
-            raise Refused(f"a project of tier {self.tier} is already running, until day {running[0].due_day}.")
+            until = "" if is_hidden else f", until day {running[0].due_day}"
+            raise Refused(f"a project of tier {self.tier} is already running{until}.")
         require_cash(world, cents(tier.cost), f"a project of tier {self.tier}")
-        attempt = len(_of_tier(world.agenda.finished_projects, self.tier)) + 1
-        draws = Draws(world.dice.key(f"project of tier {self.tier}", attempt))
-        days = max(research.days_min, int(draws.normal(tier.days.mean, tier.days.sd)))
-        gain = max(research.gain_min, draws.normal(tier.gain.mean, tier.gain.sd))
-        project = Project(f"t{self.tier}_{attempt}", self.tier, world.day + days, gain)
+        announced = project = _draw_project(world, self.tier)
+        if is_hidden:
+            announced = replace(project, due_day=world.day + int(tier.days.mean), gain=tier.gain.mean)
         result = {
             "project_id": project.project_id,
             "tier": self.tier,
             "name": tier.name,
             "cost": tidy(tier.cost),
-            "expected_completion_day": project.due_day,
-            "expected_duration_days": days,
-            "expected_quality_boost": round(gain, 4),
+            "expected_completion_day": announced.due_day,
+            "expected_duration_days": announced.due_day - world.day,
+            "expected_quality_boost": round(announced.gain, 4),
         }
-        return Decision(result, [ProjectStarted(project, tier.name, cents(tier.cost))])
+        return Decision(
+            result, [ProjectStarted(project, tier.name, cents(tier.cost), announced if is_hidden else None)]
+        )
 
 
 class ListResearchProjects(Reader):
@@ -93,8 +99,8 @@ class ListResearchProjects(Reader):
     module = "research"
 
     def read(self, world: World, past: Past) -> Data:
-        tiers = []
-        for number, tier in enumerate(world.scenario.research.tiers, start=1):
+        tiers, research = [], world.scenario.research
+        for number, tier in enumerate(research.tiers[: research.top_tier], start=1):
             finished = _of_tier(world.agenda.finished_projects, number)
             tiers.append(
                 {
@@ -109,6 +115,19 @@ class ListResearchProjects(Reader):
                 }
             )
         return {"tiers": tiers}
+
+
+def _draw_project(world: World, tier: int) -> Project:
+    """The next project of a tier, as it would turn out if it started today."""
+    research, figures = world.scenario.research, world.scenario.research.tiers[tier - 1]
+    attempt = len(_of_tier(world.agenda.finished_projects, tier)) + 1
+    draws = Draws(world.dice.key(f"project of tier {tier}", attempt))
+    days = int(draws.normal(figures.days.mean, figures.days.sd))
+    gain = draws.normal(figures.gain.mean, figures.gain.sd)
+    if attempt <= len(research.pinned_days) and tier <= PINNED_TIERS:
+        days = research.pinned_days[attempt - 1][tier - 1] or days
+        gain = research.pinned_gains[attempt - 1][tier - 1] or gain
+    return Project(f"t{tier}_{attempt}", tier, world.day + max(research.days_min, days), max(research.gain_min, gain))
 
 
 def _of_tier(projects: list[Project], tier: int) -> list[Project]:

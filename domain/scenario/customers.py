@@ -55,7 +55,6 @@ class GroupFigures(Figures, frozen=True):
     referrals: PerGroup
     reputation_spread: PerGroup
     lock_in: Factor
-    # Individuals only
     attrition: Normal = Normal(0.0, 0.0)
     budget_sensitivity: Signed = 0.0
     # Enterprises only
@@ -224,3 +223,4 @@ class Enterprise(Figures, frozen=True):
     plan_change_gain: Factor
     plan_change_base_min: Positive
     plan_change_chance: Share
+    lead_expiry_days: Days = 0

@@ -20,3 +20,39 @@ class Quirks(Figures, frozen=True):
 
 class Switches(Figures, frozen=True):
     """What later rule sets do differently. Each is `False` by default, which is how a run without it was played."""
+
+    # Customers
+    quotas_are_per_seat: bool = False
+    leads_see_whole_offer: bool = False
+    leads_see_today: bool = False
+    renewal_feels_service: bool = False
+    price_cuts_can_end: bool = False
+    reputation_counts_seats: bool = False
+    full_markets_close: bool = False
+    satisfaction_keeps_billed_budget: bool = False
+
+    # Enterprises
+    signing_is_billed: bool = False
+    enterprises_get_no_promotion: bool = False
+    offers_are_weighed_in_full: bool = False
+    accounts_refuse_worse_deals: bool = False
+    counters_are_whole_dollars: bool = False
+    enterprise_budgets_follow_economy: bool = False
+    failed_talks_keep_accounts: bool = False
+    rejections_do_no_harm: bool = False
+    plan_requests_wait_for_billing_day: bool = False
+    retention_comes_first: bool = False
+    suspension_goes_by_billing_time: bool = False
+    offers_are_final: bool = False
+    batches_are_all_or_nothing: bool = False
+
+    # What the player sees and may send
+    project_outcomes_are_hidden: bool = False
+    profiles_hide_traits: bool = False
+    competitor_posts_hide_size: bool = False
+    chatter_follows_readings: bool = False
+    post_notices_hide_scores: bool = False
+    feed_hides_authors: bool = False
+    departures_use_later_names: bool = False
+    game_over_is_named: bool = False
+    quotas_are_whole: bool = False

@@ -25,6 +25,10 @@ from ceosim.domain.scenario.quantities import (
 
 Chances = tuple[Share, Share, Share]
 
+PINNED_TIERS = 10
+DaysByTier = Annotated[tuple[Days, ...], Meta(min_length=PINNED_TIERS, max_length=PINNED_TIERS)]
+GainsByTier = Annotated[tuple[Factor, ...], Meta(min_length=PINNED_TIERS, max_length=PINNED_TIERS)]
+
 
 class Development(Figures, frozen=True):
     """What daily spending on development adds to quality."""
@@ -50,6 +54,9 @@ class Research(Figures, frozen=True):
     days_min: Period
     gain_min: Factor
     tiers: tuple[ResearchTier, ...]
+    top_tier: Annotated[int, Meta(ge=1, le=20)] = 20
+    pinned_days: tuple[DaysByTier, DaysByTier] = ((0,) * PINNED_TIERS, (0,) * PINNED_TIERS)
+    pinned_gains: tuple[GainsByTier, GainsByTier] = ((0.0,) * PINNED_TIERS, (0.0,) * PINNED_TIERS)
 
 
 class InfoLevel(Figures, frozen=True):

@@ -6,12 +6,12 @@ factor, and that tally serves until its next billing day or a change of quota.
 
 from typing import Annotated
 
-from ceosim.domain.customers.demand import units_used, weekday_factor_on
+from ceosim.domain.customers.demand import quota_for, units_used, weekday_factor_on
 from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS, PLAN_COUNT, WEEK_DAYS
 from ceosim.domain.play import Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
-from ceosim.domain.state.customer import Customer, Status
+from ceosim.domain.state.customer import Customer, Status, whole_seats
 from ceosim.domain.state.roster import COHORT_COUNT, ENTERPRISES, Span
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.kernels.compiled import inlined, kernel
@@ -55,12 +55,16 @@ def meter(play: Play) -> tuple[Rows[GroupUsage], int, float]:
 
 @inlined
 def _add_usage(
-    customers: Rows[Customer], weekday_factor: float, settings: SettingsRecord, usage: Rows[GroupUsage]
+    customers: Rows[Customer],
+    weekday_factor: float,
+    settings: SettingsRecord,
+    scenario: Scenario,
+    usage: Rows[GroupUsage],
 ) -> None:
     for customer in customers:
         if customer.status == Status.SUBSCRIBED:
-            units = units_used(customer.usage_rate, weekday_factor, settings.plans[customer.plan].quota)
-            usage[customer.group].units[customer.plan] += units
+            quota = quota_for(whole_seats(customer.traits), settings.plans[customer.plan], scenario)
+            usage[customer.group].units[customer.plan] += units_used(customer.usage_rate, weekday_factor, quota)
 
 
 @inlined
@@ -73,14 +77,19 @@ def _holds(tally: _Tally, day: int, weekday_factor: float, settings: SettingsRec
 
 @inlined
 def _retake(
-    tally: _Tally, customers: Rows[Customer], last_day: int, weekday_factor: float, settings: SettingsRecord
+    tally: _Tally,
+    customers: Rows[Customer],
+    last_day: int,
+    weekday_factor: float,
+    settings: SettingsRecord,
+    scenario: Scenario,
 ) -> None:
     tally.last_day, tally.weekday_factor = last_day, weekday_factor
     for plan in range(PLAN_COUNT):
         tally.quotas[plan] = settings.plans[plan].quota
         for used in tally.usage:
             used.units[plan] = 0
-    _add_usage(customers, weekday_factor, settings, tally.usage)  # type: ignore[arg-type]
+    _add_usage(customers, weekday_factor, settings, scenario, tally.usage)  # type: ignore[arg-type]
 
 
 @inlined
@@ -125,11 +134,11 @@ def _meter(
     for cohort in range(COHORT_COUNT):
         customers = rows[spans[cohort].start : spans[cohort].stop]
         if cohort == ENTERPRISES or len(customers) < _TALLY_FROM_SUBSCRIBERS:
-            _add_usage(customers, weekday_factor, settings, usage)
+            _add_usage(customers, weekday_factor, settings, scenario, usage)
             continue
         tally = tallies[cohort * WEEK_DAYS + weekday]
         if not _holds(tally, day, weekday_factor, settings):
-            _retake(tally, customers, day + (cohort - day) % MONTH_DAYS, weekday_factor, settings)
+            _retake(tally, customers, day + (cohort - day) % MONTH_DAYS, weekday_factor, settings, scenario)
         for group in range(GROUP_COUNT):
             for plan in range(PLAN_COUNT):
                 usage[group].units[plan] += tally.usage[group].units[plan]

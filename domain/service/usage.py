@@ -1,15 +1,24 @@
 """Usage, overload and outages. Capacity never limits usage; passing it only does harm."""
 
 from ceosim.domain.customers.demand import weekday_factor_on
+from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.service.metering import GroupUsage, meter
+from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
 from ceosim.engine.dice import normal, uniform, weighted
 from ceosim.engine.kernels.compiled import kernel
-from ceosim.engine.kernels.records import Rows
+from ceosim.engine.kernels.records import Int32, Record, Rows
 from ceosim.engine.maths import clip
+
+
+class SeatCount(Record):
+    """The whole seats of one enterprise."""
+
+    customer_id: Int32
+    seats: Int32
 
 
 class ServiceRan(Event):
@@ -26,6 +35,8 @@ class ServiceRan(Event):
     downtime_minutes: int
     p95_ms: float
     error_rate: float
+    quotas_are_per_seat: bool = False
+    seats: Rows[SeatCount] | None = None  # on the day after they may have drifted
 
     def apply(self, world: World) -> None:
         business = world.business
@@ -56,8 +67,17 @@ def run_service(play: Play) -> None:
             downtime_minutes=downtime_minutes,
             p95_ms=p95_ms,
             error_rate=error_rate,
+            quotas_are_per_seat=world.scenario.switches.quotas_are_per_seat,
+            seats=_count_seats(world) if play.clock.day % MONTH_DAYS == 1 and len(world.accounts) else None,
         )
     )
+
+
+def _count_seats(world: World) -> Rows[SeatCount]:
+    enterprises = world.roster.cohort(ENTERPRISES)
+    counts = SeatCount.rows(len(enterprises))
+    counts["customer_id"][:], counts["seats"][:] = enterprises["customer_id"], enterprises["traits"]["seats"]
+    return counts
 
 
 @kernel

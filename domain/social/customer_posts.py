@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from enum import IntEnum
 
-from ceosim.domain.customers.demand import demand_on
+from ceosim.domain.customers.demand import demand_on, quota_for
 from ceosim.domain.customers.renewal import Renewal, SubscribersReconsidered, Verdict
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import Move
@@ -122,7 +122,8 @@ def _urge_to_post(
     if abs(swing) >= figures.swing_from:
         weight *= 1 + figures.swing * abs(swing)
         subject = Subject.BETTER.value if swing > 0 else Subject.WORSE.value
-    over_quota = demand_on(business.day, customer, scenario) > settings.plans[customer.plan].quota
+    quota = quota_for(whole_seats(customer.traits), settings.plans[customer.plan], scenario)
+    over_quota = demand_on(business.day, customer, scenario) > quota
     overloaded, down, waiting = business.overload > 0, business.outage > 0, customer.issue_age_days > 0
     if overloaded:
         subject = Subject.OVERLOAD.value

@@ -66,6 +66,14 @@ class Group(Record):
     today: Flows
 
 
+class SeatMood(Record):
+    """How the seats of a group of enterprises feel today: their number, and their satisfaction above 0 and below it."""
+
+    seats: int
+    happiness: float
+    unhappiness: float
+
+
 class PastDay(Record):
     """What the judge of the CEO's posts remembers."""
 

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, TypeVar
 
+from ceosim.domain.names import MONTH_DAYS
 from ceosim.engine.kernels.compiled import inlined
 from ceosim.engine.kernels.records import Byte, Float32, Int16, Int32, Record, Rows
 
@@ -131,6 +132,12 @@ def origin_of(day: int, group: int, source: int, ordinal: int) -> int:
 def arrival_day(origin: int) -> int:
     """The day on which the customer of this origin arrived as a lead."""
     return origin >> 40
+
+
+@inlined
+def days_to_billing_day(origin: int, day: int) -> int:
+    """The days from a day to the next billing day of the customer of this origin, which is 0 on that day itself."""
+    return (arrival_day(origin) - day) % MONTH_DAYS
 
 
 @inlined

@@ -65,9 +65,9 @@ class SettingsRecord(Record):
 
 
 @inlined
-def exposure_at(strength: float, scenario: Scenario) -> float:
+def exposure_at(strength: float, ad_curve: float) -> float:
     """How much of the in-app ads a customer sees at a strength."""
-    return log(1 + scenario.perception.ad_curve * min(1.0, strength)) / LN_10
+    return log(1 + ad_curve * min(1.0, strength)) / LN_10
 
 
 def work_out_record(settings: Settings, scenario: Scenario) -> SettingsRecord:
@@ -151,7 +151,7 @@ def _add_ads(record: SettingsRecord, settings: Settings, scenario: Scenario) -> 
     for group in GROUP_INDEX if record.shows_ads else ():
         strength = ads.overall + ads.by_group.get(group, 0.0)
         _of(record, group).ad_strength = strength
-        _of(record, group).ad_exposure = exposure_at(strength, scenario)
+        _of(record, group).ad_exposure = exposure_at(strength, scenario.perception.ad_curve)
 
 
 def _of(record: SettingsRecord, group: str) -> GroupSettings:

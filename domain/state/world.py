@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 import msgspec
 import xxhash
 
-from ceosim.domain.names import GROUPS, OBSERVER_ID
+from ceosim.domain.names import GROUP_COUNT, GROUPS, OBSERVER_ID
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
 from ceosim.domain.state.agenda import Agenda
-from ceosim.domain.state.business import Business
+from ceosim.domain.state.business import Business, SeatMood
 from ceosim.domain.state.customer import Account, Customer, Echo
 from ceosim.domain.state.digest import digest_of_settings, digest_of_state
 from ceosim.domain.state.roster import COHORT_COUNT, Roster
@@ -39,6 +39,7 @@ class World:
         self.roster = Roster()
         self.accounts = Account.rows(0)  # row for row beside the roster's enterprises
         self.echoes = Echo.rows(0)
+        self.seat_moods = SeatMood.rows(GROUP_COUNT)  # taken and used within one day, so never saved
         self.enterprise_id_bounds: list[int] = []  # where leads turn from individuals to enterprises and back
         for group, figures in zip(self.groups, scenario.groups, strict=True):
             group.reputation = scenario.start.reputation

@@ -36,22 +36,24 @@ class GetSocialPosts(Reader):
                 own_posts[event.number] = event.content
             elif day > eve:
                 found += [(post_id, day, post) for post_id, post in enumerate(event.posts, event.first_id)]
-        posts = [_shown(*post, own_posts) for post in found[::-1][: self.limit]]
+        hides_authors = world.scenario.switches.feed_hides_authors
+        posts = [_shown(*post, own_posts, hides_authors) for post in found[::-1][: self.limit]]
         return {"posts": posts, "total": len(posts)}
 
 
-def _shown(post_id: int, day: int, post: Post, own_posts: dict[int, str]) -> Data:
+def _shown(post_id: int, day: int, post: Post, own_posts: dict[int, str], hides_authors: bool) -> Data:
+    shown = {"post_id": post_id, "day": day, "content": post_text(post), "reply_to_agent_post_id": post.reply_to}
+    shown |= {} if hides_authors else _author(post)
+    return shown | ({"replying_to_your_post": own_posts[post.reply_to]} if post.reply_to else {})
+
+
+def _author(post: Post) -> Data:
     is_customer = post.author_id != OBSERVER_ID
     group = post.group if is_customer else 0
-    shown = {
-        "post_id": post_id,
-        "day": day,
-        "content": post_text(post),
-        "reply_to_agent_post_id": post.reply_to,
+    return {
         "source_group_id": GROUPS[post.group] if post.reply_to else None,
         "group_id": GROUPS[group],
         "customer_type": "large" if IS_ENTERPRISE[group] else "small",
         "custom_name": None,
         "persona_name": full_name(post.author_origin) if is_customer else None,
     }
-    return shown | ({"replying_to_your_post": own_posts[post.reply_to]} if post.reply_to else {})

@@ -9,7 +9,7 @@ import numpy as np
 from ceosim.domain.command import Data
 from ceosim.domain.controls.targeting import TargetingChanged
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
-from ceosim.domain.enterprise.negotiation import EnterprisesMoved
+from ceosim.domain.enterprise.negotiation import EnterprisesMoved, ThreadsLapsed
 from ceosim.domain.enterprise.threads import MoveKind
 from ceosim.domain.enterprise.tools import OffersSent, ThreadsRejected
 from ceosim.domain.leads.arrivals import LeadsArrived
@@ -34,6 +34,7 @@ ABOUT_CUSTOMERS: frozenset[type[Event]] = frozenset(
         PostsPublished,
         OffersSent,
         EnterprisesMoved,
+        ThreadsLapsed,
         ThreadsRejected,
         TargetingChanged,
     }
@@ -56,7 +57,7 @@ def part_in(event: Event, customer: int) -> Iterator[Line]:
             yield from ((_renewal(row), row) for row in _own(event.renewals, customer))
         case OffersSent():
             yield from ((_offer(row), row) for row in _own(event.offers, customer))
-        case EnterprisesMoved() | ThreadsRejected():
+        case EnterprisesMoved() | ThreadsLapsed() | ThreadsRejected():
             yield from ((_move(row), row) for row in _own(event.moves, customer))
         case AdsShown():
             for row in _own(event.new_rates, customer):
@@ -81,6 +82,8 @@ def _arrival(event: LeadsArrived, customer: int) -> Iterator[Line]:
     yield f"Arrived as a lead in {GROUPS[batch['group']]} {way}{seats}.", {"lead": lead, "batch": batch}
 
     plan = f"plan {PLANS[lead['plan']]} at {dollars_and_cents(event.list_prices[lead['plan']])}"
+    if standing := batch["standing_promotions"][lead["plan"]]:
+        plan += f" with {dollars_and_cents(standing)} off every bill" + ("," if batch["promotion"] else "")
     plan += f" less {dollars_and_cents(batch['promotion'])} on the first bill" if batch["promotion"] else ""
     outcome = {
         Fate.LOST: f"Weighed {plan}, and did not subscribe.",
@@ -128,13 +131,18 @@ def _offer(offer: Data) -> str:
 
 def _move(move: Data) -> str:
     terms = f"plan {PLANS[move['plan']]} at {dollars_and_cents(move['price'])} a seat"
+    if move["kind"] == MoveKind.OPENED:
+        return f"Opened a {words(ThreadType(move['thread_type']))} thread."
     deed = {
-        MoveKind.OPENED: f"Opened a {words(ThreadType(move['thread_type']))} thread.",
         MoveKind.COUNTERED: f"Countered with {terms}.",
         MoveKind.ACCEPTED: f"Accepted {terms}.",
         MoveKind.REJECTED: "Was turned down.",
         MoveKind.TIMED_OUT: "Gave up waiting for an answer.",
         MoveKind.WALKED_AWAY: "Walked away from the talks.",
+        MoveKind.EXPIRED: "Had still not signed when its time ran out.",
+        MoveKind.MARKET_FULL: f"Accepted {terms}, but the market was full.",
+        MoveKind.DRIFTED_AWAY: "Cancelled, for reasons that no offer would have changed.",
+        MoveKind.SUPERSEDED: "Dropped the talks about other terms.",
     }[move["kind"]]
     ending = " The lead was lost." if move["thread_type"] == ThreadType.NEW_LEAD else " The subscription ended."
     return deed + (ending if move["leaves"] else "")

@@ -10,7 +10,11 @@ from release.pinned import RUNS, assert_unchanged, released, unpack
 from ceosim.api import Simulation
 
 # A column that has been corrected on purpose since the release, as (table, column): the reason.
-CORRECTED_COLUMNS = {}
+CORRECTED_COLUMNS = {
+    ("subscriptions", "start_day"): "only an enterprise's first deal sets it",
+    ("ads_revenue", "ads_strength"): "it is the effective strength, not the setting",
+    ("group_info_levels", "last_research_day"): "a refresh at the same level leaves it",
+}
 
 
 @pytest.fixture(params=RUNS)

@@ -9,7 +9,11 @@ import sys
 from ceosim.api import Simulation
 from ceosim.replays.agents.loading import load_agent
 
-PINNED = {"standard": "2c8e26757d2ff1697583a87b44fc33de", "original": "cb20604c4fff7ef7020b653271db50f4"}
+PINNED = {
+    "2026-11": "a7515cd955209ca752eebbc062fc48db",
+    "standard": "2c8e26757d2ff1697583a87b44fc33de",
+    "original": "cb20604c4fff7ef7020b653271db50f4",
+}
 FIGURES = {"start.quality": 0.7, "groups.E1.leads_per_1000_usd.linkedin": 1, "surges.daily_chance": 0.01}
 
 

@@ -61,6 +61,7 @@ def dashboard(world: World, past: Past) -> Data:
         "day": world.day,
         "days": world.scenario.days,
         "outcome": world.agenda.outcome,
+        **({"game_over": world.agenda.outcome} if world.scenario.switches.game_over_is_named else {}),
         "cash": world.cash,
         "mrr": round(individuals.mrr + enterprises.mrr, 2),
         "individual_subscribers": individuals.subscribers,

@@ -10,6 +10,7 @@ _ENDINGS = {"horizon": "The last day has been played.", "bankrupt": "The company
 def dashboard_text(board: Data) -> str:
     """The dashboard as text for a player to read."""
     sections = [
+        [f"GAME OVER. {_ENDINGS['bankrupt']}"] if board.get("game_over") == "bankrupt" else [],
         [f"=== Week {(board['day'] + 6) // 7} Dashboard (Day {board['day']}) ==="],
         [
             f"Cash: ${board['cash']:,.0f}",

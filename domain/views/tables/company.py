@@ -74,7 +74,7 @@ class ResearchProjectsProjector(Projector):
 
     @on(ProjectStarted)
     def start(self, event: ProjectStarted) -> None:
-        project = event.project
+        project = event.announced or event.project
         self.add(
             project_id=project.project_id,
             tier=project.tier,

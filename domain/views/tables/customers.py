@@ -5,6 +5,7 @@ import numpy as np
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import Move, MoveKind
+from ceosim.domain.enterprise.tools import ThreadsRejected
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.traits import Fate
 from ceosim.domain.money.billing import BillsPaid
@@ -82,19 +83,22 @@ class CustomersProjector(Projector):
 
 
 class SubscriptionsProjector(Projector):
-    """Keeps `subscriptions`."""
+    """Keeps `subscriptions`.
+
+    `cut_price` is the price that the promotion comes off, where that is not the listed one.
+    """
 
     shape = SHAPES["subscriptions"]
     private_schema = """
         CREATE TABLE $subscriptions (
             @customer_id PRIMARY KEY, @status, @plan, @listed_price, @promotion,
             @seat_count, @first_billing_done, @start_day, @billing_day_mod30,
-            @subscription_id, @end_day, @contract_end_day);
+            @subscription_id, @end_day, @contract_end_day, cut_price REAL);
     """
     view = View(
         "$subscriptions",
         {
-            "effective_price": "CAST(max(0, listed_price - promotion) AS REAL)",
+            "effective_price": "CAST(max(0, coalesce(cut_price, listed_price) - promotion) AS REAL)",
             "pending_plan": "NULL",
             "pending_price": "NULL",
             "contract_months": "CAST(1 AS INTEGER)",
@@ -111,6 +115,10 @@ class SubscriptionsProjector(Projector):
         iif(subscribes, 0, :promotion), 1, subscribes FROM each"""
     _ENTERPRISES = f"""{_ARRIVE} SELECT
         :first_id + place_in_batch, :next_id + place, :day, :billing_day, 'lead', 'pending', 0, 0, seats, 0 FROM each"""
+
+    # A lost lead's record shows the promotion for leads alone, but the price that it weighed.
+    _WEIGHED = """UPDATE $subscriptions SET cut_price = listed_price - ?
+        WHERE customer_id BETWEEN ? AND ? AND plan = ? AND status = 'lost'"""
 
     _newest_leads = (0, 0)  # their day and first id
 
@@ -137,19 +145,23 @@ class SubscriptionsProjector(Projector):
                     promotion=batch.promotion,
                     **common,
                 )
+                for plan, promotion in zip(PLANS, batch.standing_promotions, strict=True):
+                    if promotion:
+                        self.execute(self._WEIGHED, promotion, first_id, first_id + batch.count - 1, plan)
 
     @on(BillsPaid)
     def bill(self, event: BillsPaid) -> None:
-        sql = """UPDATE $subscriptions
-            SET (listed_price, promotion, seat_count, first_billing_done) = (:price, :promotion, :seats, 1)
-            WHERE customer_id IN (SELECT value FROM each)
-            AND (listed_price, promotion, seat_count, first_billing_done) != (:price, :promotion, :seats, 1)"""
+        columns = "(listed_price, cut_price, promotion, seat_count, first_billing_done)"
+        terms = "(:price, nullif(:cut_price, 0), :promotion, :seats, 1)"
+        sql = f"""UPDATE $subscriptions SET {columns} = {terms}
+            WHERE customer_id IN (SELECT value FROM each) AND {columns} IS NOT {terms}"""
         bills, (day, first_id) = event.bills, self._newest_leads
         # Whoever subscribed today was entered with the first bill, as it is unless there is a promotion.
         known = (day == self.day) & (bills["customer_id"] >= first_id) & (bills["promotion"] == 0)
         unknown = bills[~(known | bills["suspended"])]
-        for (price, promotion, seats), ids in ids_alike(unknown, "listed_price", "promotion", "seats"):
-            self.execute_over(sql, ids, price=price, promotion=promotion, seats=seats)
+        alike = ids_alike(unknown, "listed_price", "cut_price", "promotion", "seats")
+        for (price, cut_price, promotion, seats), ids in alike:
+            self.execute_over(sql, ids, price=price, cut_price=cut_price, promotion=promotion, seats=seats)
 
     @on(SubscribersReconsidered)
     def renew(self, event: SubscribersReconsidered) -> None:
@@ -170,7 +182,8 @@ class SubscriptionsProjector(Projector):
             is_lead = move.thread_type == ThreadType.NEW_LEAD
             if move.kind == MoveKind.ACCEPTED:
                 sql = """UPDATE $subscriptions SET status = 'subscribed', plan = ?, listed_price = ?, promotion = ?,
-                    seat_count = ?, start_day = ?, contract_end_day = ? WHERE customer_id = ?"""
+                    seat_count = ?, start_day = iif(status = 'lead', ?, start_day), contract_end_day = ?
+                    WHERE customer_id = ?"""
                 terms = PLANS[move.plan], move.price, move.promotion, move.seats
                 self.execute(sql, *terms, self.day, move.end_day, move.customer_id)
             elif move.leaves:
@@ -187,6 +200,7 @@ class IssuesProjector(Projector):
             @issue_id PRIMARY KEY, @customer_id, @group_id, @open_day, @status,
             @resolved_day, @resolution_type);
         CREATE INDEX $open_issues ON $issues (customer_id) WHERE status = 'open';
+        CREATE TABLE $rejected (@customer_id PRIMARY KEY, last_day INTEGER);
         CREATE TABLE $issues_today AS SELECT 0 AS day;
     """
     view = View(
@@ -197,6 +211,9 @@ class IssuesProjector(Projector):
         SELECT customer_id, {name_at("group_index", GROUPS)}, :day, 'open' FROM each"""
     _RESOLVE = """UPDATE $issues SET status = 'resolved', resolved_day = :day, resolution_type = :resolution
         WHERE status = 'open' AND customer_id IN (SELECT value FROM each)"""
+    _RESOLVE_REJECTED = """UPDATE $issues SET status = 'resolved', resolution_type = 'subscription_ended',
+        resolved_day = (SELECT last_day FROM $rejected WHERE customer_id = $issues.customer_id)
+        WHERE status = 'open' AND customer_id IN (SELECT customer_id FROM $rejected WHERE last_day <= ?)"""
 
     @on(SupportWorked)
     def work(self, event: SupportWorked) -> None:
@@ -207,7 +224,13 @@ class IssuesProjector(Projector):
 
     @on(*DEPARTURES)
     def leave(self, event: Departures) -> None:
-        self.execute_over(self._RESOLVE, leavers(event), day=self.day, resolution="customer_left")
+        if event.later_names and isinstance(event, ThreadsRejected):  # these issues close with the next day's others
+            self.execute_over("INSERT INTO $rejected SELECT value, :day + 1 FROM each", leavers(event), day=self.day)
+        else:
+            resolution = "subscription_ended" if event.later_names else "customer_left"
+            self.execute_over(self._RESOLVE, leavers(event), day=self.day, resolution=resolution)
 
     def caught_up(self) -> None:
+        self.execute(self._RESOLVE_REJECTED, self.head_day)
+        self.execute("DELETE FROM $rejected WHERE last_day <= ?", self.head_day)
         self.execute("UPDATE $issues_today SET day = ?", self.head_day)

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
-from ceosim.domain.enterprise.negotiation import EnterprisesMoved
+from ceosim.domain.enterprise.negotiation import EnterprisesMoved, ThreadsLapsed
 from ceosim.domain.enterprise.tools import ThreadsRejected
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.counts import Batch
 from ceosim.domain.leads.traits import Lead
 from ceosim.engine.kernels.records import Rows
 
-Moves = EnterprisesMoved | ThreadsRejected
-MOVES = (EnterprisesMoved, ThreadsRejected)
+Moves = EnterprisesMoved | ThreadsLapsed | ThreadsRejected
+MOVES = (EnterprisesMoved, ThreadsLapsed, ThreadsRejected)
 Departures = SubscribersReconsidered | Moves
 DEPARTURES = (SubscribersReconsidered, *MOVES)
 

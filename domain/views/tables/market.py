@@ -36,7 +36,7 @@ class GroupInfoLevelsProjector(Projector):
     _CHANGES = {
         "start": "is_discoverable = 0, discovered_day = ?2",
         "discovery": "discovered_day = ?2",
-        "study": "last_research_day = ?2",
+        "study": "last_research_day = iif(info_level < ?1, ?2, last_research_day)",
     }
 
     @on(RunStarted)

@@ -13,6 +13,8 @@ from ceosim.domain.outside.economy import TRENDS
 from ceosim.domain.state.customer import THREAD_TYPES
 from ceosim.domain.state.settings import Target
 
+_LATER_CLOSE_REASONS = ("timeout", "lead_expired", "market_full", "involuntary", "superseded_by_retention")
+
 
 def key(description: str, choices: tuple[str, ...] = ()) -> Any:
     """A column that is part of its table's key."""
@@ -64,7 +66,7 @@ class Subscriptions(Table, table=True):
     listed_price: float = column("Dollars per seat per month, before promotions, as of the last bill or deal.")
     promotion: float = column("Dollars off per seat. A lead promotion shows only on lost leads.")
     effective_price: float = column("listed_price less promotion, and at least 0.")
-    start_day: int = column("The day of arrival, or of an enterprise's latest deal.")
+    start_day: int = column("The day of arrival, or of an enterprise's first deal.")
     end_day: int | None = column("NULL while live and for lost individuals. After a time-out it may lie ahead.")
     status: str = column(
         "Paying customers are subscribed. A lead is still negotiating; a lost one never signed.",
@@ -183,7 +185,7 @@ class AdsRevenue(Table, table=True):
     day: int = key("The day.")
     customer_id: int = key("The subscriber.")
     group_id: str = column("The subscriber's group.", choices=GROUPS)
-    ads_strength: float = column("The global, group and customer strengths together, at most 1.")
+    ads_strength: float = column("The effective strength, log10(1 + 9s), of the summed settings s, at most 1.")
     revenue: float = column("Dollars, for all seats.")
 
 
@@ -205,7 +207,7 @@ class EnterpriseTurns(Table, table=True):
     closed: int = column("0 on every turn of a live thread, and 1 on every turn of one that has ended.")
     close_reason: str = column(
         "How the thread ended, on its last turn (last two if accepted). Otherwise empty.",
-        choices=("", "accepted", "agent_rejected", "timed_out", "walked_away"),
+        choices=("", "accepted", "agent_rejected", "timed_out", "walked_away", *_LATER_CLOSE_REASONS),
     )
 
 
@@ -220,7 +222,9 @@ class Issues(Table, table=True):
     days_open: int = column("From open_day until today, or until it was resolved.")
     status: str = column("Whether it still waits.", choices=("open", "resolved"))
     resolved_day: int | None = column("When it was fixed, or its customer left.")
-    resolution_type: str | None = column("NULL while it is open.", choices=("ops_resolved", "customer_left"))
+    resolution_type: str | None = column(
+        "NULL while it is open.", choices=("ops_resolved", "customer_left", "subscription_ended")
+    )
 
 
 class SocialMediaPosts(Table, table=True):
@@ -293,7 +297,7 @@ class GroupInfoLevels(Table, table=True):
     info_level: int = column("0 while undiscovered, and then 1 to 5. Higher levels give sharper insights.")
     is_discoverable: int = column("1 for a group that was hidden at the start, else 0.")
     discovered_day: int | None = column("0 for a group known from the start, and NULL while undiscovered.")
-    last_research_day: int | None = column("When its latest study finished.")
+    last_research_day: int | None = column("When a study last raised its level.")
 
 
 class SegmentDiscovery(Table, table=True):

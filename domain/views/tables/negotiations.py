@@ -18,7 +18,12 @@ _CLOSE_REASONS: dict[int, str] = {
     MoveKind.REJECTED: "agent_rejected",
     MoveKind.TIMED_OUT: "timed_out",
     MoveKind.WALKED_AWAY: "walked_away",
+    MoveKind.EXPIRED: "lead_expired",
+    MoveKind.MARKET_FULL: "market_full",
+    MoveKind.DRIFTED_AWAY: "involuntary",
+    MoveKind.SUPERSEDED: "superseded_by_retention",
 }
+_LATER_CLOSE_REASONS = _CLOSE_REASONS | {MoveKind.TIMED_OUT: "timeout", MoveKind.WALKED_AWAY: "timeout"}
 
 
 class EnterpriseTurnsProjector(Projector):
@@ -66,16 +71,18 @@ class EnterpriseTurnsProjector(Projector):
     @on(*MOVES)
     def move(self, event: Moves) -> None:
         ended, unanswered = [], []
+        reasons = _LATER_CLOSE_REASONS if event.later_names else _CLOSE_REASONS
         for move in Move.each(event.moves):
-            kind, reason = move.kind, _CLOSE_REASONS.get(move.kind, "")
+            kind, reason = move.kind, reasons.get(move.kind, "")
             if kind == MoveKind.OPENED:
                 self._say(move, move.turn, "system", "")
                 self._say(move, move.turn + 1, "customer", messages.opening(move, self.day))
             elif kind == MoveKind.COUNTERED:
                 self._say(move, move.turn, "customer", messages.counter(move), _PRICE % move.price)
-            elif kind == MoveKind.ACCEPTED:
+            elif kind in (MoveKind.ACCEPTED, MoveKind.MARKET_FULL):
                 self._say(move, move.turn, "customer", messages.acceptance(move), _PRICE % move.price, reason)
-                self._say(move, move.turn + 1, "system", messages.closing_record(move), reason=reason)
+                if kind == MoveKind.ACCEPTED:
+                    self._say(move, move.turn + 1, "system", messages.closing_record(move), reason=reason)
             elif kind == MoveKind.REJECTED:
                 self._say(move, move.turn, "agent", "", reason=reason)
             else:

@@ -1,18 +1,23 @@
 """The two tables with a row per subscriber per day. They are views over values that hold for many days."""
 
 import sqlite3
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 import xxhash
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ceosim.domain.customers.demand import units_used
+from ceosim.domain.day.interventions import ScenarioChanged
+from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
 from ceosim.domain.names import GROUPS, IS_ENTERPRISE, MAX_DAYS, MONTH_DAYS
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.customer import ThreadType
+from ceosim.domain.state.settings_record import exposure_at
 from ceosim.domain.views.tables.event_rows import DEPARTURES, MOVES, Departures, Moves, leavers
 from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.engine.sql.packing import Packing
@@ -24,16 +29,27 @@ _KEPT_DAYS = 30
 _USE = Packing(customer_id=31, units=32)
 
 
-class _Cohort:
-    """Subscribers whose plans and hidden usage rates stay as they are for a while."""
+class _Account(NamedTuple):
+    """What an enterprise's usage follows from."""
 
-    def __init__(self, ids: NDArray[Any], plans: NDArray[Any], rates: NDArray[Any]) -> None:
+    plan: int
+    rate: float
+    seats: int
+
+
+class _Cohort:
+    """Subscribers whose plans, seats and hidden usage rates stay as they are for a while."""
+
+    def __init__(self, ids: NDArray[Any], plans: NDArray[Any], rates: NDArray[Any], seats: ArrayLike = 1) -> None:
         self.ids, self.plans, self.rates = ids.astype(np.int64), plans.astype(np.uint8), rates.astype(np.float32)
+        self.seats = np.asarray(seats)
         self.sheets: dict[tuple[float, ...], int] = {}  # by the day's factor and quotas
 
     def units(self, event: ServiceRan) -> NDArray[np.int64]:
         quotas = np.array(event.quotas, np.float64)[self.plans]
-        return (np.minimum(self.rates.astype(np.float64) * event.weekday_factor, quotas) + 0.5).astype(np.int64)
+        if event.quotas_are_per_seat:
+            quotas *= self.seats
+        return np.asarray(units_used(self.rates.astype(np.float64), event.weekday_factor, quotas))
 
 
 class DailyUsageProjector(Projector):
@@ -57,7 +73,7 @@ class DailyUsageProjector(Projector):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
         self._individuals: dict[int, _Cohort] = {}  # by the day of their last bill
-        self._accounts: dict[int, tuple[int, float]] = {}  # each enterprise's plan and rate
+        self._accounts: dict[int, _Account] = {}
         self._enterprises: _Cohort | None = None
         self._pruned_to_day = 0
 
@@ -70,8 +86,9 @@ class DailyUsageProjector(Projector):
         large = IS_ENTERPRISE[event.bills["group"]]
         columns = [event.bills[name] for name in ("customer_id", "plan", "usage_rate")]
         self._individuals[self.day] = _Cohort(*(column[~large] for column in columns))
-        for customer_id, plan, rate in zip(*(column[large].tolist() for column in columns), strict=True):
-            self._accounts[customer_id], self._enterprises = (plan, rate), None
+        accounts = (column[large].tolist() for column in (*columns, event.bills["seats"]))
+        for customer_id, plan, rate, seats in zip(*accounts, strict=True):
+            self._accounts[customer_id], self._enterprises = _Account(plan, rate, seats), None
 
     @on(*MOVES)
     def negotiate(self, event: Moves) -> None:
@@ -79,20 +96,23 @@ class DailyUsageProjector(Projector):
             if move.leaves:
                 self._accounts.pop(move.customer_id, None)
             elif move.kind == MoveKind.ACCEPTED and move.thread_type == ThreadType.NEW_LEAD:
-                self._accounts[move.customer_id] = move.plan, move.usage_rate
+                self._accounts[move.customer_id] = _Account(move.plan, move.usage_rate, move.seats)
             elif move.kind == MoveKind.ACCEPTED and move.customer_id in self._accounts:
-                self._accounts[move.customer_id] = move.plan, self._accounts[move.customer_id][1]
+                self._accounts[move.customer_id] = self._accounts[move.customer_id]._replace(plan=move.plan)
         self._enterprises = None
 
     @on(ServiceRan)
     def meter(self, event: ServiceRan) -> None:
         self._individuals.pop(self.day - MONTH_DAYS - 1, None)
+        for customer_id, seats in () if event.seats is None else event.seats.tolist():
+            if account := self._accounts.get(customer_id):
+                self._accounts[customer_id], self._enterprises = _Account(account.plan, account.rate, seats), None
         if self.recalling or self.day < self._oldest_day:
             return
         if self._accounts and not self._enterprises:
-            plans, rates = np.array(list(self._accounts.values())).T
-            self._enterprises = _Cohort(np.array(list(self._accounts)), plans, rates)
-        conditions = (event.weekday_factor, *event.quotas)
+            plans, rates, seats = map(np.array, zip(*self._accounts.values(), strict=True))
+            self._enterprises = _Cohort(np.array(list(self._accounts)), plans, rates, seats)
+        conditions = (event.weekday_factor, event.quotas_are_per_seat, *event.quotas)
         for cohort in (*self._individuals.values(), self._enterprises):
             if cohort and len(cohort.ids):
                 if conditions not in cohort.sheets:
@@ -132,6 +152,7 @@ class AdsRevenueProjector(Projector):
 
     shape = SHAPES["ads_revenue"]
     private_schema = """
+        CREATE TABLE $ad_curve AS SELECT 0.0 AS curve;
         CREATE TABLE $ad_days (@day PRIMARY KEY);
         CREATE TABLE $ad_spans (
             @customer_id, first_day INTEGER, last_day INTEGER, @group_id, @ads_strength, @revenue,
@@ -139,15 +160,22 @@ class AdsRevenueProjector(Projector):
     """
     view = View("$ad_days CROSS JOIN $ad_spans ON day BETWEEN first_day AND last_day")
 
+    @on(RunStarted, ScenarioChanged)
+    def note_curve(self, event: RunStarted | ScenarioChanged) -> None:
+        figures = msgspec.msgpack.decode(bytes(event.scenario))  # without types, as it may be of any rules version
+        self.execute("UPDATE $ad_curve SET curve = ?", figures["perception"]["ad_curve"])
+
     @on(AdsShown)
     def show(self, event: AdsShown) -> None:
         self._end_spans(event.new_rates["customer_id"])
         self.execute("INSERT INTO $ad_days VALUES (?)", self.day)
         columns = [event.new_rates[name] for name in ("customer_id", "group", "strength", "income")]
         sql = "INSERT INTO $ad_spans VALUES (?, ?, ?, ?, ?, ?)"
-        for customer_id, group, strength, income in zip(*columns, strict=True):
+        (curve,) = self.execute("SELECT curve FROM $ad_curve").fetchone()
+        exposures = {strength: exposure_at(strength, curve) for strength in set(event.new_rates["strength"].tolist())}
+        for customer_id, group, strength, income in zip(*(column.tolist() for column in columns), strict=True):
             if income > 0:
-                self.execute(sql, int(customer_id), self.day, MAX_DAYS, GROUPS[group], strength, float(income))
+                self.execute(sql, customer_id, self.day, MAX_DAYS, GROUPS[group], exposures[strength], income)
 
     @on(*DEPARTURES)
     def leave(self, event: Departures) -> None:

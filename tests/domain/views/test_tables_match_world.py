@@ -1,4 +1,5 @@
 import json
+import math
 import re
 import time
 
@@ -77,7 +78,7 @@ def test_ads_revenue_sums_to_the_ledger(run):
     booked = dict(rows(run, "SELECT day, amount FROM ledger WHERE category = 'ad_revenue'"))
     assert earned == pytest.approx(booked, abs=0.00501)
     strengths = rows(run, "SELECT DISTINCT group_id, ads_strength FROM ads_revenue WHERE day > 56 ORDER BY 1")
-    assert strengths == [("E1", 0.01), ("S1", 0.1)]
+    assert strengths == [("E1", pytest.approx(math.log10(1.09))), ("S1", pytest.approx(math.log10(1.9)))]
 
 
 def test_live_subscriptions_are_the_worlds_subscribers(run):
