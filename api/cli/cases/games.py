@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ceosim.api.cli.cases.options import AnswersFiles, CasesFile, print_notes
+from ceosim.api.cli.cases.options import AnswersFiles, CasesFile, print_remarks
 from ceosim.api.cli.options import RunFolder, Workers
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.validation import whole_number
@@ -61,7 +61,7 @@ def cut(
             (one.id, len(one.situation.split()), gains[one.id], len(one.checklist) - gains[one.id]) for one in cases
         ]
         print_table(("Case", "Words", "Actions asked for", "Warnings"), rows)
-    print_notes(f"{name} was not cut: {cause}." for name, cause in not_cut.items())
+    print_remarks(f"{name} was not cut: {cause}." for name, cause in not_cut.items())
     advice = " More --futures, a longer --horizon or another day may make more effects clear." if not_cut else ""
     print_text(f"Cut {len(cases)} of {len(cases) + len(not_cut)} cases{f' into {out}' if cases else ''}.{advice}")
     return 0 if cases else 1
@@ -78,12 +78,12 @@ def memos(
     """Answer each case with what its run's player wrote and did on that day."""
     require_writable(out)
     read = read_cases(cases)
-    answers, notes = memo_answers(read, author, cases)
+    answers, remarks = memo_answers(read, author, cases)
     write_records(out, answers)
     if json:
-        print_json({"answered": [answer.case for answer in answers], "notes": notes, "out": out})
+        print_json({"answered": [answer.case for answer in answers], "notes": remarks, "out": out})
     else:
-        print_notes(notes)
+        print_remarks(remarks)
         print_text(f"Answered {len(answers)} of {len(read)} cases, in {out}.")
 
 
@@ -107,7 +107,7 @@ def play(
     write_records(out, played.answers)
     if json:
         effects = [{"case": one.case, "author": one.author, "effect": one.effect} for one in played.answers]
-        print_json({"played": played.how_many, "effects": effects, "notes": played.notes, "out": out})
+        print_json({"played": played.how_many, "effects": effects, "notes": played.remarks, "out": out})
         return
     rows = [
         (one.case, one.author, f"{effect.mean:+,.0f}", f"{effect.low:+,.0f} to {effect.high:+,.0f}")
@@ -115,7 +115,7 @@ def play(
         if (effect := one.effect)
     ]
     print_table(("Case", "Author", "Effect on cash, $", "95% interval"), rows)
-    print_notes(played.notes)
+    print_remarks(played.remarks)
     print_text(f"Played {played.how_many} of {len(given)} answers, and wrote them all to {out}.")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_notes
+from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_remarks
 from ceosim.api.cli.output import JsonFlag, print_json, progress
 from ceosim.api.models.cases import Request, ask_all
 from ceosim.engine.errors import Refused
@@ -78,6 +78,7 @@ def judge(
     wanted = [case for case in read if case.id in grouped and case.id not in done]
     forms = {case.id: JudgeForm(case, grouped[case.id], model, names, blind, seed) for case in wanted}
     requests = [Request(case, form.prompt(), partial(store, form)) for case, form in forms.items()]
+    print_remarks(blind.remarks())
     failed = _ask(model, requests, base_url, connections)
     return _report(f"Rated ({MODEL_LABELLED})", len(requests), len(grouped), failed, out, json)
 
@@ -107,7 +108,7 @@ def _report(verb: str, asked: int, total: int, failed: dict[str, str], out: Path
         by_cause: dict[str, list[str]] = {}
         for case, cause in sorted(failed.items()):
             by_cause.setdefault(cause, []).append(case)
-        print_notes(f"{some_of(cases)}: {cause}" for cause, cases in by_cause.items())
+        print_remarks(f"{some_of(cases)}: {cause}" for cause, cases in by_cause.items())
         retry = " Run the same command to try the rest again." if failed else ""
         print(f"{verb}: {total - len(failed)} of {total} cases, {asked - len(failed)} of them new, in {out}.{retry}")
     return 1 if failed else 0

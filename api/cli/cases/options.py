@@ -18,6 +18,6 @@ Hide = Annotated[
 ]
 
 
-def print_notes(notes: Iterable[str]) -> None:
-    for text in notes:
+def print_remarks(remarks: Iterable[str]) -> None:
+    for text in remarks:
         print("Note:", "".join(letter if letter.isprintable() else "�" for letter in text), file=sys.stderr)

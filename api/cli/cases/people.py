@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_notes
+from ceosim.api.cli.cases.options import AnswersFiles, Attributes, CasesFile, Hide, print_remarks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.replays.evaluation.cases.answer import read_answers
 from ceosim.replays.evaluation.cases.blinding import Blind
@@ -38,22 +38,21 @@ def review(
     dealt = deal(read, given, names, attribute_names(attributes), blind, per_answer=per_answer, seed=seed)
     written = write_review(dealt, out)
     answered = {answer.case for answer in given}
-    remarks = {
-        "Hidden in the texts": sorted(blind.hidden),
+    left_out = {
         "Left out for lack of answers": [case.id for case in read if case.id not in answered],
         "Nothing was left to review for": [name for name in names if name not in written],
     }
-    notes = [f"{what}: {some_of(items)}." for what, items in remarks.items() if items]
+    remarks = blind.remarks() + [f"{what}: {some_of(items)}." for what, items in left_out.items() if items]
     header = ("reviewer", "cases", "answers", "page", "sheet")
     rows = [
         (name, len(form), sum(len(case.answers) for case in form), *written[name]) for name, form in dealt.forms.items()
     ]
     if json:
         forms = [dict(zip(header, row, strict=True)) for row in rows]
-        print_json({"key": out / KEY_FILE, "forms": forms, "notes": notes})
+        print_json({"key": out / KEY_FILE, "forms": forms, "notes": remarks})
     else:
         print_table([name.capitalize() for name in header], rows)
-        print_notes(notes)
+        print_remarks(remarks)
         print(f"Send each reviewer their page or their sheet. Keep {out / KEY_FILE} to yourself.")
 
 
@@ -71,7 +70,7 @@ def import_forms(
     write_ratings(out, read.ratings, read.attributes)
     reviewers = sorted({rating.reviewer for rating in read.ratings})
     if json:
-        print_json({"ratings": len(read.ratings), "reviewers": reviewers, "notes": read.notes, "out": out})
+        print_json({"ratings": len(read.ratings), "reviewers": reviewers, "notes": read.remarks, "out": out})
     else:
-        print_notes(read.notes)
+        print_remarks(read.remarks)
         print(f"Wrote {len(read.ratings)} ratings by {some_of(reviewers)} to {out}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ceosim.api.cli.cases.options import Attributes, RatingsFiles, print_notes
+from ceosim.api.cli.cases.options import Attributes, RatingsFiles, print_remarks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.replays.evaluation.cases import results as analysis
 from ceosim.replays.evaluation.cases.answer import read_answers
@@ -48,6 +48,6 @@ def results(
             print_table(table.header, table.rows, table.title)
             print()
         print(METHODS[topic], end="\n\n")
-    print_notes(found.notes)
+    print_remarks(found.remarks)
     if html:
         print(f"Wrote {html}.")

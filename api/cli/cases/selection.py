@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ceosim.api.cli.cases.options import CasesFile, RatingsFiles, print_notes
+from ceosim.api.cli.cases.options import CasesFile, RatingsFiles, print_remarks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.replays.evaluation.cases import gate as difficulty
 from ceosim.replays.evaluation.cases.case import Case, advice, read_cases, read_unchecked_cases, rejections
@@ -20,14 +20,14 @@ def check(cases: CasesFile, /, *, out: KeptFile = None, json: JsonFlag = False) 
     read = read_unchecked_cases(cases)
     rejected = {case.id: reasons for case in read if (reasons := rejections(case))}
     kept = [case for case in read if case.id not in rejected]
-    notes = [f"case {case.id!r}: {text}." for case in kept if (text := advice(case))]
+    remarks = [f"case {case.id!r}: {text}." for case in kept if (text := advice(case))]
     written = _write(out, kept)
     if json:
-        print_json({"kept": [case.id for case in kept], "rejected": rejected, "notes": notes, "out": written})
+        print_json({"kept": [case.id for case in kept], "rejected": rejected, "notes": remarks, "out": written})
     else:
         if rejected:
             print_table(("Rejected", "Why"), [(case, why) for case, reasons in rejected.items() for why in reasons])
-        print_notes(notes)
+        print_remarks(remarks)
         print(f"{len(kept)} of {len(read)} cases pass." + (f" Wrote {written}." if written else ""))
     return 1 if rejected else 0
 

@@ -56,7 +56,7 @@ def split_reply(reply: str) -> tuple[str, tuple[ToolCall, ...]]:
 
 
 def decisions(calls: Iterable[Call]) -> list[Call]:
-    """Checked, and without those that only read, take notes or let time pass."""
+    """Checked, and without those that only read, write to the journal or let time pass."""
     wanted = [call for call in calls if call.tool not in TOOLS or not _is_passive(call.tool)]
     for call in wanted:
         if call.tool in TOOLS and not _decides(call.tool):

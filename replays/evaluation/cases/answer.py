@@ -36,6 +36,9 @@ class Effect(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("an effect needs finite numbers with low <= mean <= high")
 
 
+NO_EFFECT = Effect(0.0, 0.0, 0.0)  # of an answer that makes no tool call
+
+
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
     """One author's answer to one case."""
 
@@ -75,6 +78,14 @@ def answers_by_case(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
     for answer in answers:
         grouped.setdefault(answer.case, []).append(answer)
     return grouped
+
+
+def answers_named(answers: Iterable[tuple[str, str]]) -> str:
+    """Answers, given by case and author, as a list in words. Every author is named, however many answers there are."""
+    cases: dict[str, list[str]] = {}
+    for case, author in sorted(answers):
+        cases.setdefault(author, []).append(case)
+    return "; ".join(f"{author} on {some_of(cases[author])}" for author in sorted(cases))
 
 
 def _answers_to(cases: Sequence[Case], answers: list[Answer]) -> list[Answer]:

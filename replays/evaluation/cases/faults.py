@@ -19,18 +19,22 @@ class Faults:
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
-        """Note a refusal raised in the block, and carry on."""
+        """Keep a refusal raised in the block, and carry on."""
         try:
             yield
         except Refused as refusal:
             self.add(place, str(refusal).rstrip("."))
 
+    def text(self) -> str:
+        """The faults as a sentence, or nothing if there are none."""
+        return some_of(self._found, "; ") + "." if self._found else ""
+
     def refuse_if_any(self) -> None:
         if self._found:
-            raise Refused(some_of(self._found, "; ") + ".")
+            raise Refused(self.text())
 
 
-def some_of(items: list[str], separator: str = ", ") -> str:
+def some_of(items: list[str], separator: str = ", ", most: int = _MOST_SHOWN) -> str:
     """The first few items, and how many more there are."""
-    rest = len(items) - _MOST_SHOWN
-    return separator.join(items[:_MOST_SHOWN] + ([f"and {rest} more"] if rest > 0 else []))
+    rest = len(items) - most
+    return separator.join(items[:most] + ([f"and {rest} more"] if rest > 0 else []))

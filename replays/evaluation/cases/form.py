@@ -18,7 +18,7 @@ LABELS = string.ascii_uppercase
 # No digit and no vowel: a spreadsheet cannot take a code for a number or a date, and it spells no name.
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 _CODE_LENGTH = 8
-_VERDICT_SPELLINGS = {"partial": "partly", "partially": "partly", "partly met": "partly", "not met": "unmet"}
+VERDICT_SPELLINGS = {"partial": "partly", "partially": "partly", "partly met": "partly", "not met": "unmet"}
 
 
 class ShownAnswer(msgspec.Struct, frozen=True):
@@ -46,6 +46,7 @@ class Assignment(msgspec.Struct, frozen=True):
     domain: str
     criteria: int
     authors: dict[str, str]  # by the answer's code
+    number: int | None = None  # of the case on the reviewer's form, if the key says
 
     def questions(self, attributes: Sequence[str]) -> list[str]:
         return [*attributes, *map(criterion_question, range(self.criteria)), "rank"]
@@ -56,7 +57,7 @@ class Assignment(msgspec.Struct, frozen=True):
             return whole_number(question, text, range(1, len(self.authors) + 1))
         if not question.startswith("criterion"):
             return whole_number(question, text, SCALE)
-        verdict = _VERDICT_SPELLINGS.get(text.casefold(), text.casefold())
+        verdict = VERDICT_SPELLINGS.get(text.casefold(), text.casefold())
         if verdict not in VERDICTS:
             raise Refused(f"{question} is " + (f"{text[:40]!r}, not met, partly or unmet" if text else "missing"))
         return verdict

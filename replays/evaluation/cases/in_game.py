@@ -9,15 +9,15 @@ from msgspec.structs import replace
 
 from ceosim.domain.catalog import TOOLS, read_events
 from ceosim.domain.command import Action
-from ceosim.domain.notes.journal import MemoRecorded
+from ceosim.domain.remarks.journal import MemoRecorded
 from ceosim.domain.simulator import Simulator, require_in_play
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.cases.actions import decisions
-from ceosim.replays.evaluation.cases.answer import MOST_CHARACTERS, Answer, Effect, ToolCall
+from ceosim.replays.evaluation.cases.answer import MOST_CHARACTERS, NO_EFFECT, Answer, Effect, ToolCall, answers_named
 from ceosim.replays.evaluation.cases.case import HORIZON_DAYS, Case, Origin
-from ceosim.replays.evaluation.cases.faults import Faults
+from ceosim.replays.evaluation.cases.faults import Faults, some_of
 from ceosim.replays.input.calls import Call
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.alternatives import effects_of_alternatives
@@ -31,7 +31,7 @@ class Played(NamedTuple):
 
     answers: list[Answer]
     how_many: int
-    notes: list[str]
+    remarks: list[str]
 
 
 def own_answer(case: Case, author: str) -> Answer | None:
@@ -61,9 +61,12 @@ def play_answers(
     workers: int | None = None,
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> Played:
-    """Every answer, with a new effect on those that have tool calls and whose case has an origin."""
+    """Every answer, with an effect on those whose case has an origin. Without tool calls, it is zero unless given."""
+    in_a_game = {case.id for case in cases if case.origin}
+    if not any(answer.case in in_a_game for answer in answers):
+        raise Refused("there is nothing to play: that takes an answer to a case with an origin.")
     by_origin = _playable(cases, answers)
-    played, notes, count = list(answers), [], sum(map(len, by_origin.values()))
+    played, remarks, count = list(answers), [], sum(map(len, by_origin.values()))
     done = 0
 
     def report(share: float) -> None:
@@ -72,7 +75,9 @@ def play_answers(
     for origin, calls in by_origin.items():
         with _opened(answers[next(iter(calls))].case, origin) as (_, start):
             for index in calls:
-                notes += [f"{_name(answers[index])}: {cause}" for cause in _refusals(start.world.copy(), calls[index])]
+                remarks += [
+                    f"{_name(answers[index])}: {cause}" for cause in _refusals(start.world.copy(), calls[index])
+                ]
             distinct = {str(some): some for some in calls.values()}
             effects = effects_of_alternatives(
                 start,
@@ -88,7 +93,13 @@ def play_answers(
             assert effect.low is not None and effect.high is not None
             played[index] = replace(answers[index], effect=Effect(effect.mean, effect.low, effect.high))
         done += len(calls)
-    return Played(played, count, notes)
+    idle = [one for one in answers if one.case in in_a_game and not one.tool_calls and one.effect in (None, NO_EFFECT)]
+    if names := {(one.case, one.author) for one in idle}:
+        played = [replace(one, effect=NO_EFFECT) if (one.case, one.author) in names else one for one in played]
+        remarks.append(f"An effect of $0, as they make no tool call: {answers_named(names)}.")
+    if elsewhere := sorted({answer.case for answer in answers} - in_a_game):
+        remarks.append(f"Not played, as these cases have no origin: {some_of(elsewhere)}.")
+    return Played(played, count + len(idle), remarks)
 
 
 def _playable(cases: Sequence[Case], answers: Sequence[Answer]) -> dict[Origin, dict[int, list[Call]]]:
@@ -101,8 +112,6 @@ def _playable(cases: Sequence[Case], answers: Sequence[Answer]) -> dict[Origin, 
                 calls = decisions(Call(call.tool, call.args) for call in answer.tool_calls)
                 found.setdefault(origin, {})[index] = calls
     faults.refuse_if_any()
-    if not found:
-        raise Refused("there is nothing to play: that takes an answer with tool calls, to a case with an origin.")
     for origin, indexes in found.items():
         with _opened(answers[next(iter(indexes))].case, origin):
             pass

@@ -34,11 +34,11 @@ _COUNTS = range(101)
 
 @dataclass
 class Ratings:
-    """`notes` holds what is odd about the ratings but does not stop them from being used."""
+    """`remarks` holds what is odd about the ratings but does not stop them from being used."""
 
     attributes: tuple[str, ...] = ()
     ratings: list[Rating] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
 
 def read_ratings(paths: Iterable[Path], attributes: Sequence[str] = ()) -> Ratings:
@@ -57,7 +57,7 @@ def read_ratings(paths: Iterable[Path], attributes: Sequence[str] = ()) -> Ratin
             )
         read.attributes = read.attributes or found
         if unused := [column for column in sheet.cells if column not in (*COLUMNS, *found)]:
-            read.notes.append(f"{path}: columns not used: {some_of(unused)}.")
+            read.remarks.append(f"{path}: columns not used: {some_of(unused)}.")
         for index, number in enumerate(sheet.row_numbers):
             row = {column: cells[index] for column, cells in sheet.cells.items()}
             row |= {name: spellings.setdefault((name, row[name].casefold()), row[name]) for name in _NAMES}
@@ -67,7 +67,7 @@ def read_ratings(paths: Iterable[Path], attributes: Sequence[str] = ()) -> Ratin
     faults.refuse_if_any()
     domains = {rating.case: rating.case_domain for _, rating in placed if rating.case_domain}
     read.ratings = [msgspec.structs.replace(rating, case_domain=domains.get(rating.case)) for _, rating in placed]
-    read.notes += _oddities(placed)
+    read.remarks += _oddities(placed)
     return read
 
 

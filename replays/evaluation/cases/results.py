@@ -5,8 +5,16 @@ from collections.abc import Sequence
 import msgspec
 
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.evaluation.cases.answer import Answer
+from ceosim.replays.evaluation.cases.answer import Answer, answers_named
 from ceosim.replays.evaluation.cases.case import Case
+from ceosim.replays.evaluation.cases.effects import (
+    AnswerEffect,
+    AuthorEffect,
+    Effects,
+    effects_by_answer,
+    effects_by_author,
+    known_effects,
+)
 from ceosim.replays.evaluation.cases.faults import some_of
 from ceosim.replays.evaluation.cases.overlap import MissingExtra, overlap
 from ceosim.replays.evaluation.cases.panel import PEOPLE, ByAnswer, Panel, answer_means, measures, panel
@@ -35,8 +43,10 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
     judges_against_people: list[JudgeFit]
     overlap: dict[str, dict[str, Estimate]]  # by author and metric
     overlap_against_ratings: list[OverlapFit]
+    effects_by_author: list[AuthorEffect]
+    effects_by_answer: list[AnswerEffect]
     ratings_against_cash: list[CashFit]
-    notes: list[str]
+    remarks: list[str] = msgspec.field(name="notes")
 
     @property
     def panels(self) -> list[Panel]:
@@ -52,18 +62,21 @@ def results(
     reference: str | None = None,
 ) -> Results:
     """`reference` names an author whose answers stand in for the cases' own reference answers."""
-    notes = list(read.notes)
-    ratings = _joined(read.ratings, cases, answers, notes)
+    remarks = list(read.remarks)
+    ratings = _joined(read.ratings, cases, answers, remarks)
     groups: dict[str, list[Rating]] = {}
     for rating in sorted(ratings, key=lambda one: (one.model_labelled, one.reviewer, one.case, one.author)):
         name = f"{rating.reviewer} ({MODEL_LABELLED})" if rating.model_labelled else PEOPLE
         groups.setdefault(name, []).append(rating)
     panels = {name: panel(name, group, read.attributes, pooled) for name, group in groups.items()}
     scores = {name: _scores(group, read.attributes) for name, group in groups.items()}
-    overlaps = _overlaps(cases, answers, reference, notes)
+    overlaps = _overlaps(cases, answers, reference, remarks)
+    effects, on_effects = known_effects(cases, answers)
+    remarks += on_effects + _unrated_by_some(groups, effects)
+    by_answer = effects_by_answer(effects, groups, pooled)
     people = panels.pop(PEOPLE, None)
     if people is None:
-        notes.append(f"Every rating here is {MODEL_LABELLED}, so there is no Solve Rate by people.")
+        remarks.append(f"Every rating here is {MODEL_LABELLED}, so there is no Solve Rate by people.")
     return Results(
         solve_rate={one.author: one.solve_rate(pooled).value for one in people.authors} if people else {},
         pooled=pooled,
@@ -80,12 +93,16 @@ def results(
             for metric, values in overlaps.items()
             for measure in ("rubric", "checklist")
         ],
-        ratings_against_cash=_cash_fits(scores | {OVERLAP: overlaps}, answers),
-        notes=notes,
+        effects_by_author=effects_by_author(by_answer),
+        effects_by_answer=by_answer,
+        ratings_against_cash=_cash_fits(scores | {OVERLAP: overlaps}, effects),
+        remarks=remarks,
     )
 
 
-def _joined(ratings: list[Rating], cases: Sequence[Case], answers: Sequence[Answer], notes: list[str]) -> list[Rating]:
+def _joined(
+    ratings: list[Rating], cases: Sequence[Case], answers: Sequence[Answer], remarks: list[str]
+) -> list[Rating]:
     """The ratings with their cases' domains, and with names spelled as the cases and answers spell them."""
     ids = {name.casefold(): name for name in [*(answer.case for answer in answers), *(case.id for case in cases)]}
     authors = {answer.author.casefold(): answer.author for answer in answers}
@@ -96,11 +113,11 @@ def _joined(ratings: list[Rating], cases: Sequence[Case], answers: Sequence[Answ
         domain = domains.get(case, rating.case_domain)
         joined.append(msgspec.structs.replace(rating, case=case, author=author or rating.author, case_domain=domain))
     if cases and (unknown := sorted({rating.case for rating in joined} - domains.keys())):
-        notes.append(f"Rated, but not in the case file: {some_of(unknown)}.")
+        remarks.append(f"Rated, but not in the case file: {some_of(unknown)}.")
     rated, given = ({(one.case, one.author) for one in group} for group in (joined, answers))
     for what, odd in (("Rated, but not among the answers", rated - given), ("Not rated", given - rated)):
         if answers and odd:
-            notes.append(f"{what}: {some_of([f'{author} on {case}' for case, author in sorted(odd)])}.")
+            remarks.append(f"{what}: {answers_named(odd)}.")
     return joined
 
 
@@ -120,7 +137,7 @@ def _judge_fits(scores: _Scores, attributes: Sequence[str]) -> list[JudgeFit]:
 
 
 def _overlaps(
-    cases: Sequence[Case], answers: Sequence[Answer], reference: str | None, notes: list[str]
+    cases: Sequence[Case], answers: Sequence[Answer], reference: str | None, remarks: list[str]
 ) -> dict[str, ByAnswer]:
     references = {case.id: case.reference for case in cases if case.reference}
     if reference is not None:
@@ -137,7 +154,7 @@ def _overlaps(
     except MissingExtra as refusal:
         if reference is not None:  # asked for by name, and not just possible
             raise
-        notes.append(str(refusal))
+        remarks.append(str(refusal))
         return {}
 
 
@@ -149,8 +166,18 @@ def _overlap_means(overlaps: dict[str, ByAnswer]) -> dict[str, dict[str, Estimat
     return {author: {metric: mean(own) for metric, own in values[author].items()} for author in sorted(values)}
 
 
-def _cash_fits(scores: _Scores, answers: Sequence[Answer]) -> list[CashFit]:
-    effects = {(answer.case, answer.author): answer.effect for answer in answers if answer.effect}
+def _unrated_by_some(panels: dict[str, list[Rating]], effects: Effects) -> list[str]:
+    """Remarks on the answers with an effect that one panel rated and another did not."""
+    rated = {name: effects.keys() & {(one.case, one.author) for one in ratings} for name, ratings in panels.items()}
+    by_any = {answer for answers in rated.values() for answer in answers}
+    return [
+        f"Not rated by {name}, and so left out of their ratings against cash: {answers_named(by_any - own)}."
+        for name, own in rated.items()
+        if by_any - own
+    ]
+
+
+def _cash_fits(scores: _Scores, effects: Effects) -> list[CashFit]:
     return [
         cash_fit(source, measure, values, effects)
         for source, by_measure in scores.items()

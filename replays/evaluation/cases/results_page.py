@@ -53,7 +53,7 @@ def results_page(results: Results) -> str:
         "Results of the review",
         *([warning(MADE_UP_WARNING)] if results.made_up else []),
         *sections,
-        *([Section("Notes", bullets(results.notes))] if results.notes else []),
+        *([Section("Notes", bullets(results.remarks))] if results.remarks else []),
         subtitle=f"Cases: {results.cases}. Authors: {len(authors)}.",
     )
 

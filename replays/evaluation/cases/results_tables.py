@@ -3,19 +3,26 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ceosim.replays.evaluation.cases.answer import Effect
+from ceosim.replays.evaluation.cases.effects import MeanRating
 from ceosim.replays.evaluation.cases.panel import PEOPLE, Panel
 from ceosim.replays.evaluation.cases.results import Results
 from ceosim.replays.evaluation.statistics import Estimate
+from ceosim.replays.output.money import dollars
 
 MADE_UP_WARNING = "These ratings are made up. They show how the results look, and say nothing of any person or model."
 
 SOLVE_RATE, SCORES, TESTS, AGREEMENT = "Solve Rate", "Scores", "Paired tests", "Agreement between reviewers"
 JUDGE, OVERLAP, CASH = "The judge against people", "Overlap with the references", "Ratings against cash"
+EFFECTS = "Effects on cash"
 
 # Each topic's method, in the order in which they are shown.
 METHODS = {
     SOLVE_RATE: "Solved means a mean score of at least 3.0 and at least 60% of the checklist, with half credit for "
     "'partly'. Pooled averages an answer's ratings first. Brackets are 95% intervals over cases.",
+    EFFECTS: "An answer's effect is the cash that its tool calls make, against doing nothing: $0 if it makes no call. "
+    "Its interval is over futures. An author's is the mean over their answers that have one, with an interval from "
+    "five answers up.",
     SCORES: "Means over cases. The rubric is the mean of the attributes. Intervals need five cases.",
     TESTS: "On the cases that both authors answered. Holm's correction is over the pairs of each measure.",
     AGREEMENT: "Krippendorff's alpha is 1 for full agreement and 0 for chance.",
@@ -40,6 +47,7 @@ class Table(NamedTuple):
 def tables(results: Results) -> list[Table]:
     """The tables that have any rows, in the order of their topics."""
     found = [table for panel in results.panels for table in _panel_tables(panel, results)]
+    found += [table for panel in results.panels for table in _effect_tables(panel, results)]
     found += [*_judge_tables(results), *_overlap_tables(results), *_cash_tables(results)]
     return sorted((table for table in found if table.rows), key=lambda table: list(METHODS).index(table.topic))
 
@@ -52,6 +60,11 @@ def panel_name(name: str, results: Results) -> str:
 def percent(estimate: Estimate | None) -> str:
     """A share with its interval as percentages, or a dash for none."""
     return estimate.text("{:.0%}".format) if estimate else "-"
+
+
+def gain(amount: float) -> str:
+    """An effect on cash to the dollar, with its sign."""
+    return "+" * (round(amount) > 0) + dollars(round(amount))
 
 
 def _panel_tables(panel: Panel, results: Results) -> Iterator[Table]:
@@ -98,6 +111,42 @@ def _panel_tables(panel: Panel, results: Results) -> Iterator[Table]:
     ]
     title = f"Agreement between {panel.reviewers} {'made-up ' * results.made_up}reviewers"
     yield Table(AGREEMENT, title, ("Measure", "Level", "Answers", "Alpha", "Identical"), rows)
+
+
+def _effect_tables(panel: Panel, results: Results) -> Iterator[Table]:
+    by, measures = f"rated by {panel_name(panel.name, results)}", ("Rubric", "Checklist", "Solved", "Rank")
+    rows: list[Sequence[object]] = [
+        (
+            one.author,
+            gain(one.effect.value),
+            *_rating_cells(one.ratings.get(panel.name)),
+            one.answers,
+            _reach(one.effect),
+        )
+        for one in results.effects_by_author
+    ]
+    header = ("Author", "Mean effect", *measures, "Answers", "95% interval")
+    yield Table(EFFECTS, f"Each author's effect, {by}", header, rows)
+    rows = [
+        (
+            f"{one.case}: {one.author}",
+            gain(one.effect.mean),
+            *_rating_cells(one.ratings.get(panel.name)),
+            _reach(one.effect),
+        )
+        for one in results.effects_by_answer
+    ]
+    yield Table(EFFECTS, f"Each answer's effect, {by}", ("Case and author", "Effect", *measures, "95% interval"), rows)
+
+
+def _rating_cells(rating: MeanRating | None) -> tuple[str, ...]:
+    if rating is None:
+        return ("-",) * 4
+    return f"{rating.rubric:.2f}", f"{rating.checklist:.0%}", f"{rating.solved:.0%}", _number(rating.rank)
+
+
+def _reach(effect: Estimate | Effect) -> str:
+    return "-" if effect.low is None or effect.high is None else f"{gain(effect.low)} to {gain(effect.high)}"
 
 
 def _judge_tables(results: Results) -> Iterator[Table]:

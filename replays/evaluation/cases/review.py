@@ -77,6 +77,8 @@ def deal(
             load[reviewer] += len(shown.answers)
     for form in forms.values():
         dice.shuffle(form)
+    numbers = {case.answers[0].code: number for form in forms.values() for number, case in enumerate(form, 1)}
+    assignments = [msgspec.structs.replace(one, number=numbers[next(iter(one.authors))]) for one in assignments]
     assignments.sort(key=lambda assignment: (assignment.case, assignment.reviewer))
     return Review(Key(VERSION, tuple(attributes), assignments), dict(sorted(forms.items())))
 
