@@ -16,9 +16,16 @@ from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import Case, read_cases
 from ceosim.replays.evaluation.cases.faults import some_of
 from ceosim.replays.evaluation.cases.judge import JudgeForm, solver_answer, solver_prompt
+from ceosim.replays.evaluation.cases.outputs import has_content
 from ceosim.replays.evaluation.cases.rating import attribute_names
-from ceosim.replays.evaluation.cases.ratings_file import MODEL_LABELLED, append_ratings, check_appendable, read_ratings
-from ceosim.replays.evaluation.cases.records import append_record
+from ceosim.replays.evaluation.cases.ratings_file import (
+    MODEL_LABELLED,
+    append_ratings,
+    check_appendable,
+    read_ratings,
+    require_csv,
+)
+from ceosim.replays.evaluation.cases.records import append_record, require_appendable
 
 Model = Annotated[str, Parameter(help="As Inspect names it: provider/model.")]
 BaseUrl = Annotated[str | None, Parameter(help="The provider's address, if not its usual one.")]
@@ -37,10 +44,9 @@ def answer(
     json: JsonFlag = False,
 ) -> int:
     """Have a model answer the cases. It sees each situation, and never a checklist."""
-    if out.suffix.casefold() != ".jsonl":
-        raise Refused(f"{out} must end in .jsonl.")
+    require_appendable(out)
     read, name = read_cases(cases), " ".join((author or "").split()) or model
-    earlier = read_answers([out]) if out.exists() else []
+    earlier = read_answers([out]) if has_content(out) else []
     done = {one.case.casefold() for one in earlier if one.author.casefold() == name.casefold()}
 
     def store(case: Case, reply: str) -> None:
@@ -67,10 +73,11 @@ def judge(
     json: JsonFlag = False,
 ) -> int:
     """Have a model fill in the review form. Its ratings are marked model-labelled."""
+    require_csv(out)
     read, names = read_cases(cases), attribute_names(attributes)
     given = read_answers(answers, read)
     grouped, blind = answers_by_case(given), Blind(read, given, hide or ())
-    done = _judged(out, model, names, grouped) if out.exists() else set()
+    done = _judged(out, model, names, grouped) if has_content(out) else set()
 
     def store(form: JudgeForm, reply: str) -> None:
         append_ratings(out, form.ratings(reply), names)

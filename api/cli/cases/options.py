@@ -7,9 +7,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-CasesFile = Annotated[Path, Parameter(help="The cases: .json, .jsonl, .toml or .csv.")]
+CasesFile = Annotated[Path, Parameter(help="The cases: .json, .jsonl, .toml, .csv or .xlsx.")]
 AnswersFiles = Annotated[list[Path], Parameter(help="One or more files of answers.")]
-RatingsFiles = Annotated[list[Path], Parameter(help="One or more CSV files with one rating a row.")]
+RatingsFiles = Annotated[list[Path], Parameter(help="One or more CSV or .xlsx files with one rating a row.")]
 Attributes = Annotated[
     list[str] | None, Parameter(consume_multiple=True, help="What is scored from 1 to 5, if not the usual five.")
 ]

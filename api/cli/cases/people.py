@@ -11,10 +11,11 @@ from ceosim.replays.evaluation.cases.answer import read_answers
 from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import read_cases
 from ceosim.replays.evaluation.cases.faults import some_of
+from ceosim.replays.evaluation.cases.outputs import require_new_file
 from ceosim.replays.evaluation.cases.rating import attribute_names
-from ceosim.replays.evaluation.cases.ratings_file import write_ratings
+from ceosim.replays.evaluation.cases.ratings_file import require_csv, write_ratings
 from ceosim.replays.evaluation.cases.returns import read_returns
-from ceosim.replays.evaluation.cases.review import KEY_FILE, deal, read_key, write_review
+from ceosim.replays.evaluation.cases.review import KEY_FILE, deal, read_key, require_new_folder, write_review
 
 
 def review(
@@ -31,6 +32,7 @@ def review(
     json: JsonFlag = False,
 ) -> None:
     """Write a blind page and sheet for each reviewer, and the key."""
+    require_new_folder(out)
     read = read_cases(cases)
     given = read_answers(answers, read)
     names = [name.strip() for text in reviewers for name in text.split(",") if name.strip()]
@@ -58,7 +60,7 @@ def review(
 
 def import_forms(
     key: Annotated[Path, Parameter(help="The key, or the folder that holds it.")],
-    forms: Annotated[list[Path], Parameter(help="Files saved from the pages, and filled-in sheets.")],
+    forms: Annotated[list[Path], Parameter(help="Files saved from the pages, and filled-in sheets as .csv or .xlsx.")],
     /,
     *,
     out: Annotated[Path, Parameter(help="A new CSV file for the ratings.")],
@@ -66,6 +68,8 @@ def import_forms(
     json: JsonFlag = False,
 ) -> None:
     """Turn the forms that reviewers send back into ratings."""
+    require_new_file(out)
+    require_csv(out)
     read = read_returns(read_key(key), forms, partial=partial)
     write_ratings(out, read.ratings, read.attributes)
     reviewers = sorted({rating.reviewer for rating in read.ratings})

@@ -10,13 +10,15 @@ from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.replays.evaluation.cases import gate as difficulty
 from ceosim.replays.evaluation.cases.case import Case, advice, read_cases, read_unchecked_cases, rejections
 from ceosim.replays.evaluation.cases.ratings_file import MODEL_LABELLED, read_ratings
-from ceosim.replays.evaluation.cases.records import write_records
+from ceosim.replays.evaluation.cases.records import require_writable, write_records
 
 KeptFile = Annotated[Path | None, Parameter(help="Write the cases that are kept to this .json or .jsonl file.")]
 
 
 def check(cases: CasesFile, /, *, out: KeptFile = None, json: JsonFlag = False) -> int:
     """Check a file of cases. Exits with 1 if any is rejected."""
+    if out:
+        require_writable(out)
     read = read_unchecked_cases(cases)
     rejected = {case.id: reasons for case in read if (reasons := rejections(case))}
     kept = [case for case in read if case.id not in rejected]
@@ -42,6 +44,8 @@ def gate(
     json: JsonFlag = False,
 ) -> int:
     """Keep the cases on which a solver meets under 60% of the checklist. Exits with 1 if none is left."""
+    if out:
+        require_writable(out)
     read, rated = read_cases(cases), read_ratings(ratings).ratings
     gated = difficulty.gate(read, rated, solver)
     by_model = any(one.model_labelled for one in rated if one.author.casefold() == solver.casefold())

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ceosim.engine.diagnostics import note
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.evaluation.cases.case import Case
 from ceosim.replays.evaluation.cases.faults import Faults, some_of
@@ -95,5 +95,7 @@ def _answers_to(cases: Sequence[Case], answers: list[Answer]) -> list[Answer]:
     if answers and not kept:
         raise Refused(f"none of the answers is to one of the cases: {unknown_name('case', answers[0].case, ids)}")
     if others := list(dict.fromkeys(answer.case for answer in answers if answer.case not in ids)):
-        note(f"Left out the answers to cases that are not in the case file: {some_of(others)}.", logging.WARNING)
+        log_diagnostic(
+            f"Left out the answers to cases that are not in the case file: {some_of(others)}.", logging.WARNING
+        )
     return kept

@@ -165,7 +165,7 @@ class Blind:
 
 
 def _parts(author: str) -> set[str]:
-    """The words of a name. One without spaces, such as 山田太郎, may be parted anywhere, or be written in Latin letters."""
+    """The words of a name. One without spaces, such as 山田太郎, may be parted anywhere, or be romanised."""
     parts = set()
     for piece in re.split(r"[\s·・]+", unicodedata.normalize("NFC", author)):
         if not is_unspaced(piece):

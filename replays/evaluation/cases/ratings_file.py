@@ -11,8 +11,10 @@ import msgspec
 from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.cases.case import DOMAINS
 from ceosim.replays.evaluation.cases.faults import Faults, some_of
+from ceosim.replays.evaluation.cases.outputs import append_lines, has_content, require_room
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES, COLUMNS, SCALE, VERDICTS, Rating, by_answer, whole_number
-from ceosim.replays.evaluation.cases.records import VERSION, append_lines, check_version
+from ceosim.replays.evaluation.cases.records import VERSION, check_version
+from ceosim.replays.input.workbooks import is_workbook
 from ceosim.replays.output.sheets import Sheet, read_sheet, sheet_text, write_sheet
 
 MODEL_LABELLED, MADE_UP, PERSON = "model-labelled", "made-up", "person"
@@ -71,6 +73,13 @@ def read_ratings(paths: Iterable[Path], attributes: Sequence[str] = ()) -> Ratin
     return read
 
 
+def require_csv(path: Path) -> None:
+    """Refuse a path at which ratings cannot be written."""
+    if is_workbook(path):
+        raise Refused(f"{path} would be CSV under a workbook's name. End it in .csv, which spreadsheets open.")
+    require_room(path)
+
+
 def write_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[str]) -> None:
     """Write a new ratings file."""
     write_sheet(path, _header(attributes), (_row(rating, attributes) for rating in ratings))
@@ -79,7 +88,7 @@ def write_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[st
 def append_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[str]) -> None:
     """To a file for which `check_appendable` holds."""
     text = sheet_text(_header(attributes), (_row(rating, attributes) for rating in ratings))
-    append_lines(path, text.partition("\n")[2] if path.exists() else text)
+    append_lines(path, text.partition("\n")[2] if has_content(path) else text)
 
 
 def check_appendable(path: Path, attributes: Sequence[str]) -> None:

@@ -1,8 +1,7 @@
-"""Files of cases or answers: JSON, JSON Lines, TOML or CSV in, JSON or JSON Lines out."""
+"""Files of cases or answers: JSON, JSON Lines, TOML or a sheet in, JSON or JSON Lines out."""
 
 import logging
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,12 +9,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ceosim.engine.diagnostics import note
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.whole_files import write_whole
 from ceosim.replays.evaluation.cases.faults import some_of
-from ceosim.replays.input.text_files import line_at, read_text
-from ceosim.replays.output.sheets import column_key, read_sheet
+from ceosim.replays.evaluation.cases.outputs import append_lines, has_content, require_new_file, require_room
+from ceosim.replays.input.documents import parse_json, parse_json_records, parse_toml
+from ceosim.replays.input.text_files import read_text
+from ceosim.replays.output.sheets import SHEET_SUFFIXES, column_key, read_sheet
 
 VERSION = 1
 
@@ -37,12 +38,12 @@ _NAMES = ("id", "case", "author")
 def read_records(path: Path, plural: str, kind: type[msgspec.Struct]) -> list[tuple[str, Record]]:
     """Each record with its place in the file, under the field names of `kind`."""
     fields = {field: _OTHER_NAMES.get(field, ()) for field in kind.__struct_fields__}
-    found = _sheet_records(path, fields) if path.suffix.casefold() in (".csv", ".tsv") else _text_records(path, plural)
+    found = _sheet_records(path, fields) if path.suffix.casefold() in SHEET_SUFFIXES else _text_records(path, plural)
     records = [(place, _renamed(place, record, fields)) for place, record in found]
     if not records:
         raise Refused(f"{path} holds no {plural}.")
     if unused := sorted({name for _, record in records for name in record} - {*fields, "version"}):
-        note(f"{path}: did not use {some_of(unused)}. The fields are {', '.join(fields)}.", logging.WARNING)
+        log_diagnostic(f"{path}: did not use {some_of(unused)}. The fields are {', '.join(fields)}.", logging.WARNING)
     return records
 
 
@@ -54,7 +55,7 @@ def convert(record: Record, kind: type[Kind]) -> Kind:
             raise Refused(f"{field.name} is missing")
     for name in record.keys() & _NESTED:
         if isinstance(record[name], str):  # a spreadsheet's cell
-            record[name] = _json(record[name], name)
+            record[name] = parse_json(record[name], name)
     for name in record.keys() & _NAMES:
         if isinstance(record[name], str | int):  # spelled as it will be after a trip through a sheet
             record[name] = unicodedata.normalize("NFC", " ".join(str(record[name]).split()))
@@ -68,37 +69,32 @@ def require_writable(path: Path) -> None:
     """Refuse a path at which a new file of records cannot be written."""
     if path.suffix.casefold() not in (".json", ".jsonl"):
         raise Refused(f"{path} must end in .json or .jsonl.")
-    refuse_to_overwrite(path)
+    require_new_file(path)
 
 
 def write_records(path: Path, records: Iterable[msgspec.Struct]) -> None:
     """Write records as JSON or JSON Lines, according to the file's suffix."""
     require_writable(path)
     stamped = [_stamped(record) for record in records]
-    path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix.casefold() == ".jsonl":
         write_whole(path, msgspec.json.Encoder().encode_lines(stamped))
     else:
         write_whole(path, msgspec.json.format(msgspec.json.encode(stamped)) + b"\n")
 
 
+def require_appendable(path: Path) -> None:
+    """Refuse a path at which records cannot be added one a line."""
+    if path.suffix.casefold() != ".jsonl":
+        raise Refused(f"{path} must end in .jsonl.")
+    require_room(path)
+    lines = [line.strip() for line in read_text(path).split("\n") if line.strip()] if has_content(path) else []
+    if not all(line.startswith("{") and line.endswith("}") for line in lines):
+        raise Refused(f"{path} does not hold one object a line, so nothing can be added to it. Choose another name.")
+
+
 def append_record(path: Path, record: msgspec.Struct) -> None:
     """To a JSON Lines file."""
     append_lines(path, msgspec.json.encode(_stamped(record)).decode() + "\n")
-
-
-def append_lines(path: Path, lines: str) -> None:
-    """An editor may have left the file's last line open."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("ab+") as file:
-        file.seek(max(file.tell() - 1, 0))
-        file.write((b"" if file.read(1) in (b"", b"\n") else b"\n") + lines.encode())
-
-
-def refuse_to_overwrite(path: Path) -> None:
-    """Refuse a path that is taken."""
-    if path.exists():
-        raise Refused(f"{path} already exists. Choose another name, or delete it first.")
 
 
 def _stamped(record: msgspec.Struct) -> Record:
@@ -124,31 +120,20 @@ def _sheet_records(path: Path, fields: dict[str, tuple[str, ...]]) -> Iterator[t
 def _text_records(path: Path, plural: str) -> list[tuple[str, object]]:
     suffix = path.suffix.casefold()
     if suffix not in (".json", ".jsonl", ".toml"):
-        raise Refused(f"{path}: a file of {plural} ends in .json, .jsonl, .toml or .csv.")
+        raise Refused(f"{path}: a file of {plural} ends in .json, .jsonl, .toml, .csv or .xlsx.")
     text = read_text(path)
-    if suffix == ".jsonl":
-        lines = [(f"{path}, line {number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        return [(place, _json(line, place)) for place, line in lines]
-    try:
-        document = tomllib.loads(text) if suffix == ".toml" else _json(text, str(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Refused(f"{path} is not TOML: {error}.") from None
-    if isinstance(document, dict):
-        document = {column_key(name): value for name, value in document.items()}
-        check_version(document)
-        document = document.get(plural, [document] if document.keys() - {"version"} else [])
-    if not isinstance(document, list):
+    if not text.strip():
+        raise Refused(f"{path} is empty, so it holds no {plural}.")
+    found = [(str(path), parse_toml(text, str(path)))] if suffix == ".toml" else parse_json_records(text, str(path))
+    if len(found) != 1 or not isinstance(found[0][1], dict):
+        return found
+    document = {column_key(name): value for name, value in found[0][1].items()}
+    if plural not in document:
+        return found if document.keys() - {"version"} else []
+    check_version(document)
+    if not isinstance(document[plural], list):
         raise Refused(f"{path} must hold a list of {plural}.")
-    return [(f"{path}, entry {number}", record) for number, record in enumerate(document, 1)]
-
-
-def _json(text: str, place: str) -> Any:
-    try:
-        return msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError) as error:
-        if "\n" in text and (offset := re.search(r"byte (\d+)", str(error))):
-            place += f", line {line_at(text, int(offset[1]))}"
-        raise Refused(f"{place}: {error}.") from None
+    return [(f"{path}, entry {number}", record) for number, record in enumerate(document[plural], 1)]
 
 
 def _renamed(place: str, record: object, fields: dict[str, tuple[str, ...]]) -> Record:

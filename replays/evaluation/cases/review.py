@@ -15,9 +15,11 @@ from ceosim.replays.evaluation.cases.answer import Answer, answers_by_case
 from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import Case
 from ceosim.replays.evaluation.cases.form import Assignment, ShownCase, criterion_question, show
+from ceosim.replays.evaluation.cases.outputs import require_room
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES
 from ceosim.replays.evaluation.cases.records import VERSION
 from ceosim.replays.evaluation.cases.review_page import INSTRUCTIONS, review_page
+from ceosim.replays.input.documents import parse_json
 from ceosim.replays.input.text_files import read_text
 from ceosim.replays.output.pages import write_page
 from ceosim.replays.output.sheets import column_key, sheet_text
@@ -83,12 +85,18 @@ def deal(
     return Review(Key(VERSION, tuple(attributes), assignments), dict(sorted(forms.items())))
 
 
-def write_review(review: Review, folder: Path) -> dict[str, tuple[Path, Path]]:
-    """Write the key and the forms. Returns each reviewer's page and sheet."""
+def require_new_folder(folder: Path) -> None:
+    """Refuse a path at which a review cannot be written."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refused(
             f"{folder} already exists and is not an empty folder. A new key would not fit forms already sent."
         )
+    require_room(folder)
+
+
+def write_review(review: Review, folder: Path) -> dict[str, tuple[Path, Path]]:
+    """Write the key and the forms. Returns each reviewer's page and sheet."""
+    require_new_folder(folder)
     with whole_folder(folder) as draft:
         (draft / FORMS_FOLDER).mkdir(parents=True)
         (draft / KEY_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(review.key)))
@@ -106,8 +114,8 @@ def read_key(path: Path) -> Key:
     """From the key file, or from the folder that holds it."""
     path = path / KEY_FILE if path.is_dir() else path
     try:
-        key = msgspec.json.decode(read_text(path), type=Key)
-    except msgspec.DecodeError as error:
+        key = msgspec.convert(parse_json(read_text(path), str(path)), Key)
+    except msgspec.ValidationError as error:
         raise Refused(f"{path} is not a key from `ceosim cases review`: {error}.") from None
     if key.version != VERSION:
         raise Refused(f"{path} is a key of version {key.version}, and this ceosim reads version {VERSION}.")

@@ -149,6 +149,38 @@ def test_partial_leaves_out_an_unfinished_case(review, collect, tmp_path):
     assert collect(save(tmp_path / "half.csv", rows), "--partial", "--json").json["ratings"] == 3
 
 
+def test_a_half_finished_form_is_named_by_reviewer_and_case(review, collect, tmp_path):
+    review(cases=("c1", "c2", "c3"))
+    rows = filled(tmp_path)
+    for row in rows[len(rows) // 2 :]:
+        row["rating"] = ""
+    message = collect(save(tmp_path / "half.csv", rows), save(tmp_path / "bo.csv", filled(tmp_path, "bo"))).err
+    order = {one["number"]: one["case"] for one in assignments(tmp_path) if one["reviewer"] == "ann"}
+    assert f"ann has not finished 2 of 3 cases: {order[2]} (Case 2 on the form; " in message
+    assert f"{order[3]} (Case 3 on the form; 33 to do)" in message
+    assert "--partial" in message and "bo " not in message and len(message) < 250
+
+
+def test_partial_takes_a_tie_for_unfinished(review, collect, tmp_path):
+    review(cases=("c1", "c2"))
+    rows = filled(tmp_path)
+    rows[-1]["rating"] = 1
+    told = collect(save(tmp_path / "tied.csv", rows), "--partial", "--json").json
+    assert told["ratings"] == 3 and told["notes"][0].startswith("Left out as unfinished")
+
+
+def test_an_earlier_and_a_later_file_are_joined_in_any_order_unless_a_mark_differs(review, collect, tmp_path):
+    review()
+    rows = filled(tmp_path)
+    later = save(tmp_path / "later.csv", rows)
+    rows[-1]["rating"], rows[3]["rating"] = "", "5.0"
+    earlier = save(tmp_path / "earlier.csv", rows)
+    assert collect(earlier, later, out="a.csv").code == collect(later, earlier, out="b.csv").code == 0
+    assert read_csv(tmp_path / "a.csv") == read_csv(tmp_path / "b.csv")
+    rows[3]["rating"] = 2
+    assert "ann's marks differ on zelda-case" in collect(later, save(earlier, rows)).err
+
+
 def test_a_form_in_the_wrong_place_says_so(cli, review, collect, tmp_path):
     review("--seed", 1)
     review("--seed", 1, cases=("another",), out="other")

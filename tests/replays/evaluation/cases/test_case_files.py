@@ -76,7 +76,11 @@ def test_every_format_reads_the_same(tmp_path):
     for name, rows in sheets.items():
         with (tmp_path / name).open("w", newline="") as file:
             csv.writer(file, delimiter=";").writerows(rows)
-    for name in ("b.json", "c.toml", *sheets):
+    (tmp_path / "array.jsonl").write_text(json.dumps([case(7)], indent=1))
+    (tmp_path / "wrapped.jsonl").write_text(json.dumps({"cases": [case(7)]}))
+    (tmp_path / "lines.json").write_text(json.dumps(case(7)) + "\n")
+    (tmp_path / "pasted.toml").write_text((tmp_path / "c.toml").read_text().replace(" = ", "\xa0=\xa0"), "utf-8")
+    for name in ("b.json", "c.toml", "array.jsonl", "wrapped.jsonl", "lines.json", "pasted.toml", *sheets):
         assert read_cases(tmp_path / name) == expected, name
 
 
@@ -94,6 +98,13 @@ def test_every_format_reads_the_same(tmp_path):
 def test_a_faulty_case_is_named_by_its_place(tmp_path, records, message):
     with pytest.raises(Refused, match=message):
         read_cases(write_jsonl(tmp_path / "cases.jsonl", records))
+
+
+@pytest.mark.parametrize("suffix", ["json", "jsonl", "toml", "csv"])
+def test_an_empty_file_is_said_to_be_empty(tmp_path, suffix):
+    (tmp_path / f"cases.{suffix}").write_text("\n")
+    with pytest.raises(Refused, match="is empty"):
+        read_cases(tmp_path / f"cases.{suffix}")
 
 
 def test_broken_json_is_named_by_line(tmp_path):

@@ -96,6 +96,44 @@ def test_ratings_are_held_against_cash_within_each_case(results, tmp_path):
     assert (fits["rank"]["clear_pairs"], fits["rank"]["clear_ordered_rightly"]["value"]) == (2, 1)
 
 
+def played(author, dollars, case="c1"):
+    calls = [{"tool": "set_prices", "args": {"A": 12}}]
+    return answer(case, author, tool_calls=calls, effect={"mean": dollars, "low": dollars - 5, "high": dollars + 5})
+
+
+def test_each_answers_and_authors_effect_stands_beside_its_ratings_to_the_dollar(results, tmp_path):
+    given = [played("a", 1_001_000), played("b", 1_004_400), played("a", -3000, "c2")]
+    rows = "c1,a,r,4,4,4,4,4,5,0,0,1", "c1,b,r,2,2,2,2,2,1,0,4,2", "c2,a,r,2,2,2,2,2,0,0,5,1"
+    options = "--answers", write_jsonl(tmp_path / "a.jsonl", given)
+    found = results(*rows, options=(*options, "--json")).json
+    assert [(one["author"], one["answers"], one["effect"]["value"]) for one in found["effects_by_author"]] == [
+        ("b", 1, 1_004_400),
+        ("a", 2, 499_000),
+    ]
+    assert found["effects_by_author"][1]["ratings"] == {
+        "people": {"rubric": 3, "checklist": 0.5, "solved": 0.5, "rank": 1}
+    }
+    printed = " ".join(results(*rows, options=(*options, "--html", tmp_path / "r.html")).out.split())
+    assert "c1: a +$1,001,000 4.00 100% 100% 1.00 +$1,000,995 to +$1,001,005" in printed
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert all(figure in page for figure in ("+$1,001,000", "+$1,004,400", "-$3,000", "+$499,000"))
+
+
+def test_an_answer_without_calls_counts_as_no_effect_and_whatever_is_left_out_is_named(results, tmp_path):
+    unplayed = answer(author="late", tool_calls=[{"tool": "set_prices"}])
+    given = [played("a", 100), played("b", -100), answer(author="idle"), unplayed, answer("c2", "a")]
+    rows = [f"c1,{name},r,{f'{score},' * 5}5,0,0,1" for name, score in (("a", 4), ("b", 3), ("idle", 5), ("late", 1))]
+    options = "--answers", write_jsonl(tmp_path / "a.jsonl", given), "--json"
+    found = results(*rows, "c2,a,r,3,3,3,3,3,5,0,0,1", options=options).json
+    fit = found["ratings_against_cash"][0]
+    assert (fit["answers"], fit["pairs"], fit["spearman"]["value"]) == (3, 3, pytest.approx(0.5))
+    assert found["notes"][-3:] == [
+        "Counted as an effect of $0, as they make no tool call: idle on c1.",
+        "Left out of the figures on cash, as `ceosim cases play` has not played their tool calls: late on c1.",
+        "Left out of the figures on cash, as they have no effect on record: a on c2.",
+    ]
+
+
 def test_overlap_on_texts_worked_by_hand():
     texts = {"start": "cut the ad budget", "swapped": "Наймите людей. Cut costs.", "other": "nothing alike"}
     references = {"start": "cut the ad budget now", "swapped": "Cut costs. Наймите людей.", "other": "cut costs"}
@@ -134,9 +172,9 @@ def test_too_many_authors_are_refused(results):
     assert "at most 100" in results(*(f"c,a{number},r,3,3,3,3,3,3,0,2,1" for number in range(101))).err
 
 
-def test_oddities_are_noted_by_row_and_a_tie_splits_first_place(results):
+def test_oddities_are_named_by_row_and_a_tie_splits_first_place(results):
     found = results("c,a,r,3,3,3,3,3,3,0,2,1", "c,b,r,3,3,3,3,3,3,0,2,1", "c,a,q,3,3,3,3,3,3,0,1,1").json
-    assert [note.rpartition(", ")[2] for note in found["notes"]] == ["row 3.", "row 3.", "row 4."]
+    assert [remark.rpartition(", ")[2] for remark in found["notes"]] == ["row 3.", "row 3.", "row 4."]
     assert [one["first_place"]["value"] for one in found["people"]["authors"]] == [0.75, 0.5]
 
 

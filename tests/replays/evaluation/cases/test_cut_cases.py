@@ -197,8 +197,9 @@ def test_an_answers_effect_is_that_of_a_what_if_with_nobody_playing_on(cli, game
     options = "--day 10 --until 15 --agent idle --futures 3 --do set_prices(A=20) --json"
     assert pricey == cli("whatif", game, *options.split()).json["effect"] and pricey["mean"]
     assert thrift["mean"] == pytest.approx(-5 * 100, abs=50)
-    assert (dreamer, talker) == ({"mean": 0, "low": 0, "high": 0}, None)
-    assert len(told["notes"]) == 1 and "'dreamer'" in told["notes"][0]
+    assert dreamer == talker == {"mean": 0, "low": 0, "high": 0}
+    assert "'dreamer'" in told["notes"][0]
+    assert told["notes"][1:] == ["An effect of $0, as they make no tool call: talker on c1."]
 
     write_jsonl(tmp_path / "a.jsonl", [calling("typo", "set_price", A=1), calling("coder", "python_exec", code="1")])
     refused = cli(*play, tmp_path / "refused.jsonl").err
