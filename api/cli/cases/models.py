@@ -85,8 +85,8 @@ def judge(
     wanted = [case for case in read if case.id in grouped and case.id not in done]
     forms = {case.id: JudgeForm(case, grouped[case.id], model, names, blind, seed) for case in wanted}
     requests = [Request(case, form.prompt(), partial(store, form)) for case, form in forms.items()]
-    print_remarks(blind.remarks())
     failed = _ask(model, requests, base_url, connections)
+    print_remarks(blind.remarks())
     return _report(f"Rated ({MODEL_LABELLED})", len(requests), len(grouped), failed, out, json)
 
 

@@ -21,6 +21,7 @@ _SHORTEST_RESPELLED = 4  # or `a-1` would hide the start of "a 1% cut"
 _LONGEST_UNSPACED_NAME = 6
 _LONGEST_ENDING = 2  # that grammar adds to a name, as in "Marias" or "Ивану"
 _EDGE = rf"(?!(?<={LETTER}){LETTER}|(?<=\d)\d)"  # anywhere but inside a word or a number
+_JOINED_TO_LAST, _JOINED_TO_NEXT = re.compile(r"(?<=[@_])|(?<=\w\.)"), re.compile(r"[@_]|\.\w")
 
 
 class _Use(NamedTuple):
@@ -45,7 +46,8 @@ class Blind:
         names = {unicodedata.normalize("NFC", name) for name in names}
         either = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
         self._as_typed = re.compile(f"{_EDGE}(?:{either or '(?!)'}){_EDGE}", re.IGNORECASE)
-        self._names = NameFinder(filter(_may_be_respelled, names))
+        surname_first = {" ".join(reversed(author.split())) for author in authors if " " in author}
+        self._names = NameFinder(filter(_may_be_respelled, names | surname_first))
         self._owners: dict[str, set[str]] = {}  # the authors, by each part of their names
         for author in authors:
             for part in _parts(author):
@@ -101,12 +103,14 @@ class Blind:
         return self.text(value) if isinstance(value, str) else value
 
     def _uses(self, text: str) -> Iterator[_Use]:
-        """The parts of names in a text, other than in a signature."""
+        """The parts of names in a text, other than in a whole name, an address or a signature."""
         text = unicodedata.normalize("NFC", text)
         its_words = words(text)
+        in_names = {at for _, first, last in self._names.find(text, its_words) for at in range(first, last + 1)}
         for part, first, last in self._parts.find(text, its_words):
             start, end = its_words[first].start, its_words[last].end
-            if not is_signed_with(text, start, end):
+            in_address = _JOINED_TO_LAST.match(text, start) or _JOINED_TO_NEXT.match(text, end)
+            if not (first in in_names or in_address or is_signed_with(text, start, end)):
                 yield _Use(part, text[start:end])
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -170,6 +174,7 @@ def _parts(author: str) -> set[str]:
     for piece in re.split(r"[\s·・]+", unicodedata.normalize("NFC", author)):
         if not is_unspaced(piece):
             parts |= {word.text for word in words(piece) if len(word.text) > 1 and not word.text.isdigit()}
+            parts |= set(re.findall(rf"{LETTER}+['’]{LETTER}+", piece))
             continue
         cuts = range(1, len(piece)) if len(piece) <= _LONGEST_UNSPACED_NAME else ()
         parts |= {piece, *(piece[:cut] for cut in cuts), *(piece[cut:] for cut in cuts)}

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ceosim.domain.catalog import TOOLS, read_events
 from ceosim.domain.command import Action
-from ceosim.domain.remarks.journal import MemoRecorded
+from ceosim.domain.notes.journal import MemoRecorded
 from ceosim.domain.simulator import Simulator, require_in_play
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import whole_number

@@ -14,7 +14,9 @@ _BREAK = r"\n,;:.!?()|~—–、。，！？：（）،।"
 _STARTS_CLAUSE = re.compile(rf"(?:\A|[{_BREAK}]|\s-)[\s*_/-]*\Z")
 _ENDS_CLAUSE = re.compile(rf"[ \t*_]*(?:\Z|[{_BREAK}]|\s-)")
 _STARTS_SENTENCE = re.compile(r"(?:\A|[\n.!?:])\W*\Z")
-_SIGNED_LINE = re.compile(r"^\W*(?:from|author|signed)\W*:(.*)$|\bmy name is ([^\n,.]+)", re.IGNORECASE | re.M)
+_SIGNED_LINE = re.compile(
+    r"^[ *_#]{0,4}(?:from|author|signed)[*_]*:(.*)$|\bmy name is ([^\n,.]+)", re.IGNORECASE | re.M
+)
 _LAST_CLAUSE = re.compile(r"(?:[,!?~—–。，！？،।]|\s-|(?<=\w\w)\.\s)(?=([^,!?~—–。，！？،।]+)$)")
 _REACH = 40  # characters, before a word or from a text's end
 _LAST_LINES = 3

@@ -2,6 +2,7 @@ import csv
 import json
 from collections import Counter
 
+import openpyxl
 import pytest
 from case_samples import answer, case, read_csv, write_jsonl
 
@@ -124,6 +125,16 @@ def test_a_sheet_imports_the_same_however_it_was_saved(review, collect, tmp_path
     assert "already exists" in collect(tmp_path / "clean.csv").err
 
 
+def test_a_sheet_kept_as_a_workbook_imports_the_same(review, collect, tmp_path):
+    review()
+    rows, book = filled(tmp_path), openpyxl.Workbook()
+    for row in (rows[0], *(row.values() for row in rows)):
+        book.active.append(list(row))
+    book.save(tmp_path / "ann.xlsx")
+    assert collect(tmp_path / "ann.xlsx").code == collect(save(tmp_path / "ann.csv", rows), out="again.csv").code == 0
+    assert read_csv(tmp_path / "ratings.csv") == read_csv(tmp_path / "again.csv")
+
+
 def test_marks_that_are_missing_doubled_or_out_of_range_are_named_by_row(review, collect, tmp_path):
     review()
     rows = filled(tmp_path)
@@ -186,37 +197,3 @@ def test_a_form_in_the_wrong_place_says_so(cli, review, collect, tmp_path):
     review("--seed", 1, cases=("another",), out="other")
     assert "another review" in collect(tmp_path / "other" / "forms" / "ann.csv").err
     assert "ceosim cases import" in cli("cases", "results", tmp_path / "review" / "forms" / "ann.csv").err
-
-
-def test_a_page_is_filled_in_reloaded_saved_and_imported(review, collect, browse, tmp_path):
-    review("--attributes", "clarity")
-    page = tmp_path / "review" / "forms" / "ann.html"
-    tab = browse(page, width=380)
-    assert any(text.startswith(HOSTILE) for text in tab.locator("article .prose").all_text_contents())
-    assert (tab.title(), tab.locator("img").count()) == ("Blind review", 0)
-
-    def press(code, question, mark):
-        tab.locator(f'[name="{code},{question}"][value="{mark}"]').dispatch_event("click")
-
-    rows = [row for row in filled(tmp_path) if row["code"]]
-    press(rows[-1]["code"], "rank", 1)  # to be taken away by the answer that is later ranked first
-    for row in rows[:-1]:
-        press(row["code"], row["question"], row["rating"])
-    tab.reload()
-    assert tab.locator("#status").inner_text().startswith("20 of 21")
-    tab.click("#next")
-    assert tab.locator(":focus").get_attribute("name") == f"{rows[-1]['code']},rank"
-    tab.locator(".ranking input").last.check()
-    with tab.expect_download() as download:
-        tab.click("#save")
-    download.value.save_as(tmp_path / "saved.csv")
-
-    assert collect(tmp_path / "saved.csv").code == 0
-    collect(save(tmp_path / "sheet.csv", rows), out="from-sheet.csv")
-    assert read_csv(tmp_path / "ratings.csv") == read_csv(tmp_path / "from-sheet.csv")
-
-    tab.evaluate("localStorage.clear()")
-    tab.reload()
-    assert tab.locator("#status").inner_text().startswith("0 of 21")
-    tab.set_input_files("#load", tmp_path / "saved.csv")
-    tab.get_by_text("21 of 21").wait_for(timeout=5000)

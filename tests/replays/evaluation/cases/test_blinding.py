@@ -86,6 +86,11 @@ def test_ordinary_prose_is_neither_hidden_nor_listed(author, text):
     assert blinded(author, text) == (text, [])
 
 
+def test_a_name_that_another_author_writes_in_lower_case_is_no_ordinary_word():
+    answers = [Answer("c", "Maria Lopez", "Maria agrees."), Answer("c", "bo", "Ask lopez maria, at maria@example.org.")]
+    assert [Blind([], answers).answer(one) for one in answers] == ["[…] agrees.", "Ask […], at […]@example.org."]
+
+
 @pytest.mark.parametrize("piece", ["Li ", "-", ", ", " ", "Mark. ", "\n", "Regards "])
 def test_the_longest_answer_is_blinded_quickly_whatever_it_repeats(piece):
     start = time.process_time()

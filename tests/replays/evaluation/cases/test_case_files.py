@@ -1,6 +1,7 @@
 import csv
 import json
 
+import openpyxl
 import pytest
 from case_samples import CHECKLIST, EXAMPLES, answer, case, write_jsonl, write_ratings
 
@@ -76,11 +77,15 @@ def test_every_format_reads_the_same(tmp_path):
     for name, rows in sheets.items():
         with (tmp_path / name).open("w", newline="") as file:
             csv.writer(file, delimiter=";").writerows(rows)
+    book = openpyxl.Workbook()
+    for row in sheets["d.csv"]:
+        book.active.append(row)
+    book.save(tmp_path / "f.xlsx")
     (tmp_path / "array.jsonl").write_text(json.dumps([case(7)], indent=1))
     (tmp_path / "wrapped.jsonl").write_text(json.dumps({"cases": [case(7)]}))
     (tmp_path / "lines.json").write_text(json.dumps(case(7)) + "\n")
     (tmp_path / "pasted.toml").write_text((tmp_path / "c.toml").read_text().replace(" = ", "\xa0=\xa0"), "utf-8")
-    for name in ("b.json", "c.toml", "array.jsonl", "wrapped.jsonl", "lines.json", "pasted.toml", *sheets):
+    for name in ("b.json", "c.toml", "f.xlsx", "array.jsonl", "wrapped.jsonl", "lines.json", "pasted.toml", *sheets):
         assert read_cases(tmp_path / name) == expected, name
 
 
