@@ -24,7 +24,7 @@ def write_jsonl(path, records):
 
 
 def write_ratings(path, *rows, header=HEADER):
-    path.write_text("\n".join((header, *rows)) + "\n")
+    path.write_text("\n".join((header, *rows)) + "\n", "utf-8")
     return path
 
 

@@ -10,7 +10,7 @@ import msgspec
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.evaluation.cases.faults import Faults, some_of
 from ceosim.replays.evaluation.cases.giveaway import giveaway
-from ceosim.replays.evaluation.cases.records import Record, convert, read_records
+from ceosim.replays.evaluation.cases.records import Record, convert, plain_choice, read_records
 
 DOMAINS = ("finance", "marketing", "business", "product")
 FEWEST_CRITERIA, MOST_CRITERIA = 5, 10
@@ -104,4 +104,4 @@ def _case(record: Record) -> Case:
         record["checklist"] = [_BULLET.sub("", line) for line in checklist.splitlines()]
     case = convert(record, Case)
     criteria = tuple(" ".join(criterion.split()) for criterion in case.checklist if criterion.strip())
-    return msgspec.structs.replace(case, domain=case.domain.casefold(), checklist=criteria)
+    return msgspec.structs.replace(case, domain=plain_choice(case.domain), checklist=criteria)

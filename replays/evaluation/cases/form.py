@@ -12,6 +12,7 @@ from ceosim.replays.evaluation.cases.answer import Answer
 from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import Case
 from ceosim.replays.evaluation.cases.rating import SCALE, VERDICTS, Rating, whole_number
+from ceosim.replays.evaluation.cases.records import plain_choice
 
 LABELS = string.ascii_uppercase
 
@@ -57,7 +58,7 @@ class Assignment(msgspec.Struct, frozen=True):
             return whole_number(question, text, range(1, len(self.authors) + 1))
         if not question.startswith("criterion"):
             return whole_number(question, text, SCALE)
-        verdict = VERDICT_SPELLINGS.get(text.casefold(), text.casefold())
+        verdict = VERDICT_SPELLINGS.get(plain_choice(text), plain_choice(text))
         if verdict not in VERDICTS:
             raise Refused(f"{question} is " + (f"{text[:40]!r}, not met, partly or unmet" if text else "missing"))
         return verdict

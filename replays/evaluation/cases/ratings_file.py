@@ -13,7 +13,7 @@ from ceosim.replays.evaluation.cases.case import DOMAINS
 from ceosim.replays.evaluation.cases.faults import Faults, some_of
 from ceosim.replays.evaluation.cases.outputs import append_lines, has_content, require_room
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES, COLUMNS, SCALE, VERDICTS, Rating, by_answer, whole_number
-from ceosim.replays.evaluation.cases.records import VERSION, check_version
+from ceosim.replays.evaluation.cases.records import VERSION, check_version, plain_choice, plain_name
 from ceosim.replays.input.workbooks import is_workbook
 from ceosim.replays.output.sheets import Sheet, read_sheet, sheet_text, write_sheet
 
@@ -62,6 +62,7 @@ def read_ratings(paths: Iterable[Path], attributes: Sequence[str] = ()) -> Ratin
             read.remarks.append(f"{path}: columns not used: {some_of(unused)}.")
         for index, number in enumerate(sheet.row_numbers):
             row = {column: cells[index] for column, cells in sheet.cells.items()}
+            row |= {name: plain_name(row[name]) for name in _NAMES}
             row |= {name: spellings.setdefault((name, row[name].casefold()), row[name]) for name in _NAMES}
             with faults.at(place := f"{path}, row {number}"):
                 placed.append((place, _rating(row, read.attributes)))
@@ -178,7 +179,7 @@ def _rating(row: dict[str, str], attributes: Sequence[str]) -> Rating:
         partly,
         unmet,
         rank=numbers.get("rank"),
-        case_domain=row.get("case_domain", "").casefold() or None,
+        case_domain=plain_choice(row.get("case_domain", "")) or None,
         model_labelled=bool(provenance["model"]),
         made_up=bool(provenance["made_up"]),
     )

@@ -33,6 +33,7 @@ _OTHER_NAMES = {
 }
 _NESTED = ("origin", "evidence", "tool_calls", "effect")
 _NAMES = ("id", "case", "author")
+_UNSEEN = re.compile(r"[\x00-\x08\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def read_records(path: Path, plural: str, kind: type[msgspec.Struct]) -> list[tuple[str, Record]]:
@@ -58,11 +59,21 @@ def convert(record: Record, kind: type[Kind]) -> Kind:
             record[name] = parse_json(record[name], name)
     for name in record.keys() & _NAMES:
         if isinstance(record[name], str | int):  # spelled as it will be after a trip through a sheet
-            record[name] = unicodedata.normalize("NFC", " ".join(str(record[name]).split()))
+            record[name] = plain_name(str(record[name]))
     try:
         return msgspec.convert(record, kind, strict=False)
     except msgspec.ValidationError as error:
         raise Refused(str(error).replace("$.", "")) from None
+
+
+def plain_name(typed: str) -> str:
+    """A name without the differences that cannot be seen, which would make two authors or cases of one."""
+    return unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", typed).split()))
+
+
+def plain_choice(typed: str) -> str:
+    """One of a few fixed words, such as a domain or a verdict, however it was typed."""
+    return plain_name(unicodedata.normalize("NFKC", typed)).casefold().removesuffix(".")
 
 
 def require_writable(path: Path) -> None:
@@ -124,6 +135,7 @@ def _text_records(path: Path, plural: str) -> list[tuple[str, object]]:
     text = read_text(path)
     if not text.strip():
         raise Refused(f"{path} is empty, so it holds no {plural}.")
+    found: list[tuple[str, object]]
     found = [(str(path), parse_toml(text, str(path)))] if suffix == ".toml" else parse_json_records(text, str(path))
     if len(found) != 1 or not isinstance(found[0][1], dict):
         return found

@@ -85,6 +85,8 @@ def _file_entries(
     path: Path, assignments: dict[str, Assignment], attributes: Sequence[str], faults: Faults
 ) -> _Entries:
     rows = list(_rows(path))
+    if not rows:
+        raise Refused(f"{path} has no rows of ratings.")
     if not any(code in assignments for code, _, _ in rows):
         raise Refused(f"{path} has none of this key's codes. Is it from another review?")
     entries: _Entries = {}

@@ -196,7 +196,7 @@ function ratingsIn(text) {
 
 // A spreadsheet may have made 4 into 4.0, 4,0 or 4.00E+00.
 function asMark(name, rating) {
-  const typed = rating.toLowerCase().replace(/^0*(\d+)([.,]0+)?(e\+?0+)?$/, "$1");
+  const typed = rating.normalize("NFKC").toLowerCase().replace(/\.$/, "").replace(/^0*(\d+)([.,]0+)?(e\+?0+)?$/, "$1");
   const mark = verdictSpellings.get(typed) ?? typed;
   return questions.get(name).some((button) => button.value === mark) ? mark : null;
 }

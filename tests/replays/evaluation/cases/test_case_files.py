@@ -67,7 +67,7 @@ def test_check_keeps_what_passes_and_says_why_the_rest_fail(cli, tmp_path):
 
 def test_every_format_reads_the_same(tmp_path):
     expected = read_cases(write_jsonl(tmp_path / "a.jsonl", [case("7")]))
-    (tmp_path / "b.json").write_text(json.dumps({"version": 1.0, "cases": [case(7, domain="Finance ")]}), "utf-8-sig")
+    (tmp_path / "b.json").write_text(json.dumps({"version": 1.0, "cases": [case(7, domain="Ｆinance. ")]}), "utf-8-sig")
     (tmp_path / "c.toml").write_text("[[cases]]\n" + "\n".join(f"{k} = {json.dumps(v)}" for k, v in case("7").items()))
     start = [7, "FINANCE", case()["situation"]]
     sheets = {

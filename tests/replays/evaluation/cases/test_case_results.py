@@ -185,6 +185,12 @@ def test_a_sheet_as_a_spreadsheet_saves_it_reads_as_a_clean_one(cli, results, tm
     assert cli("cases", "results", tmp_path / "saved.csv", "--json").json == clean
 
 
+def test_names_that_look_the_same_are_one_author(results):
+    names = "Li Wu", "Li\xa0Wu", "Li  Wu\u200b"
+    found = results(*(f"c{at},{name},r,3,3,3,3,3,3,0,2,1" for at, name in enumerate(names))).json
+    assert found["solve_rate"] == {"Li Wu": 1}
+
+
 def test_attributes_are_found_from_the_columns_or_named(results):
     header, row = (
         "id,case,author,reviewer,Domain,clarity,nerve,comment,met,partly,unmet",
