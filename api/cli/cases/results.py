@@ -12,9 +12,9 @@ from ceosim.replays.evaluation.cases.answer import read_answers
 from ceosim.replays.evaluation.cases.case import read_unchecked_cases
 from ceosim.replays.evaluation.cases.rating import attribute_names
 from ceosim.replays.evaluation.cases.ratings_file import read_ratings
-from ceosim.replays.evaluation.cases.results_page import results_page
+from ceosim.replays.evaluation.cases.results_page import PAGE_KIND, results_page
 from ceosim.replays.evaluation.cases.results_tables import MADE_UP_WARNING, METHODS, tables
-from ceosim.replays.output.pages import write_page
+from ceosim.replays.output.pages import check_page_path, write_page
 
 
 def results(
@@ -32,6 +32,8 @@ def results(
     json: JsonFlag = False,
 ) -> None:
     """Solve Rate, agreement and the rest, from ratings made here or elsewhere."""
+    if html:
+        check_page_path(html, PAGE_KIND)
     read = read_ratings(ratings, attribute_names(attributes) if attributes else ())
     known = read_unchecked_cases(cases) if cases else None
     found = analysis.results(read, known or (), read_answers(answers or (), known), pooled=pooled, reference=reference)

@@ -10,7 +10,8 @@ import msgspec
 from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.cases.alpha import Level, krippendorff_alpha
 from ceosim.replays.evaluation.cases.rating import SCALE, Rating, by_answer, solved
-from ceosim.replays.evaluation.statistics import Estimate, compare_pairs, mean, proportion
+from ceosim.replays.evaluation.statistics import CONFIDENCE, Estimate, compare_pairs, mean, proportion
+from ceosim.replays.evaluation.statistics.comparisons import holm
 
 PEOPLE = "people"
 MOST_AUTHORS = 100  # every two are compared
@@ -46,6 +47,7 @@ class PairedTest(msgspec.Struct, frozen=True):
     p_value: float
     corrected_p_value: float
     told_apart: bool
+    too_few_cases: bool  # so that even a lead on every case could be luck
 
 
 class Agreement(msgspec.Struct, frozen=True):
@@ -163,11 +165,12 @@ def _first_places(ratings: Iterable[Rating]) -> dict[str, Estimate]:
 def _paired_tests(kind: str, scores: dict[str, dict[str, float]]) -> list[PairedTest]:
     widest = SCALE[-1] - SCALE[0] if kind == "rubric" else 1
     tests = []
-    for pair in compare_pairs(scores):
+    pairs = compare_pairs(scores)
+    for pair, least_p_value in zip(pairs, holm([2.0 ** (1 - pair.shared_seeds) for pair in pairs]), strict=True):
         lead = pair.difference
         if lead.low is not None and lead.high is not None:  # a t interval knows nothing of the scale's ends
             lead = Estimate(lead.value, max(lead.low, -widest), min(lead.high, widest))
-        verdict = pair.p_value, pair.corrected_p_value, pair.told_apart
+        verdict = pair.p_value, pair.corrected_p_value, pair.told_apart, least_p_value > 1 - CONFIDENCE
         tests.append(PairedTest(kind, pair.ahead, pair.behind, pair.shared_seeds, lead, *verdict))
     return tests
 

@@ -1,7 +1,10 @@
 """The results as one self-contained page."""
 
+import textwrap
+import unicodedata
 from collections.abc import Mapping
 from functools import partial
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ceosim.replays.evaluation.cases import results_tables as topics
@@ -13,14 +16,13 @@ from ceosim.replays.evaluation.statistics import Estimate
 from ceosim.replays.output.pages import (
     MUTED,
     PALETTE,
-    Markup,
     Section,
     bullets,
     chart,
     grid,
     legend,
-    note,
     page,
+    render,
     table,
     warning,
 )
@@ -28,7 +30,11 @@ from ceosim.replays.output.pages import (
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_LONGEST_TICK = 24
+PAGE_KIND = "results of the review"
+
+_CHART_INCHES = 4.4  # narrow enough that a phone hardly shrinks it
+_LABEL_WIDTH = 40  # characters
+_LINE_INCHES = 0.19
 
 
 def results_page(results: Results) -> str:
@@ -40,12 +46,7 @@ def results_page(results: Results) -> str:
         topics.CASH: _cash_charts(results),
     }
     sections = [
-        Section(
-            topic,
-            note(METHODS[topic]),
-            grid(*charts[topic]) if charts.get(topic) else "",
-            *(_titled(one) for one in found if one.topic == topic),
-        )
+        _section(topic, charts.get(topic, []), [one for one in found if one.topic == topic])
         for topic in dict.fromkeys(one.topic for one in found)
     ]
     authors = {one.author for panel in results.panels for one in panel.authors}
@@ -53,14 +54,21 @@ def results_page(results: Results) -> str:
         "Results of the review",
         *([warning(MADE_UP_WARNING)] if results.made_up else []),
         *sections,
-        *([Section("Notes", bullets(results.remarks))] if results.remarks else []),
+        *([Section("Remarks", bullets(results.remarks))] if results.remarks else []),
+        kind=PAGE_KIND,
         subtitle=f"Cases: {results.cases}. Authors: {len(authors)}.",
     )
 
 
-def _titled(one: topics.Table) -> Markup:
-    """A caption would scroll out of sight with a wide table, and the title says who did the rating."""
-    return Markup("<p><b>{}</b></p>").format(one.title) + table(one.header, one.rows)
+def _section(topic: str, charts: list[str], its_tables: list[topics.Table]) -> Section:
+    body = render(
+        __package__,
+        "results_topic.html",
+        method=METHODS[topic],
+        charts=grid(*charts) if charts else "",
+        tables=[(one.title, table(one.header, one.rows)) for one in its_tables],
+    )
+    return Section(topic, body)
 
 
 def _solve_rate_charts(results: Results) -> list[str]:
@@ -79,7 +87,7 @@ def _judge_charts(results: Results) -> list[str]:
     scales = {"rubric": (1.0, 5.0), "checklist": (0.0, 1.0)}
     people = panel_name(PEOPLE, results)
     return [
-        chart(f"{fit.measure.capitalize()}: {fit.judge}", partial(_draw_judge, fit, scales[fit.measure], people))
+        chart(f"{fit.measure.capitalize()}: {fit.judge}", partial(_draw_judge, fit, scales[fit.measure], people), width_inches=_CHART_INCHES)
         for fit in results.judges_against_people
         if fit.measure in scales
     ]
@@ -96,19 +104,28 @@ def _cash_charts(results: Results) -> list[str]:
 
 
 def _shares_chart(caption: str, shares: Mapping[str, Estimate], colour: str, chance: float | None = None) -> str:
+    """Each name stands whole above its share, since a name that is cut short may look like another."""
+    labels = [_wrapped(name) for name in shares]
+    places = list(accumulate(len(lines) + 1 for lines in labels))
+
     def draw(axes: "Axes") -> None:
-        for place, share in enumerate(shares.values()):
+        for place, lines, share in zip(places, labels, shares.values(), strict=True):
+            axes.text(0, place - 0.35, "\n".join(lines), verticalalignment="bottom")
             if share.low is not None and share.high is not None:
                 axes.plot([share.low, share.high], [place, place], color=colour, alpha=0.35, linewidth=5)
             axes.plot([share.value], [place], "o", color=colour)
         if chance is not None:
             axes.axvline(chance, color=MUTED, linestyle="--", linewidth=1)
-        names = [name if len(name) <= _LONGEST_TICK else f"…{name[1 - _LONGEST_TICK :]}" for name in shares]
-        axes.set_yticks(range(len(names)), names)
-        axes.set(xlim=(-0.03, 1.03), ylim=(len(names) - 0.5, -0.5))
+        axes.set(xlim=(-0.03, 1.03), ylim=(places[-1] + 0.7, 0.4), yticks=[])
+        axes.spines["left"].set_visible(False)
         axes.xaxis.set_major_formatter("{x:.0%}")
 
-    return chart(caption, draw, height_inches=0.7 + 0.3 * len(shares))
+    return chart(caption, draw, width_inches=_CHART_INCHES, height_inches=0.45 + _LINE_INCHES * places[-1])
+
+
+def _wrapped(name: str) -> list[str]:
+    is_wide = any(unicodedata.east_asian_width(letter) in "WF" for letter in name)
+    return textwrap.wrap(name, _LABEL_WIDTH // 2 if is_wide else _LABEL_WIDTH)
 
 
 def _draw_judge(fit: JudgeFit, scale: tuple[float, float], people: str, axes: "Axes") -> None:

@@ -24,7 +24,8 @@ METHODS = {
     "Its interval is over futures. An author's is the mean over their answers that have one, with an interval from "
     "five answers up.",
     SCORES: "Means over cases. The rubric is the mean of the attributes. Intervals need five cases.",
-    TESTS: "On the cases that both authors answered. Holm's correction is over the pairs of each measure.",
+    TESTS: "On the cases that both authors answered. Holm's correction is over the pairs of each measure. 'Too few "
+    "cases' means that even a lead on every case could be luck.",
     AGREEMENT: "Krippendorff's alpha is 1 for full agreement and 0 for chance.",
     JUDGE: "Against the people's mean for each answer. A slope or spread above 1 means that the judge stretches the "
     "scale, and an offset above 0 that it is kinder.",
@@ -100,7 +101,7 @@ def _panel_tables(panel: Panel, results: Results) -> Iterator[Table]:
             test.cases,
             (_figure if test.measure == "rubric" else percent)(test.difference),
             f"{test.corrected_p_value:.3f}" if test.corrected_p_value >= 0.001 else "<0.001",
-            "yes" if test.told_apart else "no",
+            "yes" if test.told_apart else "too few cases" if test.too_few_cases else "no",
         )
         for test in panel.paired_tests
     ]

@@ -1,4 +1,5 @@
 import math
+import re
 import sys
 
 import pytest
@@ -185,6 +186,28 @@ def test_a_sheet_as_a_spreadsheet_saves_it_reads_as_a_clean_one(cli, results, tm
     assert cli("cases", "results", tmp_path / "saved.csv", "--json").json == clean
 
 
+@pytest.mark.parametrize(("cases", "verdict"), [(6, "too few cases"), (7, "yes")])
+def test_three_authors_need_seven_cases_to_be_told_apart_and_are_told_so(results, cases, verdict):
+    rows = [f"c{at},a{score},r,{f'{score},' * 5}3,0,2,1" for at in range(cases) for score in (3, 4, 5)]
+    lines = [line.strip() for line in results(*rows, options=()).out.splitlines()]
+    assert [line.endswith(verdict) for line in lines if line.startswith("rubric") and " a" in line] == [True] * 3
+
+
+def test_long_names_stand_whole_in_the_charts_and_only_a_results_page_is_replaced(cli, results, tmp_path):
+    names = [f"a-provider/a-very-long-model-{size}-with-a-very-long-ending-to-its-name" for size in ("small", "large")]
+    rows = [f"c1,{name},r,3,3,3,3,3,3,0,2,1" for name in names]
+    for _ in range(2):
+        assert results(*rows, options=("--html", tmp_path / "r.html")).code == 0
+    chart = re.search("<svg.*?</svg>", (tmp_path / "r.html").read_text(encoding="utf-8"), re.S)[0]
+    assert all(name in "".join(re.findall(">([^<]*)</text>", chart)) for name in names)
+    files = write_jsonl(tmp_path / "c.jsonl", [case()]), write_jsonl(tmp_path / "a.jsonl", [answer()])
+    cli("cases", "review", *files, "--reviewers", "ann", "bo", "--out", tmp_path / "review")
+    form = tmp_path / "review" / "forms" / "ann.html"
+    before = form.read_bytes()
+    assert "another kind of page" in results(*rows, options=("--html", form)).err
+    assert form.read_bytes() == before
+
+
 def test_names_that_look_the_same_are_one_author(results):
     names = "Li Wu", "Li\xa0Wu", "Li  Wu\u200b"
     found = results(*(f"c{at},{name},r,3,3,3,3,3,3,0,2,1" for at, name in enumerate(names))).json
@@ -211,4 +234,4 @@ def test_the_samples_give_every_result_and_say_that_they_are_made_up(cli, browse
     assert finished.out.startswith("These ratings are made up.")
     tab = browse(tmp_path / "results.html", width=380)
     assert tab.locator(".warning").inner_text().startswith("These ratings are made up.")
-    assert (tab.locator("section").count(), tab.locator("svg").count()) == (7, 6)
+    assert (tab.locator("section").count(), tab.locator("svg").count()) == (8, 6)
