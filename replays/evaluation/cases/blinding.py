@@ -20,6 +20,7 @@ _SHORTEST_SURE_PART = 3
 _SHORTEST_RESPELLED = 4  # or `a-1` would hide the start of "a 1% cut"
 _LONGEST_UNSPACED_NAME = 6
 _LONGEST_ENDING = 2  # that grammar adds to a name, as in "Marias" or "Ивану"
+_BEFORE_NO_NAME = ("the", "a", "an", "our", "its", "their", "we", "i", "it", "they")
 _EDGE = rf"(?!(?<={LETTER}){LETTER}|(?<=\d)\d)"  # anywhere but inside a word or a number
 _JOINED_TO_LAST, _JOINED_TO_NEXT = re.compile(r"(?<=[@_])|(?<=\w\.)"), re.compile(r"[@_]|\.\w")
 
@@ -29,6 +30,7 @@ class _Use(NamedTuple):
 
     part: str
     written: str
+    is_plain_word: bool  # by the word before it, as in "the mark" or "we will"
 
 
 class Blind:
@@ -59,7 +61,8 @@ class Blind:
             use.part
             for answer in answers
             for use in self._uses(answer.text)
-            if use.written.islower() and (answer.author not in self._owners[use.part] or _is_short(use.part))
+            if use.written.islower()
+            and (answer.author not in self._owners[use.part] or _is_short(use.part) or use.is_plain_word)
         }
         self.hidden: set[str] = set()
         self._doubts: dict[tuple[str, str], set[str]] = {}  # the cases, by author and doubtful words
@@ -111,7 +114,8 @@ class Blind:
             start, end = its_words[first].start, its_words[last].end
             in_address = _JOINED_TO_LAST.match(text, start) or _JOINED_TO_NEXT.match(text, end)
             if not (first in in_names or in_address or is_signed_with(text, start, end)):
-                yield _Use(part, text[start:end])
+                before = its_words[first - 1].text.lower() if first else ""
+                yield _Use(part, text[start:end], before in _BEFORE_NO_NAME)
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         yield from (match.span() for match in self._as_typed.finditer(text))

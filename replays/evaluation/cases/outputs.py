@@ -5,22 +5,14 @@ from pathlib import Path
 
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.whole_files import write_whole
-
-
-def require_room(path: Path) -> None:
-    """Refuse a path at which nothing can be written."""
-    nearest = next(one for one in (path, *path.absolute().parents) if one.exists())
-    if nearest != path and not nearest.is_dir():
-        raise Refused(f"cannot write {path}: {nearest} is not a folder.")
-    if not os.access(nearest, os.W_OK):
-        raise Refused(f"cannot write {path}: {nearest} is read-only.")
+from ceosim.replays.output.destinations import check_file_can_be_written
 
 
 def require_new_file(path: Path) -> None:
     """Refuse a path that is taken, or at which nothing can be written."""
     if path.exists():
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
-    require_room(path)
+    check_file_can_be_written(path)
 
 
 def has_content(path: Path) -> bool:

@@ -9,12 +9,14 @@ from pathlib import Path
 import msgspec
 
 from ceosim.engine.errors import Refused
+from ceosim.replays.evaluation.cases.answer import answers_named
 from ceosim.replays.evaluation.cases.case import DOMAINS
 from ceosim.replays.evaluation.cases.faults import Faults, some_of
-from ceosim.replays.evaluation.cases.outputs import append_lines, has_content, require_room
+from ceosim.replays.evaluation.cases.outputs import append_lines, has_content
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES, COLUMNS, SCALE, VERDICTS, Rating, by_answer, whole_number
 from ceosim.replays.evaluation.cases.records import VERSION, check_version, plain_choice, plain_name
 from ceosim.replays.input.workbooks import is_workbook
+from ceosim.replays.output.destinations import check_file_can_be_written
 from ceosim.replays.output.sheets import Sheet, read_sheet, sheet_text, write_sheet
 
 MODEL_LABELLED, MADE_UP, PERSON = "model-labelled", "made-up", "person"
@@ -78,7 +80,7 @@ def require_csv(path: Path) -> None:
     """Refuse a path at which ratings cannot be written."""
     if is_workbook(path):
         raise Refused(f"{path} would be CSV under a workbook's name. End it in .csv, which spreadsheets open.")
-    require_room(path)
+    check_file_can_be_written(path)
 
 
 def write_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[str]) -> None:
@@ -210,9 +212,6 @@ def _oddities(placed: list[tuple[str, Rating]]) -> list[str]:
     ranks = Counter((rating.case, rating.reviewer, rating.rank) for _, rating in placed)
     people = by_answer(rating for _, rating in placed if not rating.model_labelled)
     found = {
-        "Answers that lack a second reviewer": [
-            place for place, one in placed if not one.model_labelled and len(people[one.case, one.author]) == 1
-        ],
         "Ranks that are doubled, and so read as ties": [
             place for place, one in placed if one.rank and ranks[one.case, one.reviewer, one.rank] > 1
         ],
@@ -220,4 +219,6 @@ def _oddities(placed: list[tuple[str, Rating]]) -> list[str]:
             place for place, one in placed if one.met + one.partly + one.unmet != totals[one.case].most_common(1)[0][0]
         ],
     }
-    return [f"{what}: {some_of(places, '; ')}." for what, places in found.items() if places]
+    alone = [answer for answer, ratings in people.items() if len(ratings) == 1]
+    remarks = [f"Answers that lack a second reviewer: {answers_named(alone)}."] if alone else []
+    return remarks + [f"{what}: {some_of(places, '; ')}." for what, places in found.items() if places]

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 
 PAGE_KIND = "results of the review"
 
-_CHART_INCHES = 4.4  # narrow enough that a phone hardly shrinks it
-_LABEL_WIDTH = 40  # characters
+_CHART_INCHES = 4.1  # narrow enough that a phone hardly shrinks it
+_LABEL_WIDTH = 38  # characters
 _LINE_INCHES = 0.19
 
 
@@ -87,7 +87,11 @@ def _judge_charts(results: Results) -> list[str]:
     scales = {"rubric": (1.0, 5.0), "checklist": (0.0, 1.0)}
     people = panel_name(PEOPLE, results)
     return [
-        chart(f"{fit.measure.capitalize()}: {fit.judge}", partial(_draw_judge, fit, scales[fit.measure], people), width_inches=_CHART_INCHES)
+        chart(
+            f"{fit.measure.capitalize()}: {fit.judge}",
+            partial(_draw_judge, fit, scales[fit.measure], people),
+            width_inches=_CHART_INCHES,
+        )
         for fit in results.judges_against_people
         if fit.measure in scales
     ]

@@ -22,7 +22,7 @@ METHODS = {
     "'partly'. Pooled averages an answer's ratings first. Brackets are 95% intervals over cases.",
     EFFECTS: "An answer's effect is the cash that its tool calls make, against doing nothing: $0 if it makes no call. "
     "Its interval is over futures. An author's is the mean over their answers that have one, with an interval from "
-    "five answers up.",
+    "five answers up. The remarks name any answer that is left out.",
     SCORES: "Means over cases. The rubric is the mean of the attributes. Intervals need five cases.",
     TESTS: "On the cases that both authors answered. Holm's correction is over the pairs of each measure. 'Too few "
     "cases' means that even a lead on every case could be luck.",
@@ -115,7 +115,7 @@ def _panel_tables(panel: Panel, results: Results) -> Iterator[Table]:
 
 
 def _effect_tables(panel: Panel, results: Results) -> Iterator[Table]:
-    by, measures = f"rated by {panel_name(panel.name, results)}", ("Rubric", "Checklist", "Solved", "Rank")
+    by, measures = f"and the ratings by {panel_name(panel.name, results)}", ("Rubric", "Checklist", "Solved", "Rank")
     rows: list[Sequence[object]] = [
         (
             one.author,

@@ -15,12 +15,12 @@ from ceosim.replays.evaluation.cases.answer import Answer, answers_by_case
 from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import Case
 from ceosim.replays.evaluation.cases.form import Assignment, ShownCase, criterion_question, show
-from ceosim.replays.evaluation.cases.outputs import require_room
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES
 from ceosim.replays.evaluation.cases.records import VERSION
 from ceosim.replays.evaluation.cases.review_page import INSTRUCTIONS, review_page
 from ceosim.replays.input.documents import parse_json
 from ceosim.replays.input.text_files import read_text
+from ceosim.replays.output.destinations import check_folder_can_be_written
 from ceosim.replays.output.pages import write_page
 from ceosim.replays.output.sheets import column_key, sheet_text
 
@@ -91,7 +91,7 @@ def require_new_folder(folder: Path) -> None:
         raise Refused(
             f"{folder} already exists and is not an empty folder. A new key would not fit forms already sent."
         )
-    require_room(folder)
+    check_folder_can_be_written(folder, folder)
 
 
 def write_review(review: Review, folder: Path) -> dict[str, tuple[Path, Path]]:

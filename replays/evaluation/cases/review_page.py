@@ -13,6 +13,8 @@ INSTRUCTIONS = (
     "random order, and […] stands for a hidden name."
 )
 
+_SCRIPTS = ("review.js", "review_keys.js", "review_sheets.js", "review_files.js")
+
 
 def review_page(form: Sequence[ShownCase], attributes: Sequence[str]) -> str:
     """The HTML on which a reviewer fills in a form."""
@@ -24,7 +26,7 @@ def review_page(form: Sequence[ShownCase], attributes: Sequence[str]) -> str:
         render(__package__, "review_toolbar.html"),
         subtitle=f"Cases: {len(form)}. Answers: {sum(len(case.answers) for case in form)}.",
         extra_style=(assets / "review.css").read_text(encoding="utf-8"),
-        script=(assets / "review.js").read_text(encoding="utf-8"),
+        script="\n".join((assets / name).read_text(encoding="utf-8") for name in _SCRIPTS),
     )
 
 

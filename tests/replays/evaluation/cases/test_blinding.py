@@ -77,6 +77,7 @@ def test_what_may_be_a_name_is_listed_for_the_organiser_who_can_hide_it(author, 
     ("author", "text"),
     [
         ("Mark Chen", "Marketing missed the mark, so cut it."),
+        ("Bill Young", "Pay the bill before we hire a young team."),
         ("An He", "We need an offer, as he said."),
         ("Theo Anton", "See the o in it, and the ant on it."),
         ("Li Wu", "Limit the list.\n\n1. Cut costs\n2. Choose A, B or C."),

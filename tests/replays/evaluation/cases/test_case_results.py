@@ -3,7 +3,7 @@ import re
 import sys
 
 import pytest
-from case_samples import EXAMPLES, HEADER, answer, case, write_jsonl, write_ratings
+from case_samples import EXAMPLES, HEADER, answer, assert_legible_in_the_dark, case, write_jsonl, write_ratings
 
 from ceosim.replays.evaluation.cases.alpha import krippendorff_alpha
 from ceosim.replays.evaluation.cases.answer import Answer
@@ -175,7 +175,8 @@ def test_too_many_authors_are_refused(results):
 
 def test_oddities_are_named_by_row_and_a_tie_splits_first_place(results):
     found = results("c,a,r,3,3,3,3,3,3,0,2,1", "c,b,r,3,3,3,3,3,3,0,2,1", "c,a,q,3,3,3,3,3,3,0,1,1").json
-    assert [remark.rpartition(", ")[2] for remark in found["notes"]] == ["row 3.", "row 3.", "row 4."]
+    assert found["notes"][0] == "Answers that lack a second reviewer: b on c."
+    assert [remark.rpartition(", ")[2] for remark in found["notes"][1:]] == ["row 3.", "row 4."]
     assert [one["first_place"]["value"] for one in found["people"]["authors"]] == [0.75, 0.5]
 
 
@@ -232,6 +233,7 @@ def test_the_samples_give_every_result_and_say_that_they_are_made_up(cli, browse
     finished = cli("cases", "results", *ratings, *texts, "--html", tmp_path / "results.html")
     assert (finished.code, finished.err) == (0, "")
     assert finished.out.startswith("These ratings are made up.")
-    tab = browse(tmp_path / "results.html", width=380)
+    tab = browse(tmp_path / "results.html", width=390, dark=True)
+    assert_legible_in_the_dark(tab)
     assert tab.locator(".warning").inner_text().startswith("These ratings are made up.")
     assert (tab.locator("section").count(), tab.locator("svg").count()) == (8, 6)

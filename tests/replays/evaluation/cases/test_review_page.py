@@ -2,8 +2,9 @@
 
 import csv
 
+import openpyxl
 import pytest
-from case_samples import answer, case, read_csv, write_jsonl
+from case_samples import answer, assert_legible_in_the_dark, case, read_csv, write_jsonl
 
 HOSTILE = '=1+1 </p></script><img src=x onerror="document.title=1"> & "quoted", {0} {{ 7 * 7 }}\nsecond line'
 TEXTS = {"xavier": "Spend less.\n" * 60, "yuri": "Borrow.", "zelda": HOSTILE}
@@ -132,6 +133,14 @@ def test_the_reviewers_own_sheet_loads_however_it_was_saved(tab, forms, tmp_path
         assert load(tab, tmp_path / "sheet.csv") == "Marks loaded: 4. Could not read 1 mark."
         assert marks(tab)[:5] == ["4", "met", "partly", "unmet", ""]
         tab.click("#undo")
+    book = openpyxl.Workbook()
+    worksheet = book.create_sheet("after an empty one")
+    asked[0]["rating"] = 4
+    for row in (rows[0], *(row.values() for row in rows)):
+        worksheet.append([cell or None for cell in row])
+    book.save(tmp_path / "ann.xlsx")
+    assert load(tab, tmp_path / "ann.xlsx") == "Marks loaded: 4. Could not read 1 mark."
+    assert marks(tab)[:5] == ["4", "met", "partly", "unmet", ""]
 
 
 @pytest.mark.parametrize("storage", [BLOCKED, FULL], ids=["blocked", "full"])
@@ -142,6 +151,24 @@ def test_storage_that_keeps_nothing_is_warned_of_at_the_top_and_the_work_can_be_
     assert tab.locator("#unkept").bounding_box()["y"] < 250
     click(tab, 0, 4)
     assert read_csv(save(tab, tmp_path / "saved.csv"))[0]["rating"] == "4"
+
+
+def test_the_page_is_legible_on_a_phone_in_dark_mode(forms, browse):
+    tab = browse(forms / "ann.html", width=390, dark=True)
+    click(tab, 18, 1)
+    click(tab, 19, 1)
+    assert_legible_in_the_dark(tab)
+
+
+def test_down_scrolls_through_a_long_answer_before_it_moves_on(tab):
+    long = tab.locator("article .prose", has_text="Spend less.")
+    long.evaluate("text => { text.focus(); text.scrollIntoView() }")
+    presses = 0
+    while tab.locator(".prose:focus").count() and presses < 200:
+        tab.keyboard.press("ArrowDown", delay=20)
+        presses += 1
+    assert 5 < presses < 200
+    assert tab.locator(":focus").get_attribute("type") == "radio"
 
 
 def test_storage_cleared_from_another_tab_takes_no_mark(tab):
