@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 PAGE_KIND = "results of the review"
 
-_CHART_INCHES = 4.1  # narrow enough that a phone hardly shrinks it
+_CHART_INCHES = 4.0  # narrow enough that a phone hardly shrinks it
 _LABEL_WIDTH = 38  # characters
 _LINE_INCHES = 0.19
 

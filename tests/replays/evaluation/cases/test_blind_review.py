@@ -118,7 +118,7 @@ def test_a_sheet_imports_the_same_however_it_was_saved(review, collect, tmp_path
     assert [(one["risk_sense"], one["met"], one["partly"], one["rank"]) for one in ratings] == [
         (score, "4", "1", rank) for score, rank in ("51", "42", "33")
     ]
-    for row in rows:
+    for row in (row for row in rows if row["code"]):
         row["rating"] = f"{row['rating']},0" if isinstance(row["rating"], int) else f" {row['rating'].upper()}."
     collect(save(tmp_path / "saved.csv", rows[::-1], delimiter=";"), out="again.csv")
     assert read_csv(tmp_path / "again.csv") == ratings
