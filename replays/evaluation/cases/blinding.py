@@ -21,6 +21,7 @@ _SHORTEST_RESPELLED = 4  # or `a-1` would hide the start of "a 1% cut"
 _LONGEST_UNSPACED_NAME = 6
 _LONGEST_ENDING = 2  # that grammar adds to a name, as in "Marias" or "Ивану"
 _BEFORE_NO_NAME = ("the", "a", "an", "our", "its", "their", "we", "i", "it", "they")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")  # as in "ChatGPT"
 _EDGE = rf"(?!(?<={LETTER}){LETTER}|(?<=\d)\d)"  # anywhere but inside a word or a number
 _JOINED_TO_LAST, _JOINED_TO_NEXT = re.compile(r"(?<=[@_])|(?<=\w\.)"), re.compile(r"[@_]|\.\w")
 
@@ -144,10 +145,10 @@ class Blind:
         def belongs(word: Word, before: Word, after: Word) -> bool:
             spelling = spellings(word.text)[0]
             is_initial = len(word.text) == 1 and word.text.isupper() and any(one[0] == spelling for one in others)
-            gap = text[before.end : after.start]
-            ends_sentence = "\n" in gap or ("." in gap and " " in gap and len(before.text) > 1)
             is_part = spelling in others and not word.text.islower()
-            return (is_initial or is_part) and adjoin(text, before, after) and not ends_sentence
+            return (
+                (is_initial or is_part) and adjoin(text, before, after) and "\n" not in text[before.end : after.start]
+            )
 
         first, last = its_words[found.first], its_words[found.last]
         start, end = first.start, last.end
@@ -158,17 +159,20 @@ class Blind:
         return start, end
 
     def _traces(self, shown: str, author: str) -> Iterator[str]:
-        """What is left of an author's name in their own answer: a part with a capital, an ending, or a neighbour."""
+        """What is left of an author's name in their own answer: a capitalised or final part, or one inside a word."""
         its_words = words(shown)
         for part, first, last in self._parts.find(shown, its_words):
             written = shown[its_words[first].start : its_words[last].end]
-            is_last = its_words[last].end == len(shown)
+            is_last = last == len(its_words) - 1 and its_words[first - 1].text.lower() not in _BEFORE_NO_NAME
             if author in self._owners[part] and (is_last or (len(part) > 1 and not written.islower())):
                 yield written
-        stems = [spellings(part)[0] for part in _parts(author) if len(part) >= _SHORTEST_RESPELLED]
+        parts = {spellings(part)[0] for part in _parts(author)}
+        stems = [part for part in parts if len(part) >= _SHORTEST_RESPELLED]
         for word in {word.text for word in its_words if not word.text.islower()}:
             spelling = spellings(word)[0]
-            if any(stem in spelling and 0 < len(spelling) - len(stem) <= _LONGEST_ENDING for stem in stems):
+            has_ending = any(stem in spelling and 0 < len(spelling) - len(stem) <= _LONGEST_ENDING for stem in stems)
+            humps = _HUMP.split(word)
+            if has_ending or (len(humps) > 1 and any(spellings(hump)[0] in parts for hump in humps)):
                 yield word
 
 

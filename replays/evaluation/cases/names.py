@@ -74,7 +74,8 @@ def words(text: str) -> list[Word]:
 
 def adjoin(text: str, before: Word, after: Word) -> bool:
     """Whether two words have nothing between them but what may stand inside a name."""
-    return bool(_SEPARATOR.fullmatch(text, before.end, after.start))
+    ends_sentence = len(before.text) > 1 and text.startswith((". ", ".\n"), before.end)
+    return not ends_sentence and bool(_SEPARATOR.fullmatch(text, before.end, after.start))
 
 
 def is_unspaced(text: str) -> bool:

@@ -4,15 +4,14 @@ import os
 from pathlib import Path
 
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import write_whole
-from ceosim.replays.output.destinations import check_file_can_be_written
+from ceosim.engine.store.whole_files import append_whole, check_output
 
 
 def require_new_file(path: Path) -> None:
     """Refuse a path that is taken, or at which nothing can be written."""
     if path.exists():
         raise Refused(f"{path} already exists. Choose another name, or delete it first.")
-    check_file_can_be_written(path)
+    check_output(path)
 
 
 def has_content(path: Path) -> bool:
@@ -22,14 +21,9 @@ def has_content(path: Path) -> bool:
 
 def append_lines(path: Path, lines: str) -> None:
     """Add all of the lines to a file, or none if the writing is interrupted or the disk fills."""
-    if not has_content(path):
-        write_whole(path, lines.encode())
-        return
-    size = path.stat().st_size
-    try:
-        with path.open("ab+") as file:
-            file.seek(size - 1)
-            file.write((b"" if file.read(1) == b"\n" else b"\n") + lines.encode())  # an editor may leave a line open
-    except BaseException:
-        os.truncate(path, size)
-        raise
+    if has_content(path):
+        with path.open("rb") as file:
+            file.seek(-1, os.SEEK_END)
+            if file.read() != b"\n":  # an editor may leave the last line open
+                lines = f"\n{lines}"
+    append_whole(path, lines.encode())

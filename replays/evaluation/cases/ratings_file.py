@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.evaluation.cases.answer import answers_named
 from ceosim.replays.evaluation.cases.case import DOMAINS
 from ceosim.replays.evaluation.cases.faults import Faults, some_of
@@ -16,7 +17,6 @@ from ceosim.replays.evaluation.cases.outputs import append_lines, has_content
 from ceosim.replays.evaluation.cases.rating import ATTRIBUTES, COLUMNS, SCALE, VERDICTS, Rating, by_answer, whole_number
 from ceosim.replays.evaluation.cases.records import VERSION, check_version, plain_choice, plain_name
 from ceosim.replays.input.workbooks import is_workbook
-from ceosim.replays.output.destinations import check_file_can_be_written
 from ceosim.replays.output.sheets import Sheet, read_sheet, sheet_text, write_sheet
 
 MODEL_LABELLED, MADE_UP, PERSON = "model-labelled", "made-up", "person"
@@ -80,7 +80,7 @@ def require_csv(path: Path) -> None:
     """Refuse a path at which ratings cannot be written."""
     if is_workbook(path):
         raise Refused(f"{path} would be CSV under a workbook's name. End it in .csv, which spreadsheets open.")
-    check_file_can_be_written(path)
+    check_output(path)
 
 
 def write_ratings(path: Path, ratings: Iterable[Rating], attributes: Sequence[str]) -> None:

@@ -11,12 +11,11 @@ import msgspec
 
 from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import write_whole
+from ceosim.engine.store.whole_files import check_output, write_whole
 from ceosim.replays.evaluation.cases.faults import some_of
 from ceosim.replays.evaluation.cases.outputs import append_lines, has_content, require_new_file
 from ceosim.replays.input.documents import parse_json, parse_json_records, parse_toml
 from ceosim.replays.input.text_files import read_text
-from ceosim.replays.output.destinations import check_file_can_be_written
 from ceosim.replays.output.sheets import SHEET_SUFFIXES, column_key, read_sheet
 
 VERSION = 1
@@ -98,7 +97,7 @@ def require_appendable(path: Path) -> None:
     """Refuse a path at which records cannot be added one a line."""
     if path.suffix.casefold() != ".jsonl":
         raise Refused(f"{path} must end in .jsonl.")
-    check_file_can_be_written(path)
+    check_output(path)
     lines = [line.strip() for line in read_text(path).split("\n") if line.strip()] if has_content(path) else []
     if not all(line.startswith("{") and line.endswith("}") for line in lines):
         raise Refused(f"{path} does not hold one object a line, so nothing can be added to it. Choose another name.")

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import whole_folder
+from ceosim.engine.store.whole_files import check_output, whole_folder
 from ceosim.replays.evaluation.cases.answer import Answer, answers_by_case
 from ceosim.replays.evaluation.cases.blinding import Blind
 from ceosim.replays.evaluation.cases.case import Case
@@ -20,7 +20,6 @@ from ceosim.replays.evaluation.cases.records import VERSION
 from ceosim.replays.evaluation.cases.review_page import INSTRUCTIONS, review_page
 from ceosim.replays.input.documents import parse_json
 from ceosim.replays.input.text_files import read_text
-from ceosim.replays.output.destinations import check_folder_can_be_written
 from ceosim.replays.output.pages import write_page
 from ceosim.replays.output.sheets import column_key, sheet_text
 
@@ -91,7 +90,7 @@ def require_new_folder(folder: Path) -> None:
         raise Refused(
             f"{folder} already exists and is not an empty folder. A new key would not fit forms already sent."
         )
-    check_folder_can_be_written(folder, folder)
+    check_output(folder, folder=True)
 
 
 def write_review(review: Review, folder: Path) -> dict[str, tuple[Path, Path]]:

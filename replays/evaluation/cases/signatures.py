@@ -18,6 +18,7 @@ _SIGNED_LINE = re.compile(
     r"^[ *_#]{0,4}(?:from|author|signed)[*_]*:(.*)$|\bmy name is ([^\n,.]+)", re.IGNORECASE | re.M
 )
 _LAST_CLAUSE = re.compile(r"(?:[,!?~—–。，！？،।]|\s-|(?<=\w\w)\.\s)(?=([^,!?~—–。，！？،।]+)$)")
+_LIST_ITEM = re.compile(r"[-*•] ")
 _REACH = 40  # characters, before a word or from a text's end
 _LAST_LINES = 3
 _MOST_WORDS, _MOST_UNSPACED_CHARACTERS = 3, 6
@@ -45,6 +46,8 @@ def likely_signatures(text: str) -> Iterator[str]:
         if words(name := match[1] or match[2] or ""):
             yield name.strip()[:_REACH]
     lines = [line.strip() for line in text.splitlines() if line.strip()][-_LAST_LINES:]
+    if len(lines) > 1 and all(_LIST_ITEM.match(line) for line in lines[-2:]):
+        return
     for index, line in enumerate(lines):
         ending = line[-2 * _REACH :]
         after_closing = _CLOSING.split(ending)[1:][-1:]
