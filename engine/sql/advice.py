@@ -24,6 +24,9 @@ def explained(error: str, named: Tables, tables: Tables) -> str:
     if fault == "ambiguous column name":
         choices = [f"{owner}.{name}" for owner in _owners(name, named)]
         return f"{error}. Put its table or alias before it{': ' if choices else ''}{', '.join(choices)}."
+    if fault == "no such column" and name in ("rowid", "_rowid_", "oid") and named:
+        keys = "".join(f" The key of {table.table}: {', '.join(table.shape.key)}." for table in named)
+        return f"{error}. Use a key in its place.{keys}"
     if fault == "no such column":
         owners = _owners(name, named) or _owners(name, tables)
         advice = f" {name} is a column of {', '.join(owners)}." if owners else ""

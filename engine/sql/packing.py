@@ -1,9 +1,10 @@
 """Bit packing, a speed trick: several columns of whole numbers travel to SQLite as one.
 
-SQLite reads a JSON list of numbers several times as fast as Python can bind rows. So each row is packed into one
-number in NumPy, and `Projector.execute_over` gives the statement its columns back by name.
+SQLite reads an array of numbers in place, but only one at a time. So each row is packed into one number in NumPy,
+and `Projector.execute_over` gives the statement its columns back by name.
 """
 
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,3 +46,27 @@ class Packing:
     def unpack(self, number: int) -> list[int]:
         """One row's values, in the layout's order."""
         return [number >> shift & mask for shift, mask in self._places.values()]
+
+
+def packed_to_fit(columns: Mapping[str, NDArray[Any]], start: int = 0) -> Iterator[tuple[int, Packed, dict[str, int]]]:
+    """Columns of any whole numbers, each packed into as many bits as the range of its values needs.
+
+    It yields the index of the first row, the rows, and the parameters of their SQL. Rows that are too wide together
+    are halved until they fit, as a single row always does.
+    """
+    count = len(next(iter(columns.values())))
+    if not count:
+        return
+    least = {name: int(column.min()) for name, column in columns.items()}
+    bits = {name: (int(column.max()) - least[name]).bit_length() for name, column in columns.items()}
+    if sum(bits.values()) > 63:
+        for first, last in ((0, count // 2), (count // 2, count)):
+            yield from packed_to_fit({name: column[first:last] for name, column in columns.items()}, start + first)
+        return
+    numbers, layout, shift = np.zeros(count, np.int64), {}, 0
+    for name, column in columns.items():
+        numbers |= np.subtract(column, least[name], dtype=np.int64) << shift
+        layout |= {f"{name}_shift": shift, f"{name}_mask": (1 << bits[name]) - 1, f"{name}_least": least[name]}
+        shift += bits[name]
+    sql = ", ".join(f"(value >> :{name}_shift & :{name}_mask) + :{name}_least AS {name}" for name in columns)
+    yield start, Packed(numbers, sql), layout

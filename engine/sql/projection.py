@@ -1,20 +1,17 @@
 """A projector keeps one SQL table up to date from events."""
 
 import re
-import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
-import msgspec
+import apsw
+import numpy as np
 from numpy.typing import NDArray
 
-from ceosim.engine.sql.packing import Packed
+from ceosim.engine.sql.connection import PRIVATE
+from ceosim.engine.sql.packing import Packed, packed_to_fit
 from ceosim.engine.sql.shape import Shape, View
 
-# Begins the name of every helper table and function. No query may contain it.
-PRIVATE = "_ceosim_"
-
-_VALUES_AT_A_TIME = 50_000
 _ROWS_AT_A_TIME = 1_000
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -34,6 +31,15 @@ def name_at(index_sql: str, names: Sequence[str]) -> str:
     """The SQL expression that turns an index into the name at that place."""
     cases = " ".join(f"WHEN {index} THEN '{name}'" for index, name in enumerate(names))
     return f"CASE {index_sql} {cases} END"
+
+
+class Cursor(apsw.Cursor):
+    """The rows of a projector's statement."""
+
+    @property
+    def lastrowid(self) -> int:
+        """The key of the newest row that was inserted."""
+        return self.connection.last_insert_rowid()
 
 
 class Projector:
@@ -59,19 +65,13 @@ class Projector:
         cls.table = cls.shape.name
         cls.handlers = {kind: method for method in vars(cls).values() for kind in getattr(method, "kinds", ())}
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Any) -> None:
+        self._connection: apsw.Connection = connection
         self.day = 0  # of the event in hand
         self.head_day = 0  # that it is catching up to
         self.recalling = False
-        self._added: list[tuple[object, ...]] = []
+        self._added: list[tuple[Any, ...]] = []
         self._added_columns: tuple[str, ...] = ()
-
-    @classmethod
-    def provide_functions(cls, connection: sqlite3.Connection) -> None:
-        """Give a connection the Python functions that the view calls."""
-        for name, function in cls.functions.items():
-            connection.create_function(PRIVATE + name, -1, function, deterministic=True)
 
     def create(self) -> None:
         """Make the empty table, and whatever is private to it."""
@@ -83,12 +83,14 @@ class Projector:
     def caught_up(self) -> None:
         """Called after the last event of a catch-up."""
 
-    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+    def execute(self, sql: str, *values: Any) -> Cursor:
         """Run one statement."""
         self.write_added()
-        return self._connection.execute(sql.replace("$", PRIVATE), values)
+        cursor = Cursor(self._connection)
+        cursor.execute(sql.replace("$", PRIVATE), values)
+        return cursor
 
-    def execute_each(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+    def execute_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         """Run one statement for each row of values."""
         if rows:
             self.write_added()
@@ -110,18 +112,22 @@ class Projector:
             self._connection.executemany(sql, self._added)
             self._added = []
 
-    def execute_over(self, sql: str, rows: NDArray[Any] | Packed, **values: object) -> None:
+    def execute_over(self, sql: str, rows: NDArray[Any] | Packed | dict[str, NDArray[Any]], **values: Any) -> None:
         """Run a statement that reads many rows from the table `each`, and takes `values` as named parameters.
 
-        `each` has a row's index as `place`, and either its whole number as `value` or its packed columns by name.
-        This is several times as fast as binding a row at a time.
+        `each` has a row's index as `place`. One array of whole numbers is its column `value`, and several, in a dict
+        or packed, are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
         """
-        numbers, columns = rows if isinstance(rows, Packed) else (rows, "value")
-        if not len(numbers):
-            return
-        self.write_added()
-        each = f"WITH each AS (SELECT :each_start + key AS place, {columns} FROM json_each(:each_list)) "
-        statement = each + sql.replace("$", PRIVATE)
-        for start in range(0, len(numbers), _VALUES_AT_A_TIME):
-            listed = msgspec.json.encode(numbers[start : start + _VALUES_AT_A_TIME].tolist()).decode()
-            self._connection.execute(statement, {"each_start": start, "each_list": listed, **values})
+        if isinstance(rows, dict):
+            for start, packed, layout in packed_to_fit(rows):
+                self._execute_over(sql, packed, start, values | layout)
+        else:
+            self._execute_over(sql, rows if isinstance(rows, Packed) else Packed(rows, "value"), 0, values)
+
+    def _execute_over(self, sql: str, rows: Packed, start: int, values: dict[str, Any]) -> None:
+        if len(rows.numbers):
+            self.write_added()
+            each = f"WITH each AS (SELECT rowid + :each_offset AS place, {rows.columns_sql} FROM carray(:each_array)) "
+            array = apsw.carray(np.ascontiguousarray(rows.numbers, np.int64).data)
+            parameters = {"each_offset": start - 1, "each_array": array, **values}
+            self._connection.execute(each + sql.replace("$", PRIVATE), parameters)

@@ -39,18 +39,18 @@ class RecentEntries:
         self._kept.clear()
         self._bytes = 0
 
-    def events(self, kinds: frozenset[Any], first: int) -> Iterator[tuple[int, int, Sequence[Any]]]:
-        """Position, day and events, of these kinds at least, for each entry up to the log's head."""
+    def events(self, kinds: frozenset[Any], first: int, last: int) -> Iterator[tuple[int, int, Sequence[Any]]]:
+        """Position, day and events, of these kinds at least, for each entry from `first` to `last`."""
         if not kinds <= self._kinds:
             self._kinds |= kinds
             self.clear()
         kept = self._kept
         if kept and kept[0][0] <= first <= kept[-1][0]:
-            yield from ((position, day, events) for position, day, _, events in islice(kept, first - kept[0][0], None))
+            wanted = islice(kept, first - kept[0][0], last + 1 - kept[0][0])
+            yield from ((position, day, events) for position, day, _, events in wanted)
             first = kept[-1][0] + 1
-        head = self._log.head.position
-        for entry in self._log.entries(first) if first <= head else ():
-            payload, is_recent = entry.payload, entry.position > head - _MOST_ENTRIES
+        for entry in self._log.entries(first, last) if first <= last else ():
+            payload, is_recent = entry.payload, entry.position > last - _MOST_ENTRIES
             try:
                 events = self._read_events(payload, self._kinds if is_recent else kinds)
             except DamagedLog:  # other tables may have no need of what cannot be read

@@ -4,11 +4,12 @@ SQLAlchemy never holds a real connection. It is given one that hands each statem
 session's statements are guarded, and bring their tables up to date, just as queries do.
 """
 
-import sqlite3
 from collections.abc import Callable, Sequence
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
+import apsw
 from sqlalchemy import NullPool, create_engine, event
 from sqlalchemy.dialects import registry
 from sqlalchemy.dialects.sqlite.base import SQLiteDialect
@@ -73,8 +74,9 @@ class Dialect(SQLiteDialect):
 
     @classmethod
     def import_dbapi(cls) -> Any:
-        """The module that tells SQLAlchemy the version of SQLite and the style of its parameters."""
-        return sqlite3
+        """What tells SQLAlchemy the version of SQLite and the style of its parameters."""
+        version = tuple(map(int, apsw.sqlite_lib_version().split(".")))
+        return SimpleNamespace(sqlite_version_info=version, paramstyle="qmark", Error=apsw.Error)
 
     def get_isolation_level(self, dbapi_connection: Any) -> Any:
         """A constant, since the guard refuses the PRAGMA that would ask."""

@@ -1,29 +1,35 @@
-"""One SQLite database of projected tables, with a connection that writes them and a guarded one that reads."""
+"""One SQLite database of projected tables.
 
-import os
-import sqlite3
+One connection both writes the tables and, under a guard, answers queries. A second would have to read every page
+again after each catch-up.
+"""
+
 import weakref
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+import apsw
 import filelock
 
-from ceosim.engine.sql.guard import Guard
-from ceosim.engine.sql.projection import PRIVATE, Projector
+from ceosim.engine.sql.connection import IN_MEMORY, PRIVATE, TEMPORARY, WAIT_SECONDS, connect
+from ceosim.engine.sql.guard import Guard, Heavy, Question, past_memory_limit
+from ceosim.engine.sql.isolation import READ_PROGRESS, SharedFile, ask_in_isolation
+from ceosim.engine.sql.projection import Projector
 
-_PROGRESS = f"{PRIVATE}progress"
-_WAIT_SECONDS = 120
-_FILE_SETTINGS = f"""
+T = TypeVar("T")
+
+_FILE_SETTINGS = """
     PRAGMA page_size = 16384;
+    PRAGMA secure_delete = OFF;
+    PRAGMA cache_size = -64000;
+"""
+_SHARED_SETTINGS = f"""
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
-    PRAGMA secure_delete = OFF;
-    PRAGMA cache_size = -32000;
     PRAGMA journal_size_limit = 64000000;
-    CREATE TABLE IF NOT EXISTS {_PROGRESS} (name PRIMARY KEY, position, day, chain, version) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS {PRIVATE}progress (name PRIMARY KEY, position, day, chain, version) WITHOUT ROWID;
 """
 
 
@@ -39,67 +45,95 @@ class Progress(NamedTuple):
 class Store:
     """An open SQLite database of tables, with the projectors that last wrote them."""
 
-    def __init__(self, address: str, *, on_disk: bool, resources: ExitStack | None = None) -> None:
+    def __init__(self, address: str, settings: str = "") -> None:
         self.projectors: dict[str, Projector] = {}
         self.progress: dict[str, Progress] = {}  # as this store left each table; in a shared file it may have moved on
-        self._with_functions: set[type[Projector]] = set()
-        with resources or ExitStack() as held:
-            self.writer = held.enter_context(closing(_connect(address)))
-            if on_disk:
-                self.writer.executescript(_FILE_SETTINGS)
-            self._reader = held.enter_context(closing(_connect(f"{address}?mode=ro" if on_disk else address)))
-            if on_disk:
-                self._reader.execute("PRAGMA cache_size = -32000")
-                read_progress(self._reader)  # opens the journal's files now, while nobody can be replacing them
-            self.guard = Guard(self._reader)
-            self.close: Callable[[], Any] = weakref.finalize(self, held.pop_all().close)
+        self.is_shared = address not in (IN_MEMORY, TEMPORARY)
+        self.connection = connect(address)
+        self.close: Callable[[], Any] = weakref.finalize(self, self.connection.close, True)
+        self._functions: dict[str, Callable[..., Any]] = {}
+        try:
+            self.connection.execute(settings).fetchall()
+            if self.is_shared:
+                self.read_progress()  # opens the journal's files now, while nobody can be replacing them
+        except BaseException:
+            self.close()
+            raise
+        self._guard = Guard(self.connection)
 
     @classmethod
     def in_memory(cls) -> "Store":
         """A store that lives in this process's memory."""
-        return cls(f"file:{os.urandom(16).hex()}?mode=memory&cache=shared", on_disk=False)
+        return cls(IN_MEMORY)
 
     @classmethod
     def temporary(cls) -> "Store":
-        """A store in a temporary folder, which is deleted with it."""
-        resources = ExitStack()
-        folder = Path(resources.enter_context(TemporaryDirectory(prefix="ceosim-")))
-        return cls((folder / "tables").as_uri(), on_disk=True, resources=resources)
+        """A store that overflows into a temporary file, which is deleted with it."""
+        return cls(TEMPORARY, _FILE_SETTINGS)
 
     @classmethod
     def shared(cls, file: Path, *, afresh: bool) -> "Store":
         """A store in a file that processes share. Anyone who still has a replaced file open carries on with it."""
-        with filelock.FileLock(file.with_suffix(".lock"), timeout=_WAIT_SECONDS):
+        with filelock.FileLock(file.with_suffix(".lock"), timeout=WAIT_SECONDS):
             if afresh or not file.exists():
                 for suffix in ("", "-wal", "-shm"):
                     file.with_name(file.name + suffix).unlink(missing_ok=True)
-            return cls(file.absolute().as_uri(), on_disk=True)
+            return cls(str(file.absolute()), _FILE_SETTINGS + _SHARED_SETTINGS)
+
+    @contextmanager
+    def transaction(self, *, writing: bool) -> Iterator[None]:
+        """All that is read inside sees one state of the database, and all that is written is kept or none."""
+        connection = self.connection
+        if connection.in_transaction:
+            with connection:
+                yield
+            return
+        try:  # no query can share these texts, and so their cached statements
+            connection.execute(f"BEGIN {'IMMEDIATE' if writing else ''} -- {PRIVATE}")
+            yield
+            if connection.in_transaction:  # SQLite ends one by itself after some errors
+                connection.execute(f"COMMIT -- {PRIVATE}")
+        finally:
+            if connection.in_transaction:
+                connection.execute(f"ROLLBACK -- {PRIVATE}")
+
+    def answer(self, question: Question[T], named: Sequence[type[Projector]], deadline: float) -> T:
+        """The guarded answer to a question about these tables."""
+        self.provide_functions(named)
+        was_in_transaction = self.connection.in_transaction
+        try:
+            return self._guard.run(question, deadline)
+        except Heavy:
+            if was_in_transaction and not self.connection.in_transaction:  # SQLite ran out of memory, and rolled back
+                raise past_memory_limit() from None
+            tables: SharedFile | bytes | None = None
+            if named and self.is_shared:
+                tables = SharedFile(self.connection.filename, self.connection.execute(READ_PROGRESS).fetchall())
+            elif named:
+                tables = self.connection.serialize("main")
+            return ask_in_isolation(question, deadline, tables, self._functions)
 
     def provide_functions(self, tables: Sequence[type[Projector]]) -> None:
         """Let queries call the Python functions behind these tables' views."""
         for table in tables:
-            if table.functions and table not in self._with_functions:
-                self._with_functions.add(table)
-                table.provide_functions(self._reader)
+            for name, function in table.functions.items():
+                if PRIVATE + name not in self._functions:
+                    self._functions[PRIVATE + name] = function
+                    self.connection.create_scalar_function(PRIVATE + name, function, deterministic=True)
 
     def can_read(self, table: type[Projector]) -> bool:
         """Whether a table, and all that it is a view of, is there."""
         try:
-            self._reader.execute(f"SELECT * FROM {table.table} LIMIT 0 -- {PRIVATE}")
-        except sqlite3.OperationalError:
+            self.connection.execute(f"SELECT * FROM {table.table} LIMIT 0 -- {PRIVATE}")
+        except apsw.SQLError:
             return False
         return True
 
+    def read_progress(self) -> dict[str, Progress]:
+        """How far each table in a shared file has come."""
+        return {name: Progress(*rest) for name, *rest in self.connection.execute(READ_PROGRESS)}
+
     def write_progress(self, tables: Iterable[type[Projector]], reached: Progress) -> None:
-        """Record in the file how far these tables have come."""
+        """Record in a shared file how far these tables have come."""
         for table in tables:
-            self.writer.execute(f"REPLACE INTO {_PROGRESS} VALUES (?, ?, ?, ?, ?)", (table.table, *reached))
-
-
-def read_progress(connection: sqlite3.Connection) -> dict[str, Progress]:
-    """How far each table in a file has come."""
-    return {name: Progress(*rest) for name, *rest in connection.execute(f"SELECT * FROM {_PROGRESS}")}
-
-
-def _connect(address: str) -> sqlite3.Connection:
-    return sqlite3.connect(address, uri=True, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+            self.connection.execute(f"REPLACE INTO {PRIVATE}progress VALUES (?, ?, ?, ?, ?)", (table.table, *reached))

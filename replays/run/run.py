@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -27,11 +27,12 @@ from ceosim.engine.dice import MAX_SEED
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql.database import Database
 from ceosim.engine.sql.guard import MAX_SECONDS
+from ceosim.engine.sql.past import PastDatabase
 from ceosim.engine.store.codec import encode, of_kinds
 from ceosim.engine.store.disk_log import FORMAT_VERSION, DiskLog
 from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry
 from ceosim.replays.run.commands import handle
-from ceosim.replays.run.database import open_tables
+from ceosim.replays.run.database import open_past_tables, open_tables
 from ceosim.replays.run.history import History
 from ceosim.replays.run.history import OnDay as OnDay
 from ceosim.replays.run.playable import require_playable
@@ -57,6 +58,7 @@ class Run:
         self._simulator = Simulator(world) if world else None
         self._work_since_snapshot = 0
         self._tables: Database | None = None
+        self._past_tables: PastDatabase | None = None
         self._closed = False
 
     @classmethod
@@ -83,8 +85,8 @@ class Run:
 
     def close(self) -> None:
         self._closed = True
-        if self._tables:
-            self._tables.close()
+        for tables in filter(None, (self._tables, self._past_tables)):
+            tables.close()
         self.log.close()
 
     @property
@@ -126,10 +128,11 @@ class Run:
         return self.database.query(sql, time_limit_seconds)
 
     def query_on(self, day: int, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
-        """The same, as the player met the tables on a day. They are built in memory, so the cache is left alone."""
+        """The same, as the player met the tables on a day. They are kept for the next look, apart from the cache."""
         self._require_open()
-        with closing(open_tables(self.history.as_of(day).log, None)) as tables:
-            return tables.query(sql, time_limit_seconds)
+        tables = self._past_tables = self._past_tables or open_past_tables(self.log)
+        tables.move_to(self.history.position_on(day))
+        return tables.query(sql, time_limit_seconds)
 
     def call(
         self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None, on_day: OnDay | None = None

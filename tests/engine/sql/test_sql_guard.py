@@ -1,5 +1,4 @@
 import json
-import sqlite3
 import time
 
 import pytest
@@ -7,8 +6,8 @@ from busy_game import new_game, play, rows, value
 
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql import guard as sql_guard
-from ceosim.engine.sql.guard import EmptySql, ForbiddenSql, SqlTimedOut, WrongSql
-from ceosim.engine.sql.table_store import Store
+from ceosim.engine.sql.connection import IN_MEMORY, connect
+from ceosim.engine.sql.guard import EmptySql, ForbiddenSql, Guard, Question, SqlTimedOut, WrongSql, every_row
 
 COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
@@ -39,6 +38,7 @@ def test_the_shape_of_a_result(run):
         'SELECT MIN(1) FROM `subscriptions` JOIN main."customers" USING (customer_id) WHERE status = "subscribed"',
         "SELECT COUNT(*) > 0 FROM ledger WHERE day = '3' AND amount < '0'",
         "VALUES (1)",
+        "; /* a note */ ; SELECT 1; -- another\n ;",
     ],
 )
 def test_what_honest_queries_use_works(run, sql):
@@ -50,6 +50,12 @@ def test_results_are_safe_for_json(run):
     assert json.loads(json.dumps(result, allow_nan=False))["rows"] == [
         {"blob": "00ff", "huge": None, "broken": "\ufffd"}
     ]
+
+
+@pytest.mark.parametrize(("before", "after"), [("", ""), ("-- é\n;", " -- a note"), ("", "; /* a note */ ;")])
+def test_a_character_that_is_cut_in_half_is_replaced(run, before, after):
+    sql = f"{before}SELECT day, printf('%.2s', 'aé') FROM service_day ORDER BY day DESC{after}"
+    assert rows(run, sql) == [(day, "a\ufffd") for day in range(10, 0, -1)]
 
 
 @pytest.mark.parametrize(
@@ -88,11 +94,13 @@ def test_nothing_but_reading_is_allowed(run, sql, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_connection_itself_cannot_write():
-    store = Store.in_memory()
-    with store.guard.snapshot() as connection, pytest.raises(sqlite3.OperationalError, match="readonly"):
-        connection.execute("CREATE TABLE t (x)")
-    store.close()
+def test_a_statement_that_writes_is_refused_even_past_the_text_check_and_the_authorizer():
+    connection = connect(IN_MEMORY)
+    guard = Guard(connection)
+    connection.authorizer = None
+    with pytest.raises(ForbiddenSql):
+        guard.run(Question("CREATE TABLE t (x)", (), 0, every_row, 1), time.monotonic() + 1)
+    assert not connection.table_exists(None, "t")
 
 
 @pytest.mark.parametrize(

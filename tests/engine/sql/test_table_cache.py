@@ -1,9 +1,10 @@
+import os
 import shutil
-import sqlite3
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import apsw
 import numpy as np
 import pytest
 from busy_game import new_game, play, rows, value
@@ -60,7 +61,7 @@ def test_in_pieces_and_at_once_give_the_same_rows(folder, monkeypatch):
         in_pieces = everything(run)
         assert run._simulator is None
     (folder / "tables.sqlite").unlink()
-    monkeypatch.setattr(projection, "_VALUES_AT_A_TIME", 7)
+    monkeypatch.setattr(projection, "_ROWS_AT_A_TIME", 7)
     with Run.open(folder) as run, run.branch() as in_memory:
         catch_up(run)
         assert everything(run) == in_pieces
@@ -71,7 +72,7 @@ def test_only_named_tables_are_built(tmp_path):
     with play(new_game(tmp_path / "run"), 3) as run:
         assert not (run.folder / "tables.sqlite").exists()
         run.query("SELECT COUNT(*) AS open_issues FROM SERVICE_DAY")
-        with closing(sqlite3.connect(run.folder / "tables.sqlite")) as cache:
+        with closing(apsw.Connection(str(run.folder / "tables.sqlite"))) as cache:
             assert cache.execute("SELECT name FROM _ceosim_progress").fetchall() == [("service_day",)]
     with pytest.raises(Refused, match="closed"):
         run.query("SELECT 1")
@@ -81,14 +82,14 @@ def test_no_hidden_usage_rate_is_stored(folder):
     with Run.open(folder, writable=False) as run:
         bills = [event.bills for _, event in run.history.events(frozenset({BillsPaid}))]
     rates = {rate for rate in np.concatenate(bills)["usage_rate"].tolist() if rate % 0.25}
-    with closing(sqlite3.connect(folder / "tables.sqlite")) as cache:
+    with closing(apsw.Connection(str(folder / "tables.sqlite"))) as cache:
         names = cache.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         stored = {cell for (name,) in names for row in cache.execute(f"SELECT * FROM {name}") for cell in row}
     assert rates and not rates & stored
 
 
 def _drop_a_table(file):
-    with closing(sqlite3.connect(file)) as cache:
+    with closing(apsw.Connection(str(file))) as cache:
         cache.execute("DROP TABLE _ceosim_ledger")
 
 
@@ -121,10 +122,39 @@ def test_a_cache_from_another_log_is_replaced(folder, tmp_path, days):
 
 def test_a_cache_from_other_code_is_replaced(folder, monkeypatch):
     expected = summary(folder)
-    with closing(sqlite3.connect(folder / "tables.sqlite")) as cache, cache:
+    with closing(apsw.Connection(str(folder / "tables.sqlite"))) as cache, cache:
         cache.execute("UPDATE service_day SET total_usage_units = 0")
     monkeypatch.setattr(tables, "source_hash", lambda: "newer")
     assert summary(folder) == expected
+
+
+@pytest.mark.parametrize("has_cache", [True, False])
+def test_a_folder_that_cannot_be_written_answers_queries(folder, has_cache):
+    expected = summary(folder)
+    for file in () if has_cache else folder.glob("tables.*"):
+        file.unlink()
+    with Run.open(folder, writable=False) as run:
+        files = set(folder.iterdir())
+        for path in (*files, folder):
+            path.chmod(0o555)
+        try:
+            if os.access(folder, os.W_OK):
+                pytest.skip("this user can write anywhere")
+            assert rows(run, SUMMARY) == expected
+            assert run.query_on(9, "SELECT trim(MAX(day)) AS day FROM ledger")["rows"] == [{"day": "9"}]
+            assert set(folder.iterdir()) == files
+        finally:
+            folder.chmod(0o755)
+
+
+def test_a_heavy_query_is_answered_from_a_cache_that_was_deleted_or_replaced(folder):
+    heavy = "SELECT trim(MAX(day)) FROM service_day"
+    with Run.open(folder, writable=False) as reader, Run.open(folder) as writer:
+        assert value(reader, heavy) == "80"
+        (folder / "tables.sqlite").unlink()
+        assert value(reader, heavy) == "80"
+        writer.step()
+        assert (value(writer, heavy), value(reader, heavy)) == ("81", "80")
 
 
 def test_the_cache_may_be_deleted_while_in_use(folder):
