@@ -255,12 +255,13 @@ class _Statement:
         """The same query, with a replacement character for whatever in its results is not UTF-8."""
         names = [f"c{place}" for place in range(len(self.columns))]
         mended = [f"iif(typeof({name}) = 'text', {PRIVATE}mended(CAST({name} AS BLOB)), {name})" for name in names]
-        select = self.sql[: self._end].strip("; \t\r\n")
+        select = self.sql[: self._end].rstrip("; \t\r\n")
+        select = re.sub(f"^{_BLANK}", "", select, flags=re.DOTALL)
         return f"WITH {PRIVATE}rows({', '.join(names)}) AS ({select}\n) SELECT {', '.join(mended)} FROM {PRIVATE}rows"
 
 
-def _mended_text(text: Any) -> str:
-    return str(text, errors="replace")
+def _mended_text(*arguments: Any) -> str:
+    return str(arguments[0], errors="replace")
 
 
 def _memory_bytes() -> int:

@@ -63,7 +63,7 @@ def packed_to_fit(columns: Mapping[str, NDArray[Any]], start: int = 0) -> Iterat
         for first, last in ((0, count // 2), (count // 2, count)):
             yield from packed_to_fit({name: column[first:last] for name, column in columns.items()}, start + first)
         return
-    numbers, layout, shift = np.zeros(count, np.int64), {}, 0
+    numbers, layout, shift = np.zeros(count, np.int64), dict[str, int](), 0
     for name, column in columns.items():
         numbers |= np.subtract(column, least[name], dtype=np.int64) << shift
         layout |= {f"{name}_shift": shift, f"{name}_mask": (1 << bits[name]) - 1, f"{name}_least": least[name]}

@@ -36,6 +36,10 @@ def name_at(index_sql: str, names: Sequence[str]) -> str:
 class Cursor(apsw.Cursor):
     """The rows of a projector's statement."""
 
+    def fetchone(self) -> Any:
+        """The next row, or None."""
+        return next(self, None)
+
     @property
     def lastrowid(self) -> int:
         """The key of the newest row that was inserted."""

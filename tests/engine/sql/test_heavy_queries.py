@@ -40,10 +40,10 @@ def run(request, tmp_path_factory):
 @pytest.mark.parametrize("name", SLOW)
 def test_slow_functions_are_refused_in_time_and_leave_nothing_running(name):
     with new_game() as run:
-        children, started = psutil.Process().children(), time.process_time()
+        children, started = psutil.Process().children(), time.monotonic()
         with pytest.raises(SqlTimedOut, match=r"0\.2 s"):
             run.query(SLOW[name], 0.2)
-        assert time.process_time() - started < 0.8
+        assert time.monotonic() - started < 2
         assert psutil.Process().children() == children
         assert value(run, "SELECT 1") == 1
 
@@ -61,7 +61,11 @@ def test_a_heavy_query_has_the_answer_that_a_light_one_has(run):
 
 def test_each_light_limit_leads_to_an_answer(run):
     notes = [note for (note,) in rows(run, "SELECT note FROM ledger")]
-    assert value(run, "SELECT length(group_concat(note || note, '')) FROM ledger") == 2 * len("".join(notes)) > 4000
+    assert (
+        value(run, "SELECT length(group_concat(note || note || note, '')) FROM ledger")
+        == 3 * len("".join(notes))
+        > 4000
+    )
     assert value(run, f"SELECT 'a' LIKE '{'%' * 60}'") == 1
     assert value(run, f"SELECT max({', '.join(map(str, range(99)))})") == 98
     doubled = "".join(f", t{n + 1}(x) AS (SELECT x + x FROM t{n})" for n in range(13))
