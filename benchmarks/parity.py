@@ -14,6 +14,8 @@ from yardstick import FOLDERS, SQL, Yardstick, ordinary_names
 P_BELOW = 0.0001
 MEANS_APART = 0.01
 
+Sample = list[float | None]  # a mean over no rows is None
+
 
 class Comparison(NamedTuple):
     metric: str
@@ -27,9 +29,9 @@ class Comparison(NamedTuple):
         return self.p < P_BELOW and abs(self.ours - self.original) > MEANS_APART * abs(self.original)
 
 
-def measure(yardstick: Yardstick, seeds: Iterable[int]) -> dict[tuple[str, int], list[float]]:
+def measure(yardstick: Yardstick, seeds: Iterable[int]) -> dict[tuple[str, int], Sample]:
     """Each metric on each checkpoint day, read before that day's actions, over the games that got there."""
-    samples: dict[tuple[str, int], list[float]] = defaultdict(list)
+    samples: dict[tuple[str, int], Sample] = defaultdict(list)
     for seed in seeds:
         game, agent = yardstick.start(seed)
         with game:
@@ -38,25 +40,31 @@ def measure(yardstick: Yardstick, seeds: Iterable[int]) -> dict[tuple[str, int],
                 if game.outcome == "bankrupt":
                     break
                 for metric, sql in (SQL["metrics"] | yardstick.more_metrics).items():
-                    values = game.query(sql)["rows"][0].values()
-                    samples[metric, day] += [value for value in values if value is not None]  # a mean may be of nothing
+                    samples[metric, day] += game.query(sql)["rows"][0].values()
             game.play(agent, until=yardstick.last_day)
             samples["bankrupt_day", 0].append(_last_day(game.day if game.outcome == "bankrupt" else None, yardstick))
     return samples
 
 
 def compare(yardstick: Yardstick, seeds: Iterable[int]) -> Iterator[Comparison]:
+    """Each metric on each day that games of both simulators reached, and the day of bankruptcy."""
     original = {
-        (metric, int(day)): [value for value in values if value is not None]
+        (metric, int(day)): [value for value, cash in zip(values, metrics["cash"], strict=True) if cash is not None]
         for day, metrics in yardstick.original["checkpoints"].items()
         for metric, values in metrics.items()
     }
     original["bankrupt_day", 0] = [_last_day(day, yardstick) for day in yardstick.original["bankrupt_day"]]
-    for key, ours in measure(yardstick, seeds).items():
-        if ours and (theirs := original[key]):
-            ours, theirs = ([round(value, 2) for value in sample] for sample in (ours, theirs))
+    for key, sample in measure(yardstick, seeds).items():
+        ours, theirs = _comparable(sample, original[key])
+        if theirs:
             p = 1.0 if len({*ours, *theirs}) == 1 else float(mannwhitneyu(ours, theirs).pvalue)
             yield Comparison(*key, fmean(ours), fmean(theirs), p)
+
+
+def _comparable(*samples: Sample) -> list[list[float]]:
+    """The values, to the cent. If one side never has a value, what is compared is whether a game has one."""
+    values = [[round(value, 2) for value in sample if value is not None] for sample in samples]
+    return values if all(values) else [[float(value is not None) for value in sample] for sample in samples]
 
 
 def _last_day(bankrupt_day: int | None, yardstick: Yardstick) -> int:

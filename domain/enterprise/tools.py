@@ -84,12 +84,13 @@ class SendEnterpriseDeal(Action):
     def decide(self, world: World) -> Decision:
         accounts, key = _Accounts(world), world.dice.key("reply delay", world.day)
         thread_ids, habits = count(world.business.last_thread_id + 1), world.scenario.enterprise
+        pending = offers_pending(world)
 
         def offer_to(customer_id: int, options: Options) -> Offer:
             if not (found := accounts.find(customer_id)):
                 raise BadDeal(_why_absent(world, customer_id))
             customer, account = found
-            _require_players_turn(account, world)
+            _require_players_turn(customer_id, pending)
             offer = Offer(customer.origin, customer_id, seats=whole_seats(customer.traits), options=options)
             if account.thread_id:
                 offer.thread_id, offer.thread_type = account.thread_id, account.thread_type
@@ -124,13 +125,13 @@ class RejectEnterpriseDeal(Action):
 
     def decide(self, world: World) -> Decision:
         accounts, key = _Accounts(world), world.dice.key("rejection", world.day)
-        switches = world.scenario.switches
+        switches, pending = world.scenario.switches, offers_pending(world)
 
         def reject(customer_id: int, _: None) -> Move:
             found = accounts.find(customer_id)
             if not found or not found[1].thread_id:
                 raise BadDeal("no active thread")
-            _require_players_turn(found[1], world)
+            _require_players_turn(customer_id, pending)
             move = Move(kind=MoveKind.REJECTED, end_day=world.day)
             identify_parties(move, *found)
             move.leaves = move.thread_type == ThreadType.NEW_LEAD
@@ -186,6 +187,14 @@ class ListNegotiations(Reader):
         return {"negotiations": negotiations}
 
 
+def offers_pending(world: World) -> set[int]:
+    """The customers to whom the player can send nothing until they have answered. Only final offers bind so."""
+    if not world.scenario.switches.offers_are_final:
+        return set()
+    waiting = (world.accounts["thread_id"] != 0) & (world.accounts["last_sender"] == Sender.AGENT.value)
+    return set(world.roster.cohort(ENTERPRISES)["customer_id"][waiting].tolist())
+
+
 class _Accounts:
     def __init__(self, world: World) -> None:
         self._enterprises, self._accounts = world.roster.cohort(ENTERPRISES), world.accounts
@@ -196,8 +205,8 @@ class _Accounts:
         return None if row is None else (Customer.at(self._enterprises, row), Account.at(self._accounts, row))
 
 
-def _require_players_turn(account: Account, world: World) -> None:
-    if world.scenario.switches.offers_are_final and account.thread_id and account.last_sender == Sender.AGENT:
+def _require_players_turn(customer_id: int, pending: set[int]) -> None:
+    if customer_id in pending:
         raise BadDeal("an offer is pending, and stands until the customer answers")
 
 

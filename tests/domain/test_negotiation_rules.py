@@ -156,6 +156,7 @@ def test_a_renegotiation_changes_plan_and_price_but_not_tenure_or_billing_day():
     account = one_account(sim, price=40)
     sim.pricing.set_prices(A=500)  # or the account would ask to go back
     assert offer(sim, account, ["C", 80]) == ("accepted", "C", 80)
+    assert sim.query("SELECT start_day FROM subscriptions WHERE plan = 'C'")["rows"] == [{"start_day": 3}]
     before = tonight(sim, "E1").satisfaction
     sim.step()
     surplus = 0.6 + 0.09 + loyalty(3) - required(80, floor=0.3)

@@ -102,6 +102,8 @@ def test_the_default_study_is_a_refresh_with_fresh_noise():
     assert (refresh["new_level"], refresh["is_refresh"]) == (3, True)
     sim.step(5)
     assert sim.market.get_group_insights("S2")["estimates"]["usage_volume"] != before
+    studied = sim.query("SELECT last_research_day FROM group_info_levels WHERE group_id = 'S2'")["rows"]
+    assert studied == [{"last_research_day": 8}]  # the day on which the level last rose
 
 
 def test_insights_without_noise_are_the_groups_figures():

@@ -39,7 +39,8 @@ def new_game(folder=None, seed=5, rules="standard"):
 def play(run, days=DAYS, each_day=lambda run: None):
     for _ in range(days):
         for tool, arguments in _ACTIONS.get(run.day, ()):
-            run.call(tool, arguments)
+            needs_whole = tool == "set_usage_quotas" and run.world.scenario.switches.quotas_are_whole
+            run.call(tool, {plan: int(units) for plan, units in arguments.items()} if needs_whole else arguments)
         if run.day % 7 == 0:
             run.call("log_forecast", {"predictions": NextWeek.example["predictions"]})
         if run.day % 3 == 0:

@@ -62,7 +62,8 @@ def play_busily(changes, rules, days):
     while not sim.outcome:
         with contextlib.suppress(Refused):
             sim.marketing.post_social_media("Better quality")
-        if threads := sim.enterprise.list_negotiations()["negotiations"][:20]:
+        threads = [thread for thread in sim.enterprise.list_negotiations()["negotiations"] if thread["turn"] == "agent"]
+        if threads := threads[:20]:
             sim.enterprise.send_enterprise_deal([[thread["customer_id"], [["C", 40]]] for thread in threads])
         sim.step(max(6, days // 20))
     answers = [sim.dashboard, sim.market.get_market_overview(), sim.research.list_research_projects()]

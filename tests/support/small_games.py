@@ -46,7 +46,7 @@ STILL = {
     "groups.S1": _ALIKE | {"quality_floor": [0.1, 0], "usage": [100, 0], "attrition": [0, 0]},
     "groups.E1": _ALIKE
     | {"quality_floor": [0.3, 0], "usage": [10, 0], "seats": [100, 100], "seat_drift": 0}
-    | {"reply_delay": [2, 0], "turn_limit": [6, 0]},
+    | {"reply_delay": [2, 0], "turn_limit": [6, 0], "attrition": [0, 0]},
 }
 
 
@@ -58,6 +58,10 @@ def still_game(changes=None, **options):
     sim.pricing.set_usage_quotas(A=10_000, B=10_000, C=10_000)
     sim.infrastructure.set_capacity_tier(2)
     return sim
+
+
+def november_game(changes=None, **options):
+    return still_game(changes, rules="2026-11", **options)
 
 
 def required(price, floor, budget=100, span=0.4):

@@ -65,7 +65,9 @@ class Subscriptions(Table, table=True):
     )
     listed_price: float = column("Dollars per seat per month, before promotions, as of the last bill or deal.")
     promotion: float = column("Dollars off per seat. A lead promotion shows only on lost leads.")
-    effective_price: float = column("listed_price less promotion, and at least 0.")
+    effective_price: float = column(
+        "The price that is paid or was weighed, at least 0: listed_price less promotion, and any cut that may end."
+    )
     start_day: int = column("The day of arrival, or of an enterprise's first deal.")
     end_day: int | None = column("NULL while live and for lost individuals. After a time-out it may lie ahead.")
     status: str = column(
@@ -284,8 +286,8 @@ class ResearchProjects(Table, table=True):
     tier: int = column("From 1 to 20.")
     status: str = column("Whether it is done.", choices=("in_progress", "completed"))
     started_day: int = column("When it was started and paid for.")
-    expected_completion_day: int = column("When it finishes. This is exact.")
-    expected_quality_boost: float = column("The quality that it adds. This is exact.")
+    expected_completion_day: int = column("When it finishes; by its tier's mean, if outcomes are hidden.")
+    expected_quality_boost: float = column("The quality that it adds; its tier's mean, if outcomes are hidden.")
     quality_boost_applied: float = column("0 until it finishes.")
 
 

@@ -6,6 +6,7 @@ from extreme_figures import extremes, play_busily
 
 from ceosim.api import Refused, Simulation
 from ceosim.domain.leads import arrivals
+from ceosim.domain.scenario.rule_sets import rule_set_names
 
 
 def launches(preset, days=160):
@@ -93,7 +94,7 @@ def test_extreme_figures_give_a_game_or_name_a_limit(few_leads):
         chooser = random.Random(seed)
         changes = {key: chooser.choice(values) for key, values in ends.items() if chooser.random() < 0.3}
         try:
-            play_busily(changes, chooser.choice(["standard", "original"]), days=35)
+            play_busily(changes, chooser.choice(rule_set_names()), days=35)
             finished += 1
         except Refused as refusal:
             assert "limit" in str(refusal)

@@ -14,7 +14,7 @@ from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.replays.run.run import Run
 
 
-@pytest.fixture(scope="module", params=["standard", "original"])
+@pytest.fixture(scope="module", params=["standard", "original", "2026-11"])
 def run(request):
     with play(new_game(rules=request.param)) as played:
         yield played
@@ -22,6 +22,10 @@ def run(request):
 
 def subscribers(run):
     return [Customer.at(run.world.roster.rows, row) for row in run.world.roster.subscribers.tolist()]
+
+
+def dead_thread_reasons(run):
+    return ("timeout", "timeout") if run.world.scenario.rules == "2026-11" else ("timed_out", "walked_away")
 
 
 def nightly(run, column):
@@ -84,14 +88,9 @@ def test_ads_revenue_sums_to_the_ledger(run):
 def test_live_subscriptions_are_the_worlds_subscribers(run):
     sql = """SELECT customer_id, plan, listed_price, effective_price, start_day FROM subscriptions
         WHERE status = 'subscribed'"""
-    signed_again = {customer_id for (customer_id,) in rows(run, _DEALS + " AND thread_type != 'new_lead'")}
     for seen, held in zip(rows(run, sql), sorted(subscribers(run), key=lambda held: held.customer_id), strict=True):
-        assert seen[:4] == (held.customer_id, PLANS[held.plan], held.listed_price, held.running_price)
-        assert seen[4] == held.start_day or held.customer_id in signed_again
+        assert seen == (held.customer_id, PLANS[held.plan], held.listed_price, held.running_price, held.start_day)
     assert value(run, "SELECT MAX(subscription_id) - COUNT(*) FROM subscriptions") == 0
-
-
-_DEALS = "SELECT customer_id FROM enterprise_turns WHERE close_reason = 'accepted'"
 
 
 def test_subscriptions_follow_each_kind_of_customer(run):
@@ -120,7 +119,7 @@ def test_open_issues_are_the_worlds(run):
     joined = "FROM issues i JOIN customers c USING (customer_id) JOIN subscriptions s USING (customer_id)"
     assert value(run, f"SELECT COUNT(*) {joined} WHERE i.group_id != c.group_id") == 0
     left = f"SELECT DISTINCT i.status, s.status AS held, days_open = resolved_day - open_day {joined}"
-    assert rows(run, left + " WHERE resolution_type = 'customer_left'") == [("resolved", "cancelled", 1)]
+    assert rows(run, left + " WHERE resolution_type != 'ops_resolved'") == [("resolved", "cancelled", 1)]
 
 
 def test_only_live_threads_are_open(run):
@@ -130,19 +129,22 @@ def test_only_live_threads_are_open(run):
     ]
     endings = """SELECT DISTINCT group_concat(sender || ' ' || close_reason) FROM enterprise_turns
         WHERE close_reason != '' GROUP BY thread_id"""
-    assert {ending for (ending,) in rows(run, endings)} - {"customer timed_out"} == {
-        *("customer accepted,system accepted", "agent agent_rejected", "system timed_out", "agent walked_away")
+    timed_out, walked_away = dead_thread_reasons(run)
+    assert {ending for (ending,) in rows(run, endings)} - {f"customer {timed_out}"} == {
+        *("customer accepted,system accepted", "agent agent_rejected", f"system {timed_out}", f"agent {walked_away}")
     }
     gaps = "SELECT thread_id FROM enterprise_turns GROUP BY 1 HAVING MAX(turn_number) + 1 != COUNT(*)"
     assert rows(run, gaps) == []
 
 
 def test_a_dead_thread_gives_one_notice(run):
-    dead = "SELECT customer_id FROM enterprise_turns WHERE close_reason IN ('timed_out', 'walked_away') ORDER BY 1"
+    dead = f"SELECT customer_id FROM enterprise_turns WHERE close_reason IN {dead_thread_reasons(run)}"
+    if run.world.scenario.switches.failed_talks_keep_accounts:
+        dead += " AND thread_type IN ('new_lead', 'churn_prevention')"
     notices = (
         "SELECT CAST(substr(message, 10) AS INT) FROM notifications WHERE type IN ('lead_lost', 'customer_churned')"
     )
-    assert sorted(rows(run, notices)) == rows(run, dead) != []
+    assert sorted(rows(run, notices)) == sorted(rows(run, dead)) != []
 
 
 def test_negotiation_messages_have_their_fixed_forms(run):
@@ -174,13 +176,15 @@ def test_customers_and_their_sources(run):
 
 def test_settings_research_and_forecasts(run):
     config = "SELECT day, price_A, price_B, tier_C, spend_operations, capacity_tier, quota_A FROM config_history"
-    assert rows(run, config) == [(0, 12, 25, 5, 15, 5, 90), (42, 10, 11, 5, 15, 5, 90), (70, 10, 11, 5, 15, 5, 40.5)]
+    cut = 40 if run.world.scenario.switches.quotas_are_whole else 40.5
+    assert rows(run, config) == [(0, 12, 25, 5, 15, 5, 90), (42, 10, 11, 5, 15, 5, 90), (70, 10, 11, 5, 15, 5, cut)]
     ads = "SELECT settings_json FROM config_overrides WHERE setting_type = 'ads_strength' AND day = 21"
     assert json.loads(value(run, ads)) == {"global": 0.05, "by_group": {}, "by_customer": {}}
     [project] = run.world.agenda.finished_projects
-    assert rows(run, "SELECT * FROM research_projects") == [
-        ("t1_1", 1, "completed", 0, project.due_day, project.gain, project.gain)
-    ]
+    expected = (
+        (12, 0.04) if run.world.scenario.switches.project_outcomes_are_hidden else (project.due_day, project.gain)
+    )
+    assert rows(run, "SELECT * FROM research_projects") == [("t1_1", 1, "completed", 0, *expected, project.gain)]
     known = rows(run, "SELECT group_id FROM group_info_levels WHERE info_level")
     assert [group_id for (group_id,) in known] == run.world.known_groups()
     assert rows(run, "SELECT * FROM group_info_levels WHERE group_id = 'S1'") == [("S1", 2, 0, 0, 3)]
