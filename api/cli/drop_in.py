@@ -42,7 +42,7 @@ def serve(
 ) -> None:
     """Prints one line, the variable that clients need, and serves until SIGTERM or Ctrl-C."""
     from ceosim.api import server
-    from ceosim.api.server.listening import catching_signals, wait_for_end
+    from ceosim.api.server.listening import catching_signals, listen, wait_for_end
 
     if (folder / LOG_FILE).exists():
         if seed is not None or game != DEFAULT_GAME:
@@ -55,7 +55,7 @@ def serve(
     with run:
         if scored and not run.history.scored:
             raise Refused(f"{folder} holds an unscored game, which cannot become a scored one.")
-        with catching_signals() as signals, server.serve(run, socket_path=socket, port=port) as served:
+        with catching_signals() as signals, listen(server.ServedGame(run), socket, port, owns_process=True) as served:
             facts = {"environment": served.environment} | {name: served.status[name] for name in ("day", "scored")}
             plain = " ".join(f"{name}={value}" for name, value in served.environment.items())
             print(json_text.dumps(facts) if json else plain, flush=True)

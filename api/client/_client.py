@@ -54,7 +54,8 @@ def resume() -> Data:
 def request_status(request_id: str) -> Data:
     """Say what became of the request with this id.
 
-    `status` is "unknown", "running", "interrupted" or "done"; the last comes with the `response`.
+    `status` is "unknown", "running", "interrupted" or "done", and the last comes with the `result`. Under rule sets
+    other than `standard` and `original`, it is "unknown", "pending" or "completed".
     """
     from urllib.parse import quote
 

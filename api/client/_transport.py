@@ -13,6 +13,8 @@ PORT_VARIABLE = "NOVAMIND_API_PORT"
 SOCKET_VARIABLE = "NOVAMIND_API_SOCKET"
 REPEATED_HEADER = "Idempotent-Replayed"
 
+_RULE_SETS_WITH_FIRST_WORDING = ("standard", "original", "mixed")
+
 
 # ceosim loads these files as `ceosim.api.client`, because `novamind_api` may be an older or partial copy from a kit.
 # A program catches the error of whichever `novamind_api` it imports, so that is the only class of this name.
@@ -46,6 +48,16 @@ def server_is_named() -> bool:
     return bool(os.environ.get(SOCKET_VARIABLE) or os.environ.get(PORT_VARIABLE))
 
 
+def has_unix_sockets() -> bool:
+    """Whether this Python can use a Unix socket, which it cannot on Windows."""
+    return hasattr(socket, "AF_UNIX")
+
+
+def has_later_wording(rules: str) -> bool:
+    """Whether a game under this rule set answers in the words of the original's later releases."""
+    return rules not in _RULE_SETS_WITH_FIRST_WORDING
+
+
 def exchange(method: str, path: str, body: Data | None = None) -> Reply:
     """Send a request, and return the reply. Raises only if no answer came."""
     request_id = body.get("request_id") if isinstance(body, dict) else None
@@ -68,7 +80,8 @@ def require_success(reply: Reply, request_id: str | None = None) -> Data:
     if reply.status == 200 and reply.body.get("success", True):
         return reply.body
     outcome = "failed" if reply.status == 200 else "rejected" if reply.status < 500 else "unknown"
-    raise NovaMindAPIError(str(reply.body.get("error")), request_id, outcome)
+    error, message = str(reply.body.get("error")), reply.body.get("message")
+    raise NovaMindAPIError(error if message in (None, error) else f"{error}: {message}", request_id, outcome)
 
 
 def _connect(request_id: str | None) -> socket.socket:
@@ -76,6 +89,8 @@ def _connect(request_id: str | None) -> socket.socket:
     if not path and not (port.strip().isdecimal() and 0 < int(port) < 2**16):
         cause = f"is {port!r}, which is no port" if port else "is not set"
         raise NovaMindAPIError(f"{PORT_VARIABLE} {cause}. Run your code with `novamind-operation python`.", request_id)
+    if path and not has_unix_sockets():
+        raise NovaMindAPIError(f"{SOCKET_VARIABLE} needs Linux or macOS. Set {PORT_VARIABLE} instead.", request_id)
     connected = socket.socket(socket.AF_UNIX if path else socket.AF_INET)
     try:
         connected.connect(path or ("127.0.0.1", int(port)))

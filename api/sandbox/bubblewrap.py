@@ -109,7 +109,7 @@ class Sandbox:
             _kill(process)
 
     def _wrap(self, command: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-        limits = self.limits
+        bubblewrap, limits = _program("bwrap"), self.limits
         inside = {variable: f"/run/{variable.lower()}/{path.name}" for variable, path in self._shared.items()}
         options = [
             ("--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent", "--cap-drop", "ALL"),
@@ -126,7 +126,7 @@ class Sandbox:
         ]
         # bubblewrap's own environment can be read from inside, so it too is given nothing of the user's.
         environment = _environment(f"{_ALIASES}:{_SYSTEM_PATH}", WORKSPACE) | inside
-        return [_program("bwrap"), *(word for option in options for word in option)], environment
+        return [bubblewrap, *(word for option in options for word in option)], environment
 
 
 class NoSandbox(Sandbox):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ceosim.api.client._transport import SOCKET_VARIABLE
+from ceosim.api.client._transport import SOCKET_VARIABLE, has_unix_sockets
 from ceosim.api.kit import write_kit
 from ceosim.api.sandbox.bubblewrap import NoSandbox, Sandbox, require_sandbox
 from ceosim.api.server.game import ServedGame
@@ -17,7 +17,7 @@ WORKSPACE_FOLDER = "workspace"  # within the run's folder
 
 
 def require_shell(sandboxed: bool) -> None:
-    """Refuse unless a player's code can be run here."""
+    """Refuse if a sandbox is wanted and none starts here."""
     if sandboxed:
         try:
             require_sandbox()
@@ -40,6 +40,8 @@ def furnish(workspace: Path, files: dict[str, str]) -> None:
 
 @contextmanager
 def player_shell(game: ServedGame, workspace: Path, sandboxed: bool) -> Iterator[Sandbox]:
+    if not has_unix_sockets():
+        raise Refused("running the model's own code needs Linux, or macOS with --no-sandbox. The game's tools do not.")
     # A socket's path may have only about a hundred characters, so it cannot lie in the run's folder.
     """A shell in the workspace, to which the game is served until the block ends."""
     with tempfile.TemporaryDirectory() as folder, listen(game, socket := Path(folder, "game")):

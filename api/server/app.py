@@ -45,8 +45,10 @@ def build_app(game: ServedGame) -> Starlette:
         finally:
             hang_up.cancel()
 
-    async def at_once(view: Callable[[Data], Data], request: Request, body: Data) -> Reply:
-        return Reply(view(game.current_status() or await run_in_threadpool(game.checked_status)))
+    async def at_once(view: Callable[[ServedGame], Data], request: Request, body: Data) -> Reply:
+        if game.current_status() is None:
+            await run_in_threadpool(game.checked_status)
+        return Reply(view(game))
 
     async def unrouted(request: Request, error: Exception) -> Response:
         log_diagnostic("found no route", run=game.run_name, method=request.method, path=request.scope["path"])

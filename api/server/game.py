@@ -7,11 +7,15 @@ from contextlib import contextmanager
 
 from ceosim.domain.command import Data
 from ceosim.domain.notes.scripts import kept_code
+from ceosim.domain.simulator import require_in_play
+from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.views.dashboard.text import dashboard_text
+from ceosim.engine.errors import Refused
 from ceosim.replays.run.retries import STEP_TOOLS, Answer, Requests, step_answer
 from ceosim.replays.run.run import Run
 
 _FIRST_REQUEST_SECONDS = 60  # whoever started the server has this long to use it, before idleness counts
+_SECONDS_FOR_A_QUERY_TO_STOP = 2
 
 
 class Stopping(Exception):
@@ -27,7 +31,15 @@ class ServedGame:
         self.stopping = threading.Event()
         self._lock = threading.RLock()
         self._running: list[str | None] = []  # the ids of requests that have come and not yet been answered
+        self._uses = 0  # how many blocks of `_using` the lock's holder is inside
+        self._querying = False
+        self.status: Data = {}
         self._adopt(run)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a request is using the run."""
+        return self._uses > 0
 
     @contextmanager
     def locked(self) -> Iterator[Run]:
@@ -44,6 +56,18 @@ class ServedGame:
         with self._lock:
             pass
 
+    def stop_unless_stuck(self) -> bool:
+        """Do as `stop` does, but give up and return False if a query does not heed it."""
+        self.stopping.set()
+        while not self._lock.acquire(timeout=_SECONDS_FOR_A_QUERY_TO_STOP):
+            if self._querying:
+                return False
+        self._lock.release()
+        return True
+
+    def save_for_exit(self) -> None:
+        """Save whatever is not in the run's log. A query may be under way."""
+
     def current_status(self) -> Data | None:
         """The status as of the last whole day, without waiting. None if only `checked_status` can give it."""
         return self.status
@@ -52,6 +76,15 @@ class ServedGame:
         """The status, once the requests before this one have been answered."""
         with self._serving():
             return self.status
+
+    def polled_status(self) -> Data:
+        """The status as a client is told it, with whether it may be about to change and when it last did."""
+        return self.status | {"busy": self.is_busy, "snapshot_at": self._status_changed_at}
+
+    def ending_behind(self, answer: Answer) -> Outcome | None:
+        """How the game ended, if that is why this request was refused."""
+        outcome: Outcome | None = self.status["outcome"]
+        return outcome if answer.refusal and answer.refusal == self._refusal_to_play else None
 
     def idle_seconds(self) -> float:
         """How long the game has gone unused."""
@@ -88,7 +121,11 @@ class ServedGame:
     def query(self, sql: str, time_limit_seconds: float) -> Data:
         """Run one SELECT on the player's tables."""
         with self._serving() as run:
-            return run.query(sql, time_limit_seconds)
+            self._querying = True
+            try:
+                return run.query(sql, time_limit_seconds)
+            finally:
+                self._querying = False
 
     def dashboard(self) -> Data:
         """The text from the latest step, which later actions do not refresh."""
@@ -111,6 +148,9 @@ class ServedGame:
     def _before_use(self) -> None:
         """For subclasses. The lock is held."""
 
+    def _after_use(self) -> None:
+        """For subclasses. The lock is held."""
+
     def _after_step(self, tool: str, arguments: Data) -> None:
         """For subclasses. The lock is held."""
 
@@ -118,11 +158,16 @@ class ServedGame:
     def _using(self) -> Iterator[Run]:
         with self._lock:
             self._before_use()
+            self._uses += 1
             try:
                 yield self._run
             finally:
                 self.last_used = time.monotonic()
-                self._publish_status()
+                try:
+                    self._after_use()
+                    self._publish_status()
+                finally:
+                    self._uses -= 1
 
     @contextmanager
     def _serving(self) -> Iterator[Run]:
@@ -154,7 +199,7 @@ class ServedGame:
 
     def _publish_status(self) -> None:
         world = self._run.world
-        self.status: Data = {
+        status = {
             "day": world.day,
             "cash": world.cash,
             "subscribers": sum(int(group.subscribers) for group in world.groups),
@@ -162,4 +207,17 @@ class ServedGame:
             "outcome": world.agenda.outcome,
             "total_days": world.scenario.days,
             "scored": self._scored,
+            "rules": self._run.history.start.rules,
         }
+        if status != self.status:
+            self._refusal_to_play = _refusal_to_play(self._run)
+            self._status_changed_at = time.time()
+            self.status = status
+
+
+def _refusal_to_play(run: Run) -> str | None:
+    try:
+        require_in_play(run.world)
+    except Refused as refusal:
+        return str(refusal)
+    return None

@@ -1,5 +1,7 @@
 """Serving a game from a background thread."""
 
+import logging
+import os
 import signal
 import socket
 import threading
@@ -7,12 +9,14 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 import uvicorn
 
-from ceosim.api.client._transport import PORT_VARIABLE, SOCKET_VARIABLE
+from ceosim.api.client._transport import PORT_VARIABLE, SOCKET_VARIABLE, has_unix_sockets
 from ceosim.api.server.app import build_app
 from ceosim.api.server.game import ServedGame
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
 from ceosim.replays.run.run import Run
 
@@ -26,8 +30,13 @@ def serve(run: Run, *, socket_path: Path | str | None = None, port: int = 0) -> 
 
 
 @contextmanager
-def listen(game: ServedGame, socket_path: Path | str | None = None, port: int = 0) -> Iterator[ServedGame]:
-    """Serve a game until the block ends."""
+def listen(
+    game: ServedGame, socket_path: Path | str | None = None, port: int = 0, *, owns_process: bool = False
+) -> Iterator[ServedGame]:
+    """Serve a game until the block ends.
+
+    A thread cannot be killed. So if a query will not stop then, a server that owns its process ends the process.
+    """
     config = uvicorn.Config(
         build_app(game),
         loop="asyncio",
@@ -50,8 +59,23 @@ def listen(game: ServedGame, socket_path: Path | str | None = None, port: int = 
             yield game
         finally:
             server.should_exit = True
+            if owns_process and not game.stop_unless_stuck():
+                _exit_now(game, socket_path)
             game.stop()
             thread.join()
+
+
+def _exit_now(game: ServedGame, socket_path: Path | str | None) -> NoReturn:
+    """Nothing is lost: every call is on disk before it is answered, and a query changes nothing."""
+    exit_code = 1
+    try:
+        log_diagnostic("A query would not stop, so the server ends without answering it.", logging.WARNING)
+        if socket_path:
+            Path(socket_path).unlink(missing_ok=True)
+        game.save_for_exit()
+        exit_code = 0
+    finally:
+        os._exit(exit_code)
 
 
 @contextmanager
@@ -77,9 +101,12 @@ def wait_for_end(game: ServedGame, signals: list[int], idle_seconds: float | Non
 @contextmanager
 def _listener(socket_path: Path | str | None, port: int) -> Iterator[socket.socket]:
     path = Path(socket_path).absolute() if socket_path else None
+    if path and not has_unix_sockets():
+        raise Refused("a Unix socket needs Linux or macOS. Listen on a port instead.")
     # asyncio turns off Nagle's delay only for sockets that name their protocol.
     with socket.socket(socket.AF_UNIX) if path else socket.socket(proto=socket.IPPROTO_TCP) as listener:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if os.name == "posix":  # on Windows this would let a second server take a port that is in use
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             listener.bind(str(path) if path else ("127.0.0.1", port))
         except (OSError, OverflowError) as error:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ceosim.api.server.game import ServedGame
+from ceosim.api.server.wording import refusal_after_ending, request_status_word, step_ending
 from ceosim.domain.command import Data, require_among
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
@@ -34,8 +35,8 @@ def call(game: ServedGame, body: Data) -> Reply:
             raise Refused(f"{tool} is not called this way. Use `novamind-operation {command}` or POST /{command}.")
         tool, arguments = plain_data(tool), plain_data(arguments or {})
     except Refused as refusal:
-        return _reply(None, Answer(None, str(refusal)))
-    return _reply(tool, game.send(tool, arguments, request_id))
+        return _reply(game, None, Answer(None, str(refusal)))
+    return _reply(game, tool, game.send(tool, arguments, request_id))
 
 
 def next_week(game: ServedGame, body: Data) -> Reply:
@@ -52,14 +53,18 @@ def next_day(game: ServedGame, body: Data) -> Reply:
 
 def resume(game: ServedGame, body: Data) -> Reply:
     """Finish a step that was cut short, if there is one."""
-    return Reply(game.resume())
+    return Reply(_with_ending(game, game.resume()))
 
 
 def request_status(game: ServedGame, body: Data) -> Reply:
     """Say what became of the request with an id."""
     status, tool, answer = game.request_status(body["request_id"])
-    response = {"response": _reply(tool, answer).body} if answer else {}
-    return Reply({"request_id": body["request_id"], "status": status} | response)
+    found = {"request_id": body["request_id"], "status": request_status_word(game.status["rules"], status)}
+    if answer:
+        found |= dict.fromkeys(("response", "result"), _reply(game, tool, answer).body)
+    if status == "interrupted":  # the later word, "pending", does not say that it waits for `resume`
+        found["interrupted"] = True
+    return Reply(found)
 
 
 def query(game: ServedGame, body: Data) -> Reply:
@@ -75,18 +80,18 @@ def dashboard(game: ServedGame, body: Data) -> Reply:
 def list_daily_scripts(game: ServedGame, body: Data) -> Reply:
     """List the daily calculations, under the original's name for them."""
     answer = game.send("list_daily_calculations", {})
-    return _data_reply(answer._replace(data=answer.data and {"scripts": answer.data["calculations"]}), 400)
+    return _data_reply(game, answer._replace(data=answer.data and {"scripts": answer.data["calculations"]}), 400)
 
 
 def register_daily_script(game: ServedGame, body: Data) -> Reply:
     """Keep a daily calculation."""
     arguments = {"name": body.get("name"), "code": body.get("content", "")}
-    return _data_reply(game.send("register_daily_calculation", arguments), 400)
+    return _data_reply(game, game.send("register_daily_calculation", arguments), 400)
 
 
 def remove_daily_script(game: ServedGame, body: Data) -> Reply:
     """Drop a daily calculation."""
-    return _data_reply(game.send("remove_daily_calculation", {"name": body.get("name")}), 404)
+    return _data_reply(game, game.send("remove_daily_calculation", {"name": body.get("name")}), 404)
 
 
 # These wait for the run.
@@ -104,16 +109,17 @@ ROUTES: dict[tuple[str, str], Callable[[ServedGame, Data], Reply]] = {
 }
 
 # These answer at once, from the status as of the last whole day.
-STATUS_ROUTES: dict[str, Callable[[Data], Data]] = {
-    "/health": lambda status: {"status": "ok"},
-    "/vars": lambda status: {"current_day": status["day"]},
-    "/game-status": lambda status: status,
+STATUS_ROUTES: dict[str, Callable[[ServedGame], Data]] = {
+    "/health": lambda game: {"status": "ok"},
+    "/vars": lambda game: {"current_day": game.status["day"]},
+    "/rules": lambda game: {"rules": game.status["rules"]},
+    "/game-status": lambda game: game.polled_status(),
 }
 
 
 def _step(game: ServedGame, tool: str, body: Data, names: tuple[str, ...]) -> Reply:
     arguments = {name: body[name] for name in names if body.get(name) is not None}
-    return _reply(tool, game.send(tool, arguments, _request_id(body)))
+    return _reply(game, tool, game.send(tool, arguments, _request_id(body)))
 
 
 def _request_id(body: Data) -> str | None:
@@ -124,15 +130,27 @@ def _request_id(body: Data) -> str | None:
     return request_id
 
 
-def _reply(tool: str | None, answer: Answer) -> Reply:
+def _reply(game: ServedGame, tool: str | None, answer: Answer) -> Reply:
     if tool not in STEP_TOOLS:
-        return _data_reply(answer, 200)
+        return _data_reply(game, answer, 200)
     if answer.data is None:
-        return Reply({"success": False, "error": answer.refusal}, 400, answer.repeated)
-    return Reply(answer.data, 200, answer.repeated)
+        return Reply(_refusal(game, answer), 400, answer.repeated)
+    return Reply(_with_ending(game, answer.data), 200, answer.repeated)
 
 
-def _data_reply(answer: Answer, status_if_refused: int) -> Reply:
+def _data_reply(game: ServedGame, answer: Answer, status_if_refused: int) -> Reply:
     if answer.refusal:
-        return Reply({"success": False, "error": answer.refusal, "data": None}, status_if_refused, answer.repeated)
+        return Reply(_refusal(game, answer) | {"data": None}, status_if_refused, answer.repeated)
     return Reply({"success": True, "data": answer.data}, 200, answer.repeated)
+
+
+def _refusal(game: ServedGame, answer: Answer) -> Data:
+    if outcome := game.ending_behind(answer):
+        return {"success": False} | refusal_after_ending(game.status["rules"], outcome, str(answer.refusal))
+    return {"success": False, "error": answer.refusal}
+
+
+def _with_ending(game: ServedGame, step: Data) -> Data:
+    """The saved answer of an earlier step does not tell of an end that came later."""
+    status = game.status
+    return step | step_ending(status["rules"], status["outcome"] if step["day"] == status["day"] else None)

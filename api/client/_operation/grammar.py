@@ -7,7 +7,7 @@ from typing import Any
 
 from . import managing, playing
 
-_FORECAST_HELP = "a rationale, then point, lower and upper (95%%) for cash in 7, 28, 84 and 182 days"
+_FORECAST_HELP = "a rationale, then point, lower and upper (95%) for cash in 7, 28, 84 and 182 days"
 _WITHOUT_SESSION = (managing.new_session, managing.list_sessions)
 
 
@@ -36,7 +36,8 @@ def operation_parser(server_mode: bool) -> tuple[ArgumentParser, dict[str, Argum
     new.add_argument("--seed", type=int, default=42, help="decides all luck (default: 42)")
     new.add_argument("--cash", type=float, default=1_000_000.0, help="opening cash in dollars (default: 1000000)")
     new.add_argument("--scenario", default="default", help="a preset or a TOML file")
-    new.add_argument("--rules", default=os.environ.get("NOVAMIND_RULES", "standard"), help="standard or original")
+    rules = os.environ.get("NOVAMIND_RULES") or "standard"
+    new.add_argument("--rules", default=rules, help="a rule set's name (default: NOVAMIND_RULES, or else standard)")
     if server_mode:
         parser.add_argument("--base", help="the folder that holds sessions/")
         add("start-server", managing.start_server)
@@ -96,7 +97,7 @@ def _read_forecast(parser: ArgumentParser, options: Namespace, words: list[str])
     if unknown := [word for word in words if word.startswith("--") and " " not in word]:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if len(words) not in ((13,) if options.command is playing.next_week else (0, 1, 13)):
-        parser.error(f"expected {_FORECAST_HELP % ()}: 13 arguments, not {len(words)}")
+        parser.error(f"expected {_FORECAST_HELP}: 13 arguments, not {len(words)}")
     try:
         numbers = [float(word) for word in words[1:]]
     except ValueError as error:

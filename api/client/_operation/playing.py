@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .. import _client
 from .._running import python_environment, time_limit_seconds
-from .._transport import Data, NovaMindAPIError, server_is_named
+from .._transport import Data, NovaMindAPIError, exchange, has_later_wording, server_is_named
 from .managing import show
 from .sessions import Home, Session
 
@@ -20,18 +20,14 @@ _PREVIEW_CHARACTERS = 200
 
 def next_week(home: Home, options: Namespace) -> None:
     """Play seven days, and show the dashboard."""
-    _step(
-        home,
-        options,
-        "next_week",
-        lambda: _client.next_week(options.predictions, options.rationale, options.request_id),
-    )
+    forecast = options.predictions, options.rationale
+    _step(home, options, "next_week", lambda: _client.next_week(*forecast, _request_id(options)))
 
 
 def next_day(home: Home, options: Namespace) -> None:
     """Play one day, and show the dashboard."""
-    arguments = options.predictions, options.rationale, options.request_id, options.days
-    _step(home, options, "next_day", lambda: _client.next_day(*arguments))
+    forecast = options.predictions, options.rationale
+    _step(home, options, "next_day", lambda: _client.next_day(*forecast, _request_id(options), options.days))
 
 
 def resume(home: Home, options: Namespace) -> None:
@@ -53,7 +49,7 @@ def call(home: Home, options: Namespace) -> int:
         raise NovaMindAPIError(f"--args is not valid JSON: {error}.") from None
     _connect(home, options)
     try:
-        show({"success": True, "data": _client.call(options.tool, arguments, options.request_id)})
+        show({"success": True, "data": _client.call(options.tool, arguments, _request_id(options))})
     except NovaMindAPIError as error:
         if error.outcome != "unknown":
             show({"success": False, "error": str(error), "data": None})
@@ -120,6 +116,17 @@ def _connect(home: Home, options: Namespace) -> Session | None:
     session = home.session(options.session)
     home.connect(session)
     return session
+
+
+def _request_id(options: Namespace) -> str | None:
+    """The id that was given. Under the later rule sets one is otherwise made up and shown, for a retry to use."""
+    given: str | None = options.request_id
+    # A server of the first release has no such route, and its answer names no rules.
+    if given is not None or not has_later_wording(exchange("GET", "/rules").body.get("rules", "original")):
+        return given
+    made_up = _client._new_request_id()
+    print(json.dumps({"request_id": made_up}), file=sys.stderr, flush=True)
+    return made_up
 
 
 def _step(home: Home, options: Namespace, kind: str, send: Callable[[], Data]) -> None:

@@ -1,6 +1,5 @@
 """Session folders, and the servers that belong to them."""
 
-import fcntl
 import json
 import os
 import signal
@@ -10,11 +9,40 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from .._transport import PORT_VARIABLE, Data, NovaMindAPIError, exchange
 
 _STOP_SECONDS = 60
+
+
+def require_file_locks() -> None:
+    """Refuse to keep sessions where a server cannot hold a lock on a file, as on Windows."""
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        raise NovaMindAPIError(
+            f"sessions need Linux or macOS. Here, start a game with `ceosim serve`, and set {PORT_VARIABLE}."
+        ) from None
+
+
+def _lock(file: IO[str]) -> None:
+    """Wait to be the only holder of a file's lock, which lasts until the file is closed."""
+    require_file_locks()
+    import fcntl
+
+    fcntl.flock(file, fcntl.LOCK_EX)
+
+
+def _is_locked(file: IO[str]) -> bool:
+    require_file_locks()
+    import fcntl
+
+    try:
+        fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    return False
 
 
 class Session:
@@ -63,13 +91,20 @@ class Session:
         """The port and pid of the live server."""
         try:
             with self.pid_file.open() as file:
-                try:
-                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                except BlockingIOError:
+                if _is_locked(file):
                     return {"port": int(self.port_file.read_text()), "pid": int(file.read())}
         except FileNotFoundError:
             pass
+        except ValueError:
+            raise NovaMindAPIError(f"session {self.id} has a server, whose pid or port file is damaged.") from None
         return None
+
+    @contextmanager
+    def turn_to_start(self) -> Iterator[None]:
+        """Wait until nobody else is starting a server for this session, and keep them waiting until the block ends."""
+        with (self.folder / ".start.lock").open("w") as turn:
+            _lock(turn)
+            yield
 
     @contextmanager
     def announcing(self, port: int) -> Iterator[None]:
@@ -77,7 +112,7 @@ class Session:
         self.port_file.write_text(str(port))
         with self.pid_file.open("w") as file:
             print(os.getpid(), end="", file=file, flush=True)
-            fcntl.flock(file, fcntl.LOCK_EX)
+            _lock(file)
             try:
                 yield
             finally:
@@ -93,12 +128,12 @@ class Session:
         self.await_end_of(server)
         return int(server["pid"])
 
-    def await_end_of(self, server: Data) -> None:
+    def await_end_of(self, server: Data, seconds: float = _STOP_SECONDS) -> None:
         """Wait until this server has ended."""
-        deadline = time.monotonic() + _STOP_SECONDS
+        deadline = time.monotonic() + seconds
         while self.server() == server:
             if time.monotonic() > deadline:
-                raise NovaMindAPIError(f"the server, process {server['pid']}, has not ended after {_STOP_SECONDS} s.")
+                raise NovaMindAPIError(f"the server, process {server['pid']}, has not ended after {seconds:g} s.")
             time.sleep(0.02)
 
 
@@ -128,6 +163,7 @@ class Home(NamedTuple):
         """The command line of a process that has the engine."""
         from importlib.util import find_spec
 
+        require_file_locks()
         if not (has_own := os.access(self.engine_python, os.X_OK)) and not find_spec("ceosim"):
             raise NovaMindAPIError("this needs ceosim, which is not installed in this Python.")
         python = self.engine_python if has_own else sys.executable
@@ -135,8 +171,7 @@ class Home(NamedTuple):
 
     def connect(self, session: Session) -> None:
         """Point this process, and those it starts, at the session's server. Start that if need be."""
-        with (session.folder / ".start.lock").open("w") as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
+        with session.turn_to_start():
             if server := session.server():
                 os.environ[PORT_VARIABLE] = str(server["port"])
                 with suppress(NovaMindAPIError):

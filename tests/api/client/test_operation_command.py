@@ -15,7 +15,8 @@ from served_games import FORECAST_WORDS, WEEK, ask, new_run, serving, until
 
 import novamind_api as nm
 from ceosim.api.kit import write_kit
-from ceosim.api.server.session import SessionGame, create_session
+from ceosim.api.server.harness_game import HarnessGame
+from ceosim.api.server.session import create_session
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.engine.errors import Refused
 from ceosim.replays.run.run import Run
@@ -93,24 +94,23 @@ def test_the_steps_of_the_originals_harness(kit, tmp_path, monkeypatch):
         monkeypatch.setenv("NOVAMIND_API_PORT", str(first_line["port"]))
         nm._client.next_week(**WEEK)
         shutil.copy2(world, saved)
-        second_week = nm._client.next_week(**WEEK)
+        nm._client.next_week(**WEEK)
         nm.pricing.set_prices(A=50)
 
         shutil.copy2(saved, world)
-        assert ask("GET", "/game-status")[1]["day"] == 7
-        assert nm.query("SELECT * FROM service_day")["row_count"] == 7
-        assert nm._client.next_week(**WEEK) == second_week
+        assert ask("GET", "/game-status")[1]["day"] == 14
+        assert nm.query("SELECT * FROM service_day")["row_count"] == 14
         status = operate(base, "status").json
         assert (status["current_day"], status["total_days"], status["server_port"]) == (14, 497, first_line["port"])
         stopped = operate(kit, "--base", base, "stop-server", NOVAMIND_SERVER_MODE="1").json
         assert (stopped["stopped_pid"], server.wait()) == (server.pid, 0)
     assert list(world.parent.rglob("*.nmdb*")) == [world]
-    with Run.open(world.parent / "replaced-1") as displaced:
-        assert displaced.call("get_settings", {})["prices"]["A"] == 50
+    with Run.open(world.parent / "run") as run:
+        assert run.call("get_settings", {})["prices"]["A"] == 50
 
 
 def price_in(session):
-    with closing(SessionGame(session, export_each_step=True)) as game:
+    with closing(HarnessGame(session)) as game:
         return game.send("get_settings", {}).data["prices"]["A"]
 
 
@@ -132,6 +132,8 @@ def test_a_session_follows_its_world_file_while_the_server_is_down(tmp_path):
     assert price_in(session) == 5
     world.write_bytes(at_start)
     assert price_in(session) == 0
+    with Run.open(session.folder / "replaced-1") as displaced:
+        assert displaced.call("get_settings", {})["prices"]["A"] == 5
 
 
 def test_ceosim_serve_keeps_a_scored_game_from_its_player(kit, cli, tmp_path, monkeypatch):

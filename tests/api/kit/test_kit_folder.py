@@ -44,6 +44,10 @@ def test_the_manuals_cover_every_tool_and_table_and_name_the_keys_that_come_back
             assert list(table["columns"]) == run.query(f"SELECT * FROM {table['table']}")["columns"]
 
 
+def test_the_commands_manual_has_no_doubled_percent_sign(docs):
+    assert "(95%)" in (docs / "cli-reference.md").read_text()
+
+
 def test_the_commands_in_the_instructions_work(docs, capfd):
     lines = re.findall(r"^\./novamind-operation (.*)", (docs / "simulator-instructions.md").read_text(), re.MULTILINE)
     with serving(new_run()):

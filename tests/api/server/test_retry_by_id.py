@@ -34,6 +34,7 @@ def test_a_client_that_hangs_up_during_a_step_and_retries_advances_once(unbroken
             "request_id": "week/1",
             "status": "done",
             "response": unbroken_week,
+            "result": unbroken_week,
         }
         assert nm._client.request_status("other")["status"] == "unknown"
 
