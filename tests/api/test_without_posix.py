@@ -4,18 +4,18 @@ import subprocess
 import sys
 
 PROGRAM = """
-import asyncio, contextlib, functools, importlib, io, os, pkgutil, socket, subprocess, sys
+import asyncio, contextlib, functools, importlib, io, os, socket, subprocess, sys
 import filelock, psutil  # they choose their ways by the platform's name, which stays
 for name in ("fcntl", "resource", "pwd", "grp", "termios"):
     sys.modules[name] = None
 socket.socketpair = functools.partial(socket.socketpair, socket.AF_UNIX)  # Windows has its own, for asyncio
 del socket.AF_UNIX, os.killpg, os.fork
 
-import ceosim.api.cli
-for module in pkgutil.iter_modules(ceosim.api.cli.__path__, "ceosim.api.cli."):
-    importlib.import_module(module.name)
-from ceosim.api import Simulation
+for name in ("contest", "drop_in", "episode", "mcp"):
+    importlib.import_module(f"ceosim.api.cli.{name}")
+from ceosim.api import Refused, Simulation
 from ceosim.api.cli import main
+from ceosim.api.sandbox.player_shell import player_shell, require_shell
 from novamind_api._operation import main as operation
 
 def refusal(command, *words):
@@ -28,7 +28,12 @@ with Simulation.create() as sim:  # this serves the game to the code, on a port
     assert sim.call("python_exec", code="print(nm.vars.current_day)")["stdout"] == "0\\n"
 assert "Linux" in refusal(operation, "new-session")
 assert "Linux" in refusal(main, "serve", "run", "--socket", "game")
-assert "Linux" in refusal(main, "mcp", "other", "--code-tools", "--no-sandbox")
+require_shell(sandboxed=False)  # as the commands do whose model runs no code
+try:
+    player_shell(None, None, sandboxed=False).__enter__()
+    sys.exit("a shell was opened")
+except Refused as error:
+    assert "Linux" in str(error)
 """
 
 

@@ -4,19 +4,21 @@ import json
 import time
 
 import pytest
-from served_games import WEEK, answer, ask, cut_short, held_after, new_run, send, serving
+from served_games import WEEK, answer, ask, cut_short, held_after, send, serving
 
 import novamind_api as nm
-from ceosim.api.client import _transport as servers_copy
+from ceosim.domain.scenario.building import build_scenario
+from ceosim.replays.run.run import Run
 from novamind_api._operation import main
 
 
-@pytest.fixture(params=[False, True], ids=["first words", "later words"])
-def later(request, monkeypatch):
-    if request.param:
-        for transport in (nm._transport, servers_copy):
-            monkeypatch.setattr(transport, "_RULE_SETS_WITH_FIRST_WORDING", ())
+@pytest.fixture(params=[False, True], ids=["standard", "2026-11"])
+def later(request):
     return request.param
+
+
+def new_run(later, **figures):
+    return Run.create(build_scenario("2026-11" if later else "standard", figures), 7)
 
 
 def test_only_rule_sets_that_came_after_the_first_release_have_the_later_words():
@@ -26,7 +28,7 @@ def test_only_rule_sets_that_came_after_the_first_release_have_the_later_words()
 
 def test_a_request_is_followed_from_its_start_to_its_result(later):
     started = time.time()
-    with serving(new_run()):
+    with serving(new_run(later)):
         with held_after(2) as reached:
             stepping = send("POST", "/next-week", WEEK | {"request_id": "week"})
             reached.wait()
@@ -41,7 +43,7 @@ def test_a_request_is_followed_from_its_start_to_its_result(later):
 
 
 def test_a_step_that_was_cut_short_says_so(later):
-    cut_short(run := new_run(), 3, "week")
+    cut_short(run := new_run(later), 3, "week")
     with serving(run):
         found = nm._client.request_status("week")
     assert (found["status"], found["interrupted"]) == ("pending" if later else "interrupted", True)
@@ -49,7 +51,7 @@ def test_a_step_that_was_cut_short_says_so(later):
 
 @pytest.mark.parametrize(("figures", "outcome"), [({"days": 3}, "horizon"), ({"cash": 200}, "bankrupt")])
 def test_the_last_step_and_all_play_after_it_say_how_the_game_ended(later, figures, outcome):
-    with serving(new_run(**figures)):
+    with serving(new_run(later, **figures)):
         first = nm._client.next_day(request_id="first")
         assert nm._client.next_week(**WEEK)["game_over"] == outcome
         assert nm._client.next_day(request_id="first") == first
@@ -65,7 +67,7 @@ def test_the_last_step_and_all_play_after_it_say_how_the_game_ended(later, figur
 
 
 def test_the_command_shows_an_id_that_it_made_up(later, capfd, tmp_path):
-    with serving(new_run()):
+    with serving(new_run(later)):
         assert main(["next-day", "--request-id", "mine"], kit=tmp_path) == main(["next-day"], kit=tmp_path) == 0
         shown = [json.loads(line)["request_id"] for line in capfd.readouterr().err.splitlines()]
         assert [nm._client.request_status(each)["result"]["day"] for each in shown] == ([2] if later else [])
