@@ -66,12 +66,18 @@ def _changed(figures: Any, *all_changes: Changes) -> Scenario:
 
 def _rule_set_of(figures: Any) -> str:
     """Changed figures leave a game in its rule set. A changed switch moves it to the set that has such switches."""
-    for name in (figures["rules"], *rule_set_names()):
+    for name in (figures["rules"], *_plainest_first()):
         if name in rule_set_names() and all(
             figures[part] == _figures_of(name)[part] for part in ("quirks", "switches")
         ):
             return str(name)
     return MIXED
+
+
+@cache
+def _plainest_first() -> list[str]:
+    """The rule sets by how much they change, so that one which only adds figures never takes another's name."""
+    return sorted(rule_set_names(), key=lambda name: len(repr(rule_set_changes(name))))
 
 
 def _merged(figures: Any, named: Any, changes: Any, path: str) -> Any:

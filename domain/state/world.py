@@ -1,6 +1,5 @@
 """The whole state, its digest and its snapshot."""
 
-from bisect import bisect_right
 from functools import cache, lru_cache
 
 import msgspec
@@ -60,10 +59,6 @@ class World:
     def known_groups(self) -> list[str]:
         """The names of the groups that the player has discovered, or knew from the start."""
         return [name for name, group in zip(GROUPS, self.groups, strict=True) if group.survey.level]
-
-    def was_enterprise(self, customer_id: int) -> bool:
-        """Whether an id was given to an enterprise, even one that has left."""
-        return bisect_right(self.enterprise_id_bounds, customer_id) % 2 == 1
 
     def use_luck(self, luck: int) -> None:
         """Key all later draws by this number. A game starts with 0."""

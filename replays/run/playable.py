@@ -13,6 +13,17 @@ from ceosim.replays.run.verify import require_same_play
 def require_playable(history: History) -> None:
     """Refuse to add to a saved run that this code plays differently. Each run pays for that once for each code."""
     log = history.log
-    if isinstance(log, DiskLog) and log.played_by != source_hash():
+    if log.played_by == source_hash():
+        return
+    if isinstance(log, DiskLog):
         require_same_play(history)
         log.mark_played_by(source_hash())
+    else:
+        log.played_by = None  # a log in memory is checked only if it is saved and then played on
+
+
+def require_comparable(history: History) -> None:
+    """Refuse a what-if on a run that this code plays differently, since its arms would not be that run's."""
+    history.require_same_rules("play it again")
+    if history.log.played_by != source_hash():
+        require_same_play(history)

@@ -99,7 +99,18 @@ class _Replay:
         if record.refusal and asked.refusal:
             # A refusal's wording may change between releases, and the first release gave it no kind.
             record.refusal, record.refusal_kind = asked.refusal, asked.refusal_kind
+        if record.result and asked.result and _without_additions(record.result, asked.result) == asked.result:
+            record.result = asked.result  # a result may gain keys between releases
         return events
+
+
+def _without_additions(result: Any, logged: Any) -> Any:
+    """A tool's result with only the keys that the logged one has, at every depth."""
+    if isinstance(result, dict) and isinstance(logged, dict):
+        return {key: _without_additions(value, logged[key]) for key, value in result.items() if key in logged}
+    if isinstance(result, list) and isinstance(logged, list) and len(result) == len(logged):
+        return list(map(_without_additions, result, logged))
+    return result
 
 
 def _compare(entry: Entry, logged: Sequence[Event], redone: Sequence[Event]) -> Difference | None:

@@ -21,8 +21,10 @@ def gentle(monkeypatch, tmp_path):
     (tmp_path / "gentle.toml").write_text('extends = "original"\nleads.cost = 0.25\n')
     monkeypatch.setattr(rule_sets, "files", lambda _: tmp_path)
     rule_set_names.cache_clear()
+    building._plainest_first.cache_clear()
     yield
     rule_set_names.cache_clear()
+    building._plainest_first.cache_clear()
     building._figures_of.cache_clear()
 
 
@@ -40,6 +42,7 @@ def test_a_new_file_is_a_new_rule_set_even_if_only_a_figure_differs(gentle, tmp_
         scenario = sim._run.world.scenario
         assert sim.score()["rules"] == scenario.rules == "gentle"
         assert (scenario.leads.cost, scenario.quirks) == (0.25, build_scenario("original").quirks)
+    assert build_scenario("standard", ALL_QUIRKS).rules == "original"
 
 
 @pytest.mark.parametrize(

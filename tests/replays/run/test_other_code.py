@@ -83,3 +83,29 @@ def test_the_first_releases_snapshots_are_used_exactly_while_the_state_has_their
     with Run.open(run) as opened:
         assert opened.world.day > 30
     assert len(restored) == (world._layout() == world._FIRST_LAYOUT)
+
+
+def test_days_played_by_other_code_in_memory_are_checked_once_they_are_saved(replays, monkeypatch, tmp_path):
+    with Simulation.create(tmp_path / "run") as sim:
+        with monkeypatch.context() as edited:
+            edited.setattr(playable, "source_hash", lambda: "edited")
+            branch = sim.branch()
+            branch.step()
+        with branch.branch(path=tmp_path / "saved") as saved:
+            saved.step()
+    assert len(replays) == 1
+
+
+def test_a_result_may_gain_keys_but_not_change(run, monkeypatch, cli):
+    decide = StartResearchProject.decide
+
+    def with_result(more):
+        def changed(self, world):
+            decision = decide(self, world)
+            return decision._replace(result=decision.result | more)
+
+        monkeypatch.setattr(StartResearchProject, "decide", changed)
+        return cli("replay", run)
+
+    assert with_result({"advice": "wait"}).code == 0
+    assert "gives another result" in with_result({"cost": 1}).err

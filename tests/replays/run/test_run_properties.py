@@ -157,7 +157,7 @@ def test_dropping_the_tables_and_projecting_again_gives_the_same_rows(game):
 def test_cash_is_the_sum_of_the_ledger(game):
     def check(sim):
         cents = sim.query("SELECT SUM(CAST(ROUND(amount * 100) AS INTEGER)) AS cents FROM ledger")["rows"][0]["cents"]
-        assert cents == round(sim.cash * 100)
+        assert cents == round(sim.cash * 100) == round(sim.series()[-1]["cash"] * 100)
 
     played(game, after_turn=check)
 
