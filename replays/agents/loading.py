@@ -39,10 +39,10 @@ def load_agent(name: str, seed: int) -> Agent:
     if not _is_data_file(name):
         return find_recipe(name).make({})
     content = read_data(path := Path(name))
-    if "agent" not in map(str.lower, content):
+    if {"agent", "parameters"}.isdisjoint(map(str.lower, content)):
         return PlanAgent(read_plan(path))
     tuned = ParameterFile.of(content, path)
-    return find_recipe(tuned.agent, path.parent).make(tuned.parameters)
+    return find_recipe(tuned.agent.strip(), path.parent).make(tuned.parameters)
 
 
 def find_recipe(name: str, folder: Path = Path()) -> Recipe:

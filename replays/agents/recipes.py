@@ -11,7 +11,7 @@ from typing import Any, Literal
 import msgspec
 
 from ceosim.domain.command import Data
-from ceosim.domain.validation import reworded
+from ceosim.domain.validation import plain_data, reworded
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.engine.store.whole_files import check_output, write_whole
 from ceosim.replays.input.data_files import read_data
@@ -65,8 +65,9 @@ class ParameterFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_
 
     @classmethod
     def of(cls, content: Data, path: Path) -> "ParameterFile":
+        fields = {key.lower(): value for key, value in content.items()}
         try:
-            return msgspec.convert({key.lower(): value for key, value in content.items()}, cls)
+            return msgspec.convert(fields | {"version": plain_data(fields.get("version", 1))}, cls)
         except msgspec.ValidationError as error:
             raise Refused(f"parameter file {path}: {reworded(str(error).replace('$.', ''))}.") from None
 

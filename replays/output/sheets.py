@@ -27,6 +27,7 @@ _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none",
 _BARE_FORMULA = "is a formula that was saved without its result. Open the file in a spreadsheet, and save it."
 # A spreadsheet would run this as a formula. Leading apostrophes match too, so that guarding can be undone.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_PLAIN_CHARACTERS = str.maketrans("０１２３４５６７８９．，＋－−", "0123456789.,+--", "$")
 _NUMBER_BY_DECIMAL_MARK = {
     mark: re.compile(rf"[+-]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?([eE][+-]?\d+)?")
     for mark, group in (".,", ",.")
@@ -300,9 +301,11 @@ def _ends_with_totals(sheet: Sheet) -> bool:
 
 def _readings(text: str) -> dict[str, float]:
     """The cell's value under each decimal mark with which it is a number."""
-    text = re.sub(r"\s", " ", text.replace("−", "-").replace("$", "")).strip()
+    text = re.sub(r"\s", " ", text.translate(_PLAIN_CHARACTERS)).strip()
     if text.startswith("(") and text.endswith(")"):  # as accountants write a loss
         text = f"-{text[1:-1]}"
+    elif text.endswith("-"):
+        text = f"-{text[:-1]}"
     return {
         mark: float(re.sub(rf"[^\deE+{mark}-]", "", text).replace(mark, "."))
         for mark, pattern in _NUMBER_BY_DECIMAL_MARK.items()

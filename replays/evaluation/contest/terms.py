@@ -12,7 +12,7 @@ from ceosim.domain.day.opening import RULES_VERSION
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.domain.scenario.quantities import Share
-from ceosim.domain.validation import reworded
+from ceosim.domain.validation import plain_data, reworded
 from ceosim.engine.errors import Refused
 from ceosim.replays.agents.plan import Plan
 from ceosim.replays.input.data_files import read_data
@@ -92,7 +92,7 @@ def checked_contest(data: Any, source: str) -> Contest:
 def read_contest(path: Path) -> Contest:
     """From a contest's folder, or from its public file alone."""
     file = path / TERMS_FILE if path.is_dir() else path
-    return checked_contest(read_data(file), str(file))
+    return checked_contest(plain_data(read_data(file)), str(file))
 
 
 def seeds_hash(seeds: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from ceosim.replays.evaluation.audit.archetypes import silhouette
+from ceosim.replays.evaluation.audit.log_file import read_log
 from ceosim.replays.output.sheets import write_sheet
 
 EXAMPLE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "simulated_contest.py"))
@@ -223,3 +224,9 @@ def test_the_page_has_every_section_and_names_stay_text(cli, save, tmp_path, bro
         tab = browse(tmp_path / "a.html", width)
         assert (tab.locator("h2").count(), tab.locator("svg").count(), tab.locator("b").count()) == (10, 5, 0)
         assert any(text.startswith("=<b>$\\x$</b>") for text in tab.locator("svg text").all_text_contents())
+
+
+def test_dates_may_have_month_names(tmp_path):
+    rows = ['a,"November 3, 2025 1:05 PM",1', "b,3-Nov-25 9:15,2", "c,28 Oct 2025,3", "d,2025-11-04,4"]
+    (tmp_path / "log.csv").write_text("\n".join(["team,date,score", *rows]))
+    assert [submission.team for submission in read_log([tmp_path / "log.csv"]).submissions] == ["c", "b", "a", "d"]

@@ -42,6 +42,8 @@ def test_saved_forms_read_like_the_clean_one(read, text):
         ("team;score;cost\na;1,234;0,5\n", 1.234),
         ('team,score\na,"1,234"\nb,"1,000,000"\n', 1234),
         ("team,score\na,(12.5)\n", -12.5),
+        ("team,score\na,12.5-\n", -12.5),
+        ("team,score\na,１２．５\n", 12.5),
     ],
 )
 def test_other_cells_settle_the_decimal_mark(read, text, first):
@@ -82,6 +84,11 @@ def test_long_integers_are_exact_or_refused(read):
     assert read(f"team,seed\na,{2**127 + 1}\nb,7.0\n").integers("seed") == [2**127 + 1, 7]
     with pytest.raises(Refused, match="plain digits"):
         read("team,seed\na,1.70141E+38\n").integers("seed")
+
+
+def test_csv_is_not_written_under_a_workbooks_name(tmp_path):
+    with pytest.raises(Refused, match=r"Name it board\.csv"):
+        write_sheet(tmp_path / "board.xlsx", ["team"], [])
 
 
 def test_formulas_are_written_as_text_and_read_back(tmp_path):
