@@ -1,14 +1,16 @@
 """The game's tools for a model to call directly, as MCP and the `tools` harness offer them."""
 
-import inspect
 import json
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from ceosim.api.sandbox.bubblewrap import Sandbox
 from ceosim.api.server.game import ServedGame
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Command, Data, Reader, require_among
-from ceosim.domain.views.manuals.tool_manual import input_schema
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.views.manuals.argument_types import input_schema, object_of
+from ceosim.domain.views.manuals.descriptions import tool_description
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql.guard import MAX_SECONDS
 from ceosim.replays.run.retries import STEP_TOOLS
@@ -25,6 +27,8 @@ print(result if isinstance(result, str) else json.dumps(result, ensure_ascii=Fal
 
 
 class ToolSpec(NamedTuple):
+    """A tool as a model is shown it."""
+
     name: str
     description: str
     schema: Data
@@ -32,9 +36,9 @@ class ToolSpec(NamedTuple):
 
 
 def object_schema(required: dict[str, str], optional: dict[str, str] | None = None) -> Data:
-    """Each argument is given with its JSON type."""
-    properties = {name: {"type": kind} for name, kind in (required | (optional or {})).items()}
-    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
+    """The schema of a tool's arguments, each of which is given with its JSON type."""
+    needed, others = ({name: {"type": kind} for name, kind in kinds.items()} for kinds in (required, optional or {}))
+    return object_of(needed, others)
 
 
 _QUERY = ToolSpec(
@@ -46,15 +50,19 @@ _QUERY = ToolSpec(
 
 
 class DirectTools:
-    """The tools that keep or run code are offered only if there is a shell to run it in."""
+    """The tools of one game, described for its scenario. Those that keep or run code need a shell to run it in."""
 
     def __init__(self, game: ServedGame, shell: Sandbox | None = None) -> None:
         self._game, self._shell = game, shell
-        self.specs = [*(_spec(tool) for tool in TOOLS.values() if shell or tool.module != "scripts"), _QUERY]
+        with game.locked() as run:
+            scenario = run.world.scenario
+        self.specs = [_spec(tool, scenario) for tool in TOOLS.values() if shell or tool.module != "scripts"] + [_QUERY]
+        self._types = {spec.name: spec.schema["properties"] for spec in self.specs}
 
     def call(self, name: str, arguments: Data) -> str:
-        """A step gives the dashboard's text, and any other tool its data as JSON. Raises `Refused`."""
-        require_among("tool", [name], [spec.name for spec in self.specs])
+        """Call a tool. A step gives the dashboard's text, and any other tool its data as JSON. Raises `Refused`."""
+        require_among("tool", [name], list(self._types))
+        arguments = {key: _unquoted(value, self._types[name].get(key, {})) for key, value in arguments.items()}
         if name == _QUERY.name:
             require_among("argument of query", arguments, ["sql"])
             return _as_text(self._game.query(arguments.get("sql", ""), MAX_SECONDS))
@@ -68,10 +76,21 @@ class DirectTools:
         return str(data["dashboard"]) if name in STEP_TOOLS else _as_text(data)
 
 
-def _spec(tool: type[Command]) -> ToolSpec:
-    description = f"{inspect.getdoc(tool)}" + (f"\n\nExample: {_as_text(tool.example)}" if tool.example else "")
+def _unquoted(value: Any, schema: Data) -> Any:
+    """The value that some JSON text holds, if the argument takes such values. Some clients quote what they send."""
+    kinds = {choice.get("type") for choice in schema.get("anyOf", [schema])}
+    if isinstance(value, str) and schema:
+        with suppress(ValueError, RecursionError):
+            held = json.loads(value)
+            if "string" not in kinds or (isinstance(held, list) and "array" in kinds):
+                return held
+    return value
+
+
+def _spec(tool: type[Command], scenario: Scenario) -> ToolSpec:
+    description = tool_description(tool, scenario) + (f"\n\nExample: {_as_text(tool.example)}" if tool.example else "")
     reads_only = issubclass(tool, Reader) and tool.name() not in _CODE_RUNNERS
-    return ToolSpec(tool.name(), description, input_schema(tool), reads_only)
+    return ToolSpec(tool.name(), description, input_schema(tool, scenario), reads_only)
 
 
 def _on_players_side(shell: Sandbox, function: str, *arguments: object) -> str:

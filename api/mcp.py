@@ -13,7 +13,7 @@ from ceosim.engine.errors import Refused
 
 
 def serve_stdio(tools: DirectTools, instructions: str) -> None:
-    """Returns when the client hangs up."""
+    """Serve the tools until the client hangs up."""
 
     async def list_tools(context: Any, request: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return types.ListToolsResult(

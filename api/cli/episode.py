@@ -10,8 +10,8 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions, NoSandboxFlag
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, progress
 from ceosim.api.episodes.settings import HarnessName, Settings, read_prices
-from ceosim.api.models.connection import load_model
-from ceosim.api.sandbox.player_shell import require_shell
+from ceosim.api.episodes.workspace import require_sandbox_if
+from ceosim.api.models.connection import load_model, read_model_arguments
 from ceosim.api.server import create_scored_run
 from ceosim.domain.command import Data
 from ceosim.domain.notes.episode import EpisodeStarted
@@ -29,6 +29,8 @@ _TRANSCRIPTS_FOLDER = "transcripts"
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class PlayOptions:
+    """The options that say how the model plays."""
+
     harness: Annotated[HarnessName | None, Parameter(help="The paper's shell (the default), or direct tools.")] = None
     turns_per_week: Annotated[int | None, Parameter(help="Replies allowed in one week; 100 by default.")] = None
     token_limit: Annotated[int | None, Parameter(help="Tokens allowed in the whole episode.")] = None
@@ -36,7 +38,7 @@ class PlayOptions:
     no_sandbox: NoSandboxFlag = False
 
     def settings(self, earlier: EpisodeStarted | None) -> Settings:
-        """What is not given stays as it was."""
+        """The settings for this start. What is not given stays as it was."""
         kept = {name: getattr(earlier, name, None) for name in ("harness", "turns_per_week", "token_limit", "prices")}
         given = {**vars(self), "prices": read_prices(self.prices)}
         chosen = {name: kept[name] if given[name] is None else given[name] for name in kept}
@@ -51,6 +53,10 @@ def episode(
     model: Annotated[str | None, Parameter(help="PROVIDER/NAME, as Inspect spells it.")] = None,
     base_url: Annotated[str | None, Parameter(help="The provider's address, if not its usual one.")] = None,
     reasoning_effort: Annotated[str | None, Parameter(help="Such as low, medium or high.")] = None,
+    model_arg: Annotated[
+        tuple[str, ...],
+        Parameter(alias="-M", negative=(), help="NAME=VALUE for the provider or for sampling, as in temperature=0."),
+    ] = (),
     retries: Annotated[int, Parameter(help="Of a request that the provider fails, with growing pauses.")] = 7,
     play: PlayOptions = _DEFAULT_PLAY,
     seed: Annotated[int | None, Parameter(help="A public seed, in place of a secret one.")] = None,
@@ -74,9 +80,10 @@ def episode(
         if not (model := model or (earlier.model if earlier else None)):
             raise Refused("say which model is to play, as in --model openai/gpt-5.")
         settings = play.settings(earlier)
-        require_shell(settings.needs_sandbox)
+        require_sandbox_if(settings.needs_sandbox)
         effort = reasoning_effort or (earlier.reasoning_effort if earlier else None)
-        player = load_model(model, base_url, max_retries=whole_number("retries", retries, 0), reasoning_effort=effort)
+        options = {"max_retries": whole_number("retries", retries, 0), "reasoning_effort": effort}
+        player = load_model(model, base_url, **options | read_model_arguments(model_arg))
         from ceosim.api.episodes.task import new_folder, result_of
 
         folder = resume or out or new_folder(Path("runs"), model)
@@ -93,7 +100,7 @@ def episode(
 
 
 def _earlier_settings(run: Run, model: str | None, harness: str | None, resuming: bool) -> EpisodeStarted | None:
-    """A branch may change its player, and then inherits nothing but the memory. An episode keeps to one."""
+    """The settings to inherit. An episode keeps its player; a branch with another inherits only the memory."""
     earlier = latest_start(run.history)
     if not earlier:
         return None

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions, NoSandboxFlag
 from ceosim.api.direct_tools import DirectTools
 from ceosim.api.episodes.prompts import mcp_instructions
-from ceosim.api.sandbox.player_shell import WORKSPACE_FOLDER, furnish, player_shell, require_shell
+from ceosim.api.episodes.workspace import open_shell, require_sandbox_if
 from ceosim.api.server import ServedGame, create_scored_run
 from ceosim.engine.errors import Refused
 from ceosim.engine.extras import needs_extra
@@ -34,7 +34,7 @@ def mcp(
         raise Refused(needs_extra("ceosim mcp", "mcp"))
     from ceosim.api.mcp import serve_stdio
 
-    require_shell(code_tools and not no_sandbox)
+    require_sandbox_if(code_tools and not no_sandbox)
     with ExitStack() as opened:
         run = opened.enter_context(Run.open(folder)) if (folder / LOG_FILE).exists() else None
         if code_tools and no_sandbox and (run.history.scored if run else scored):
@@ -46,6 +46,5 @@ def mcp(
         instructions, served, shell = mcp_instructions(run.world.scenario), ServedGame(run), None
         opened.callback(served.stop)
         if code_tools:
-            furnish(folder / WORKSPACE_FOLDER, {})
-            shell = opened.enter_context(player_shell(served, folder / WORKSPACE_FOLDER, not no_sandbox))
+            shell = opened.enter_context(open_shell(served, folder, not no_sandbox, {}))
         serve_stdio(DirectTools(served, shell), instructions)

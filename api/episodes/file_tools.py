@@ -16,6 +16,7 @@ _MAX_LISTED = 200
 
 
 def read_file(path: str, offset: int = 1, limit: int | None = None) -> str:
+    """Some of a file's lines, numbered from 1."""
     first = max(int(offset), 1) - 1
     with _inside(path).open(errors="replace") as file:
         lines = islice(enumerate(file, 1), first, None if limit is None else first + max(int(limit), 0))
@@ -23,6 +24,7 @@ def read_file(path: str, offset: int = 1, limit: int | None = None) -> str:
 
 
 def write_file(path: str, content: str) -> str:
+    """Create or replace a file."""
     target, data = _inside(path), content.encode()
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(data)
@@ -30,6 +32,7 @@ def write_file(path: str, content: str) -> str:
 
 
 def edit_file(path: str, old_string: str, new_string: str) -> str:
+    """Replace text that occurs exactly once in a file."""
     text = _inside(path).read_bytes().decode()
     if not old_string or text.count(old_string) != 1:
         raise ValueError(f"old_string must occur exactly once in {path}, and occurs {text.count(old_string)} times.")
@@ -38,12 +41,14 @@ def edit_file(path: str, old_string: str, new_string: str) -> str:
 
 
 def search_files(pattern: str, path: str = ".", glob: str = "*") -> str:
+    """The lines that match a regular expression, each with its file and number."""
     wanted, start = re.compile(pattern), _inside(path).relative_to(Path.cwd())
     files = sorted(start.rglob(glob)) if start.is_dir() else [start.resolve(strict=True).relative_to(Path.cwd())]
     return _listing(hit for file in files if file.is_file() for hit in _hits(file, wanted))
 
 
 def glob_files(pattern: str) -> str:
+    """The paths that match a pattern."""
     return _listing(map(str, sorted(Path().glob(pattern))))
 
 

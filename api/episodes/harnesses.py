@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ceosim.api.direct_tools import DirectTools, ToolSpec, object_schema
 from ceosim.api.episodes.memory import MAX_MEMORY_CHARACTERS, MEMORY_FILE, RememberingGame
 from ceosim.api.episodes.settings import Settings
+from ceosim.api.episodes.workspace import open_shell
 from ceosim.api.sandbox.bubblewrap import Sandbox
-from ceosim.api.sandbox.player_shell import WORKSPACE_FOLDER, furnish, player_shell
 from ceosim.domain.command import Data
 from ceosim.engine.errors import Refused
 
@@ -48,20 +48,23 @@ _WRITE_MEMORY = ToolSpec(
 
 
 class Harness(NamedTuple):
+    """The tools that a model is given, and the function that calls one by name, which may raise `Refused`."""
+
     specs: list[ToolSpec]
-    call: Callable[[str, Data], str]  # may raise `Refused`
+    call: Callable[[str, Data], str]
+    checked_by_game: frozenset[str] = frozenset()  # the tools whose arguments need no check against their schemas
 
 
 @contextmanager
 def open_harness(game: RememberingGame, folder: Path, settings: Settings) -> Iterator[Harness]:
+    """The harness that the settings name, for the game that is kept in `folder`."""
     if settings.harness == "tools":
         tools = DirectTools(game)
-        yield Harness([*tools.specs, _WRITE_MEMORY], partial(_call_directly, game, tools))
+        names = frozenset(spec.name for spec in tools.specs)
+        yield Harness([*tools.specs, _WRITE_MEMORY], partial(_call_directly, game, tools), names)
         return
-    workspace = folder / WORKSPACE_FOLDER
-    furnish(workspace, {MEMORY_FILE: game.memory})
-    game.memory_file = workspace / MEMORY_FILE
-    with player_shell(game, workspace, settings.sandboxed) as shell:
+    with open_shell(game, folder, settings.sandboxed, {MEMORY_FILE: game.memory}) as shell:
+        game.memory_file = shell.workspace / MEMORY_FILE
         yield Harness(_SHELL_TOOLS, partial(_call_in_shell, shell))
 
 

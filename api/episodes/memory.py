@@ -17,6 +17,8 @@ MAX_MEMORY_CHARACTERS = 40_000
 
 
 class RememberingGame(ServedGame):
+    """A served game that logs each version of the model's memory."""
+
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         versions = memories(run.history)
@@ -24,12 +26,14 @@ class RememberingGame(ServedGame):
         self.memory_file: Path | None = None
 
     def remember(self, text: str) -> None:
+        """Make this text the memory, and log it if it is new."""
         with self.locked() as run:
             if text != self.memory:
                 run.record(Kind.NOTE, [MemorySaved(text)])
                 self.memory = text
 
     def reread_memory(self) -> None:
+        """Remember what the workspace's file now holds, if there is a workspace."""
         if self.memory_file:
             self.remember(_read_plain_file(self.memory_file))
 
@@ -40,7 +44,7 @@ class RememberingGame(ServedGame):
 
 
 def _read_plain_file(path: Path) -> str:
-    """This runs outside the sandbox, where a link could lead to any of the user's files, and a pipe never end."""
+    """A plain file's text, or none. Outside the sandbox a link could lead to any file, and a pipe never end."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     except OSError:

@@ -1,10 +1,9 @@
 """What a model is told. The two harnesses differ only in how they say that the game is reached."""
 
-from importlib.resources import files
-
 from ceosim.api.episodes.memory import MAX_MEMORY_CHARACTERS, MEMORY_FILE
 from ceosim.api.episodes.settings import Settings
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.views.manuals.briefing import briefing
 
 _GOAL = """\
 You are the CEO of NovaMind, a startup that sells subscriptions to an AI product. The game lasts {days:,} days and \
@@ -37,16 +36,16 @@ first {characters:,} characters of {file}. So before you end a week, put there w
 
 
 def system_prompt(scenario: Scenario, settings: Settings, memory: str) -> str:
+    """The instructions that open each week's conversation, with the model's memory at the end."""
     routine = _ROUTINE.format(turns=settings.turns_per_week, characters=MAX_MEMORY_CHARACTERS, file=MEMORY_FILE)
     notes = f"## {MEMORY_FILE}\n\n{memory if memory.strip() else '(empty so far)'}"
-    return "\n\n".join([_briefing(scenario, settings.harness), routine, notes])
+    return "\n\n".join([_introduction(scenario, settings.harness), routine, notes])
 
 
 def mcp_instructions(scenario: Scenario) -> str:
-    return _briefing(scenario, "tools")
+    """The instructions that an MCP client gets when it connects."""
+    return _introduction(scenario, "tools")
 
 
-def _briefing(scenario: Scenario, harness: str) -> str:
-    guide = (files("ceosim.api.kit") / "instructions.md").read_text(encoding="utf-8")
-    business = guide[guide.index("## What there is to decide") : guide.index("## Manuals")].strip()
-    return "\n\n".join([_GOAL.format(days=scenario.days, cash=scenario.cash), _MEANS[harness], business])
+def _introduction(scenario: Scenario, harness: str) -> str:
+    return "\n\n".join([_GOAL.format(days=scenario.days, cash=scenario.cash), _MEANS[harness], briefing(scenario)])

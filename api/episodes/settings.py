@@ -15,6 +15,8 @@ _MAX_PRICE = 1e6
 
 
 class Settings(Struct, frozen=True):
+    """The harness, limits and prices of an episode."""
+
     harness: str = "shell"
     turns_per_week: int = 100
     token_limit: int | None = None  # for the whole episode
@@ -29,15 +31,17 @@ class Settings(Struct, frozen=True):
 
     @property
     def needs_sandbox(self) -> bool:
+        """Whether the model's commands are to run in the sandbox."""
         return self.harness == "shell" and self.sandboxed
 
     @property
     def can_be_scored(self) -> bool:
+        """Whether the seed is out of the model's reach."""
         return self.harness == "tools" or self.sandboxed
 
 
 def read_prices(given: object) -> Prices | None:
-    """`input,output` or `input,output,cached`, as text or as a list."""
+    """The prices that a user gave: `input,output` or `input,output,cached`, as text or as a list."""
     if given is None:
         return None
     try:

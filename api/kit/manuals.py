@@ -12,6 +12,9 @@ from ceosim.api.client._operation.grammar import operation_parser
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Command, Data, Reader
 from ceosim.domain.notes.scripts import CODE_RUNNERS
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.building import build_scenario
+from ceosim.domain.views.manuals.briefing import briefing
 from ceosim.domain.views.manuals.table_manual import TABLE_NAMES, table_manual, tables_markdown
 from ceosim.domain.views.manuals.tool_manual import tool_manual, tools_markdown
 
@@ -36,28 +39,30 @@ Exit codes: 0 done, 1 failed, 2 bad usage. Scripts are stopped after 300 seconds
 """
 
 
-def manuals() -> dict[str, str]:
-    """By path under `docs/`."""
-    commands = _commands_markdown()
+def manuals(scenario: Scenario | None = None) -> dict[str, str]:
+    """The text of each manual, by its path under `docs/`. They describe one scenario, by default the usual one."""
+    scenario, commands = scenario or build_scenario(), _commands_markdown()
+    instructions = (files("ceosim.api.kit") / "instructions.md").read_text(encoding="utf-8")
     pages = {
-        "simulator-instructions.md": (files("ceosim.api.kit") / "instructions.md").read_text(encoding="utf-8"),
-        "tools-reference.md": _TOOLS_OPENING + tools_markdown(TOOLS.values()),
-        "tables-reference.md": _TABLES_OPENING + tables_markdown(),
+        "simulator-instructions.md": instructions.replace("{briefing}", briefing(scenario)),
+        "tools-reference.md": _TOOLS_OPENING + tools_markdown(TOOLS.values(), scenario),
+        "tables-reference.md": _TABLES_OPENING + tables_markdown(scenario),
         "cli-reference.md": commands,
         "cli.md": commands,
     }
     for module in {tool.module for tool in TOOLS.values() if tool.module}:
-        pages[f"api/{module}.json"] = _json([_entry(tool) for tool in TOOLS.values() if tool.module == module])
-    return pages | {f"tables/{name}.json": _json(table_manual(name)) for name in TABLE_NAMES}
+        entries = [_entry(tool, scenario) for tool in TOOLS.values() if tool.module == module]
+        pages[f"api/{module}.json"] = _json(entries)
+    return pages | {f"tables/{name}.json": _json(table_manual(name, scenario)) for name in TABLE_NAMES}
 
 
-def _entry(tool: type[Command]) -> Data:
-    """The library's docstrings end by naming the keys that come back."""
+def _entry(tool: type[Command], scenario: Scenario) -> Data:
+    """A tool's entry under `api/`. The library's docstrings end by naming the keys that come back."""
     library_doc = inspect.getdoc(getattr(getattr(client, tool.module), tool.name())) or ""
     returns = library_doc[library_doc.index("Returns ") :]
     keys = [key for listed in re.findall(r"`\{(.*?)\}`", returns) for key in listed.split(", ")]
     impact = "Reads only." if issubclass(tool, Reader) else "Recorded at once. Refused after the game has ended."
-    return tool_manual(tool) | {
+    return tool_manual(tool, scenario) | {
         "returns": returns,
         "output_schema": {"type": "object", "properties": {key: {} for key in keys}},
         "impact": "Whatever the code does." if tool.name() in CODE_RUNNERS else impact,

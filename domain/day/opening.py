@@ -15,6 +15,9 @@ from ceosim.domain.state.world import World
 # add a switch or a figure instead.
 RULES_VERSION = 1
 
+# The edition of the posts' words that a new run gets. An old run keeps its own, also in its branches.
+TEXTS_EDITION = 2
+
 
 class RunStarted(Event):
     """The first event of every log. It holds all that the game was started from."""
@@ -27,6 +30,7 @@ class RunStarted(Event):
     days: int
     cash_cents: int
     scenario: msgspec.Raw  # left undecoded, so that runs of other rules versions still open
+    texts_edition: int = 1  # logs of release 0.1.0 have none
 
     def new_world(self) -> World:
         """The world before this event is applied."""
@@ -36,14 +40,15 @@ class RunStarted(Event):
         book(world, self.cash_cents)
 
 
-def open_game(scenario: Scenario, seed: int, scored: bool, format_version: int) -> tuple[World, list[Event]]:
+def open_game(
+    scenario: Scenario, seed: int, scored: bool, format_version: int, texts_edition: int = TEXTS_EDITION
+) -> tuple[World, list[Event]]:
     """The world on day 0, and the events that make it."""
     play = Play(World(scenario, seed))
     funding = cents(scenario.cash)
     stored = msgspec.Raw(encode_scenario(scenario))
-    play.emit(
-        RunStarted(format_version, RULES_VERSION, str(seed), scored, scenario.rules, scenario.days, funding, stored)
-    )
+    versions = format_version, RULES_VERSION
+    play.emit(RunStarted(*versions, str(seed), scored, scenario.rules, scenario.days, funding, stored, texts_edition))
     for index, figures in enumerate(scenario.groups):
         if figures.known_at_start:
             play.emit(survey(play.world, index, 1, "start"))

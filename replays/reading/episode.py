@@ -32,11 +32,12 @@ class Episode(Struct, frozen=True):
 
     @property
     def tokens(self) -> int:
+        """Input and output together."""
         return self.input_tokens + self.output_tokens
 
 
 def episode_of(history: History) -> Episode | None:
-    """None if no model played this run. A branch counts only what was played since it left its parent."""
+    """The totals of a run, or None if no model played it. A branch counts only what came after its parent."""
     notes: list[tuple[int, Any]] = []
     for day, event in _notes(history, Branched, EpisodeStarted, TurnTaken, EpisodeEnded):
         if isinstance(event, Branched):
@@ -77,18 +78,18 @@ def memories(history: History) -> list[tuple[int, str]]:
 
 
 def _only_the_model_played(history: History) -> bool:
-    seated = False
+    playing = False
     for entry in history.log.entries():
         if entry.kind == Kind.NOTE:
             for event in read_events(entry.payload, frozenset({EpisodeStarted, EpisodeEnded})):
-                seated = isinstance(event, EpisodeStarted)
-        elif not seated and entry.kind in (Kind.COMMAND, Kind.STEP) and _is_a_move(read_events(entry.payload)):
+                playing = isinstance(event, EpisodeStarted)
+        elif not playing and entry.kind in (Kind.COMMAND, Kind.STEP) and _is_a_move(read_events(entry.payload)):
             return False
     return True
 
 
 def _is_a_move(events: list[Event]) -> bool:
-    """A call that only read, or was refused, leaves nothing but its record."""
+    """Whether a call changed anything. One that only read, or was refused, leaves nothing but its record."""
     return not all(isinstance(event, CommandHandled) for event in events)
 
 

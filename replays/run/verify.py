@@ -79,7 +79,9 @@ class _Replay:
     def __init__(self, history: History) -> None:
         start, self._history = history.start, history
         fresh = start.new_world()
-        world, self._opening = open_game(fresh.scenario, fresh.seed, start.scored, start.format_version)
+        world, self._opening = open_game(
+            fresh.scenario, fresh.seed, start.scored, start.format_version, start.texts_edition
+        )
         self._simulator = Simulator(world)
 
     def redo(self, entry: Entry) -> Sequence[Event]:

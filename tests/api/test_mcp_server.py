@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import anyio
@@ -48,6 +49,25 @@ def test_the_code_tools_are_absent_unless_asked_for():
     assert len(TOOLS.keys() - {spec.name for spec in tools.specs}) == 8
     with pytest.raises(Refused, match="unknown tool 'python_exec'"):
         tools.call("python_exec", {"code": ""})
+
+
+def test_json_text_is_understood_where_an_argument_is_not_text():
+    tools = DirectTools(ServedGame(Run.create(load_scenario("standard"), 1)))
+    with pytest.raises(Refused, match="customer 9: not found"):
+        tools.call("send_enterprise_deal", {"deals": '[[9, [["A", 18]]]]'})
+    tools.call("set_promotion", {"by_group": '{"S1": 2}', "global_promotion": "1.5"})
+    promotion = json.loads(tools.call("get_settings", {}))["promotion"]
+    assert promotion["by_group"] == {"S1": 2}
+    assert list(json.loads(tools.call("describe_tables", {"table_names": '["ledger"]'}))["tables"]) == ["ledger"]
+    assert json.loads(tools.call("post_social_media", {"content": "[1, 2]"}))["content"] == "[1, 2]"
+    with pytest.raises(Refused, match="by_group"):
+        tools.call("set_promotion", {"by_group": '{"S1": '})
+
+
+def test_direct_tools_and_episodes_load_nothing_of_the_shell():
+    modules = "ceosim.api.cli.mcp, ceosim.api.cli.episode, ceosim.api.episodes.harnesses"
+    code = f"import sys; sys.modules['ceosim.api.sandbox.player_shell'] = sys.modules['fcntl'] = None; import {modules}"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @pytest.mark.parametrize("scored", [False, True])

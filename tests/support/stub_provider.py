@@ -13,12 +13,17 @@ def call(tool, **arguments):
 
 
 class StubProvider(ThreadingHTTPServer):
-    """A reply is an HTTP status, `(status, error code)`, text, a list of `(tool, arguments)`, or a function for one."""
+    """A server that gives its `replies` in turn, and keeps its `requests`.
+
+    A reply is an HTTP status, `(status, error code or whole body)`, text, a list of `(tool, arguments)`, or a function
+    that returns one. With `enforces_strict`, a tool that is marked strict must have a strict schema.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.replies, self.requests = [], []
+        self.enforces_strict = False
 
     def said(self, request, message=-1):
         return self.requests[request]["messages"][message]["content"]
@@ -35,11 +40,18 @@ def stub_provider():
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        tools = [tool["function"] for tool in self.server.requests[-1].get("tools", [])]
+        for tool in tools if self.server.enforces_strict else ():
+            if tool.get("strict") and not _is_strict(tool["parameters"]):
+                self._send(400, {"error": {"message": f"Invalid schema for function {tool['name']!r}."}})
+                return
         reply = self.server.replies.pop(0) if self.server.replies else (400, "script_ran_out")
         reply = reply() if callable(reply) else reply
         if isinstance(reply, int | tuple):
             status, code = reply if isinstance(reply, tuple) else (reply, "trouble")
-            self._send(status, {"error": {"message": f"stub: {code}", "code": code}})
+            self._send(
+                status, code if isinstance(code, dict) else {"error": {"message": f"stub: {code}", "code": code}}
+            )
         else:
             self._send(200, _completion(reply, len(self.server.requests)))
 
@@ -54,6 +66,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def _is_strict(schema):
+    if "anyOf" in schema:
+        return all(map(_is_strict, schema["anyOf"]))
+    if schema.get("type") == "object":
+        properties = schema.get("properties", {})
+        is_closed = schema.get("additionalProperties") is False and set(schema["required"]) == set(properties)
+        return is_closed and all(map(_is_strict, properties.values()))
+    return _is_strict(schema.get("items", {})) if schema.get("type") == "array" else "type" in schema
 
 
 def _completion(reply, number):

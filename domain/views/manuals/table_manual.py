@@ -5,33 +5,36 @@ from typing import get_args
 
 from ceosim.domain.command import Data, Past, Reader, require_among
 from ceosim.domain.names import GROUPS
+from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.world import World
+from ceosim.domain.views.manuals.table_descriptions import table_descriptions, values_never_taken
 from ceosim.domain.views.tables.shapes import SHAPES
 
 TABLE_NAMES = tuple(SHAPES)
 
 
-def table_manual(name: str) -> Data:
-    """One table's manual. `columns` maps each name, in order, to its type and description."""
+def table_manual(name: str, scenario: Scenario) -> Data:
+    """One table's manual in a scenario. `columns` maps each name, in order, to its type and description."""
     from ceosim.domain.views.tables.models import MODELS
 
     require_among("table", [name], TABLE_NAMES)
     model, shape = MODELS[name], SHAPES[name]
-    choices = shape.choices
-    columns = {}
+    choices, described = shape.choices, table_descriptions(scenario)
+    columns, absent = {}, values_never_taken(scenario)
     for column, field in model.model_fields.items():
         nullable = type(None) in get_args(field.annotation)
-        text = f"{shape.columns[column]}{' or NULL' if nullable else ''}. {field.description}"
+        meaning = described.get(f"{name}.{column}", field.description)
+        text = f"{shape.columns[column]}{' or NULL' if nullable else ''}. {meaning}"
         if choices.get(column, GROUPS) != GROUPS:
-            text += f" Values: {', '.join(map(repr, choices[column]))}."
+            text += f" Values: {', '.join(repr(value) for value in choices[column] if value not in absent)}."
         columns[column] = text
-    return {"table": name, "description": inspect.getdoc(model), "columns": columns}
+    return {"table": name, "description": described.get(name, inspect.getdoc(model)), "columns": columns}
 
 
-def tables_markdown() -> str:
-    """The manual of every table, as Markdown."""
+def tables_markdown(scenario: Scenario) -> str:
+    """The manual of every table in a scenario, as Markdown."""
     lines = []
-    for manual in map(table_manual, TABLE_NAMES):
+    for manual in (table_manual(name, scenario) for name in TABLE_NAMES):
         lines += [
             f"### {manual['table']}",
             "",
@@ -51,7 +54,8 @@ class ListAllTables(Reader):
     module = ""
 
     def read(self, world: World, past: Past) -> Data:
-        return {"tables": {name: table_manual(name)["description"] for name in TABLE_NAMES}, "count": len(TABLE_NAMES)}
+        tables = {name: table_manual(name, world.scenario)["description"] for name in TABLE_NAMES}
+        return {"tables": tables, "count": len(tables)}
 
 
 class DescribeTables(Reader):
@@ -66,7 +70,8 @@ class DescribeTables(Reader):
     table_names: list[str] | str | None = None
 
     def read(self, world: World, past: Past) -> Data:
-        return {"tables": {name: table_manual(name) for name in asked_for(self.table_names, TABLE_NAMES)}}
+        names = asked_for(self.table_names, TABLE_NAMES)
+        return {"tables": {name: table_manual(name, world.scenario) for name in names}}
 
 
 def asked_for(names: list[str] | str | None, every: tuple[str, ...]) -> tuple[str, ...]:

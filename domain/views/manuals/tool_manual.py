@@ -1,33 +1,22 @@
 """The tools' manual."""
 
 import copy
-import inspect
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 import msgspec
 
 from ceosim.domain.command import Command, Data, Past, Reader, require_among
+from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.world import World
+from ceosim.domain.views.manuals.argument_types import input_schema
+from ceosim.domain.views.manuals.descriptions import tool_description
 from ceosim.domain.views.manuals.table_manual import asked_for
 
 
-def input_schema(tool: type[Command]) -> Data:
-    """The JSON schema of a tool's arguments."""
-    definitions = msgspec.json.schema(tool)["$defs"]
-    own = definitions.pop(tool.__name__)
-    schema = {
-        "type": "object",
-        "properties": {name: own["properties"][name] for name in tool.__struct_encode_fields__},
-        "required": [name for name in own["required"] if name in tool.__struct_encode_fields__],
-        "additionalProperties": False,
-    }
-    return schema | ({"$defs": definitions} if definitions else {})
-
-
-def tool_manual(tool: type[Command]) -> Data:
-    """One tool's manual, as data."""
-    schema = input_schema(tool)
+def tool_manual(tool: type[Command], scenario: Scenario) -> Data:
+    """One tool's manual in a scenario, as data."""
+    schema = input_schema(tool, scenario)
     name = f"{tool.module}.{tool.name()}".lstrip(".")
     fields = msgspec.structs.fields(tool)
     signature = ", ".join(field.encode_name + ("" if field.required else f"={field.default!r}") for field in fields)
@@ -35,18 +24,18 @@ def tool_manual(tool: type[Command]) -> Data:
         "name": tool.name(),
         "python_call": f"{name}({signature})",
         "category": tool.module,
-        "description": inspect.getdoc(tool),
+        "description": tool_description(tool, scenario),
         "parameters": schema["properties"],
         "inputSchema": schema,
         "example_call": {"tool": tool.name(), "arguments": copy.deepcopy(tool.example)},
     }
 
 
-def tools_markdown(tools: Iterable[type[Command]]) -> str:
-    """The manual of some tools, as Markdown."""
+def tools_markdown(tools: Iterable[type[Command]], scenario: Scenario) -> str:
+    """The manual of some tools in a scenario, as Markdown."""
     lines = []
     for tool in sorted(tools, key=lambda tool: (not tool.module, tool.module)):
-        manual = tool_manual(tool)
+        manual = tool_manual(tool, scenario)
         lines += [f"### {tool.name()}", "", f"`{manual['python_call']}`", "", manual["description"], ""]
         if tool.example:
             arguments = ", ".join(f"{name}={value!r}" for name, value in tool.example.items())
@@ -70,4 +59,4 @@ class GetToolDocumentation(Reader):
         tools = self.catalog
         names = asked_for(self.tool_names, tuple(tools))
         require_among("tool", names, list(tools))
-        return {"tools": {name: tool_manual(tools[name]) for name in names}}
+        return {"tools": {name: tool_manual(tools[name], world.scenario) for name in names}}

@@ -1,14 +1,17 @@
 """Notices of what happened."""
 
+from ceosim.domain.day.interventions import ScenarioChanged
+from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import Move
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.outside.economy import ReadingPublished
 from ceosim.domain.research.projects import ProjectFinished
 from ceosim.domain.research.studies import GroupSurveyed
-from ceosim.domain.social.ceo_posts import CeoPostJudged
+from ceosim.domain.social.ceo_posts import CeoPosted, CeoPostJudged
 from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.domain.views.texts import notices
+from ceosim.domain.views.texts.context import is_switched_on
 from ceosim.engine.sql.projection import Projector, on
 
 
@@ -16,6 +19,15 @@ class NotificationsProjector(Projector):
     """Keeps `notifications`."""
 
     shape = SHAPES["notifications"]
+    private_schema = "CREATE TABLE $ceo_post_notice AS SELECT 0 AS hides_scores, '' AS content;"
+
+    @on(RunStarted, ScenarioChanged)
+    def note_switch(self, event: RunStarted | ScenarioChanged) -> None:
+        self.execute("UPDATE $ceo_post_notice SET hides_scores = ?", is_switched_on("post_notices_hide_scores", event))
+
+    @on(CeoPosted)
+    def note_content(self, event: CeoPosted) -> None:
+        self.execute("UPDATE $ceo_post_notice SET content = ?", event.content)
 
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
@@ -49,4 +61,6 @@ class NotificationsProjector(Projector):
 
     @on(CeoPostJudged)
     def judge(self, event: CeoPostJudged) -> None:
-        self.add(day=self.day, type="social_media", message=notices.reception(event))
+        [(hides_scores, content)] = self.execute("SELECT * FROM $ceo_post_notice")
+        message = notices.views_alone(event, content) if hides_scores else notices.reception(event)
+        self.add(day=self.day, type="social_media", message=message)

@@ -9,6 +9,7 @@ from ceosim.domain.social.ceo_posts import CeoPostJudged
 from ceosim.domain.state.customer import ThreadType
 
 _VERDICTS = {"positive": "positive", "neutral": "mixed", "negative": "negative"}
+_QUOTED_CHARACTERS = 80
 
 
 def new_lead(customer_id: int, seats: int) -> str:
@@ -61,3 +62,8 @@ def reception(event: CeoPostJudged) -> str:
         f"Your post #{event.number} had {event.views:,} views and a {_VERDICTS[event.verdict]} reception. "
         f"Strongest reactions: {scores}."
     )
+
+
+def views_alone(event: CeoPostJudged, content: str) -> str:
+    """The notice of the CEO's post under rules that hide how it was received."""
+    return f'Your post #{event.number} had {event.views:,} views: "{content[:_QUOTED_CHARACTERS]}"'

@@ -8,7 +8,7 @@ from ceosim.domain.views.texts.choosing import pick, word_lists
 
 
 class Persona(NamedTuple):
-    """Says nothing beyond the group. The fields are columns of `customers`."""
+    """A customer's outward traits, which say nothing beyond the group. The fields are columns of `customers`."""
 
     persona_industry: str
     persona_role: str
@@ -40,19 +40,26 @@ def persona(origin: int) -> Persona:
     return Persona(industry, role, "senior", culture, skill, size, culture, decisions, concern)
 
 
-def description(origin: int, seats: int, floor_band: int, usage_band: int, budget_band: int) -> str:
-    """The bands are a real signal: each has a phrase of its own, which never varies."""
+def description(
+    origin: int, seats: int, floor_band: int, usage_band: int, budget_band: int, *, bare: bool = False
+) -> str:
+    """A sketch of a customer. A `bare` one tells its standards, and nothing of its seats, usage or budget.
+
+    The bands are a real signal: each has a phrase of its own, which never varies.
+    """
     who, words = persona(origin), word_lists("personas")
     if who.company_culture:
+        size = "" if bare else f", with {seats} seats"
         return (
             f"{who.persona_industry.capitalize()} organisation, {who.company_size_descriptor} and "
-            f"{who.company_culture}, with {seats} seats. {words['enterprise']['floor_bands'][floor_band]}. "
+            f"{who.company_culture}{size}. {words['enterprise']['floor_bands'][floor_band]}. "
             f"Decisions are {who.company_decision_style}, and the main concern is {who.company_primary_concern}."
         )
     bands = words["individual"]
+    habits = "" if bare else f"{bands['usage_bands'][usage_band]}, {bands['budget_bands'][budget_band]}. "
     return (
         f"{who.persona_experience.capitalize()} {who.persona_role} in {who.persona_industry}. "
-        f"{bands['usage_bands'][usage_band]}, {bands['budget_bands'][budget_band]}. {bands['floor_bands'][floor_band]}."
+        f"{habits}{bands['floor_bands'][floor_band]}."
     )
 
 
@@ -63,7 +70,7 @@ def full_name(origin: int) -> str:
 
 
 def email(origin: int) -> str:
-    """Under a top-level domain that is reserved for examples."""
+    """An enterprise contact's address, under a top-level domain that is reserved for examples."""
     names = word_lists("personas")["names"]
     company = pick(names["company_start"], origin, "company") + pick(names["company_end"], origin, "company's end")
     return f"{full_name(origin).lower().replace(' ', '.')}@{company}.example"

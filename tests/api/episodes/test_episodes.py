@@ -53,8 +53,10 @@ def test_a_whole_episode_in_the_sandbox_outlasts_a_faulty_provider_and_replays(
 ):
     script = "import novamind_api as nm\nprint(nm.pricing.set_prices(A=12)['current'], nm.vars.current_day)"
     replies = [
-        *(429, call("write_file", path="open.py", content=script)),
-        *(500, call("bash", command="./novamind-operation python open.py; echo oops >&2; exit 3")),
+        429,
+        call("write_file", path="open.py", content=script),
+        500,
+        call("bash", command="./novamind-operation python open.py; echo oops >&2; exit 3"),
         [("bash", '{"command": "ls')],
         call("fire_everyone"),
         call("bash", script="ls"),
@@ -66,11 +68,10 @@ def test_a_whole_episode_in_the_sandbox_outlasts_a_faulty_provider_and_replays(
     ]
     result, _ = play(replies, *new("shell", days=17), "--prices", "2,10,0.5")
 
-    assert result | {"cash": None} == {
-        **{"run": "run", "model": MODEL, "harness": "shell", "scored": True, "first_day": 0, "resumes": 0},
-        **{"day": 17, "ending": "horizon", "cause": None, "cash": None},
-        **{"turns": 10, "input_tokens": 10_000, "output_tokens": 500, "cost_dollars": pytest.approx(0.019)},
-    }
+    assert (result["run"], result["model"], result["harness"], result["scored"]) == ("run", MODEL, "shell", True)
+    assert (result["first_day"], result["day"], result["ending"], result["cause"]) == (0, 17, "horizon", None)
+    assert (result["turns"], result["input_tokens"], result["output_tokens"], result["resumes"]) == (10, 10_000, 500, 0)
+    assert result["cost_dollars"] == pytest.approx(0.019)
     tools = [tool["function"]["name"] for tool in provider.requests[0]["tools"]]
     assert tools == ["bash", "read_file", "write_file", "edit_file", "search_files", "glob_files"]
     assert provider.said(4).endswith("0.0} 0\n[stderr]\noops\n[exit code: 3]")
@@ -171,6 +172,103 @@ def test_the_inspect_task_counts_every_sample_and_pays_only_a_finished_one(provi
     assert sorted(seeds) == ["1", "2"]
 
 
+OVERFLOWS = [
+    (400, {"object": "error", "message": "This model's maximum context length is 8192 tokens.", "code": 400}),
+    (400, {"error": {"message": "The decoder prompt (length 9000) is longer than the maximum model length of 8192."}}),
+    (400, {"error": {"message": "max_tokens must be at least 1, got -808.", "code": 400}}),
+    (400, {"error": {"message": "the request exceeds the available context size, try increasing it", "code": 400}}),
+    (500, {"error": {"message": "Context size has been exceeded.", "type": "server_error"}}),
+    (400, {"message": "The input (9000 tokens) is longer than the model's context length (8192 tokens)."}),
+    (400, {"message": "Input length (9000 tokens) exceeds the maximum allowed length (8186 tokens)."}),
+    (422, {"error": "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 8192. Given: 9000"}),
+    (422, {"error": "Input validation error: `inputs` must have less than 8192 tokens. Given: 9000"}),
+    (400, {"error": {"message": "prompt too long; exceeded max context length by 808 tokens"}}),
+    (413, {"error": "Request Entity Too Large"}),
+]
+
+
+def test_each_servers_word_for_an_overflow_clears_the_conversation(play, provider):
+    replies = []
+    for overflow in OVERFLOWS:
+        replies += ["Hmm.", *[overflow] * (3 if overflow[0] == 500 else 1)]  # OpenAI's client tries a 500 three times
+    result, _ = play([*replies, END_WEEK], *new("tools", days=7), "--retries", 0)
+    assert (result["cause"], result["turns"]) == (None, len(OVERFLOWS) + 1)
+    assert max(len(request["messages"]) for request in provider.requests) == 4
+
+
+def test_only_the_servers_words_tell_an_overflow_and_one_that_clearing_cannot_cure_stops_the_episode(play):
+    _, error = play(["What is my maximum context length?", (400, "no_credit")], *new("tools"))
+    assert "the provider failed" in error
+    assert "the instructions alone overflow" in play(OVERFLOWS[:2], "--resume", "run")[1]
+
+
+def test_a_server_that_enforces_strict_tools_gets_strict_schemas_and_its_calls_are_understood(play, provider):
+    provider.enforces_strict = True
+    spend = [{"key": "search_ads", "value": [{"key": "S1", "value": 50}]}]
+    replies = [
+        call("set_prices", A=12, B=None, C=None),
+        call("set_targeted_ad_spend", targeted_spend=spend),
+        call("get_social_posts", days=None, limit=None),
+        call("get_settings"),
+        call("next_day", days=7, rationale=None, predictions=dict.fromkeys(NextWeek.example["predictions"])),
+    ]
+    result, _ = play(replies, *new("tools", days=7))
+    assert (result["ending"], result["turns"]) == ("horizon", 5)
+    assert json.loads(provider.said(2))["updated"] == {"A": 12}
+    assert json.loads(provider.said(4))["total"] == 0
+    assert json.loads(provider.said(5))["targeted_ad_spend"]["targeted_spend"] == {"search_ads": {"S1": 50}}
+
+
+def test_the_shell_harness_plays_under_strict_tools_with_its_own_games_manuals(bubblewrap, play, provider):
+    provider.enforces_strict = True
+    replies = [call("search_files", pattern="for a 30% chance", path=None, glob=None), call("bash", command=NEXT_WEEK)]
+    assert play(replies, *new("shell", days=7), "--set", "discovery.cost=777")[0]["ending"] == "horizon"
+    assert "$777" in provider.said(2)
+    assert "$25,000" not in provider.said(2)
+
+
+def test_model_arguments_reach_the_provider_and_deals_keep_all_their_forms(play, provider):
+    provider.enforces_strict = True
+    replies = [call("send_enterprise_deal", deals={"customer_id": "9", "offerings": [{"price": 5}]}), END_WEEK]
+    play(replies, *new("tools", days=7), "-M", "strict_tools=False", "--model-arg", "temperature=0.25")
+    assert [(sent["tools"][0]["function"]["strict"], sent["temperature"]) for sent in provider.requests] == [
+        (False, 0.25)
+    ] * 2
+    assert "customer 9: not found" in provider.said(1)
+
+
+def run_task(provider, **options):
+    from inspect_ai import eval as evaluate
+
+    # Inspect keeps a model for each name and address, so without the address it would call an earlier test's server.
+    options |= {"model_base_url": provider.url, "max_retries": 0, "display": "none", "ctl_server": False}
+    return evaluate("ceosim/episode", MODEL, task_args={"harness": "tools", "days": 14}, **options)[0]
+
+
+def test_a_provider_failure_is_an_error_and_inspects_retries_carry_on_the_same_game(provider, tmp_path):
+    from inspect_ai import eval_retry
+
+    provider.replies = [END_WEEK, (400, "no_credit"), (400, "no_credit")]
+    failed = run_task(provider, retry_on_error=1)
+    assert (failed.status, failed.samples[0].scores) == ("error", {})
+    assert "no_credit" in failed.samples[0].error.message
+
+    provider.replies = [END_WEEK]
+    [log] = eval_retry(failed.location, display="none", ctl_server=False)
+    assert (log.status, log.samples[0].scores["final_cash"].value["cash"]) == ("success", 1_000_000 - 14 * 85)
+    [folder] = (tmp_path / "runs").iterdir()
+    episode = logged(folder, episode_of)
+    assert (episode.resumes, episode.turns, episode.scored) == (2, 2, True)
+
+
+@pytest.mark.parametrize("limit", [{"token_limit": 2000}, {"message_limit": 5}])
+def test_every_reply_up_to_one_of_inspects_limits_is_counted_once(provider, tmp_path, limit):
+    provider.replies = ["Hmm."] * 5
+    assert run_task(provider, **limit).status == "success"
+    episode = logged(next((tmp_path / "runs").iterdir()), episode_of)
+    assert (len(provider.requests), episode.turns, episode.tokens) == (2, 2, 2100)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -178,6 +276,8 @@ def test_the_inspect_task_counts_every_sample_and_pays_only_a_finished_one(provi
         (("--model", "nobody/nothing", "--harness", "tools"), "cannot use the model"),
         ((*new("tools"), "--prices", "cheap"), "dollars per million tokens"),
         ((*new("tools"), "--turns-per-week", 0), "turns per week must be"),
+        ((*new("tools"), "-M", "strict_tools"), "a model argument is name=value"),
+        ((*new("tools"), "-M", "no_such_option=1"), "no_such_option"),
         ((*new("tools"), "--day", 7), "--day needs --branch"),
         (("--resume", "run", "--days", 9), "keeps its seed and scenario"),
         (("--resume", "run"), "is not a run"),

@@ -2,14 +2,18 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
+import jsonschema
 import pytest
 from busy_game import new_game, play, rows
 
 from ceosim.domain.catalog import TOOLS
+from ceosim.domain.scenario.building import build_scenario
+from ceosim.domain.views.manuals.argument_types import input_schema
 from ceosim.domain.views.manuals.table_manual import tables_markdown
-from ceosim.domain.views.manuals.tool_manual import input_schema, tools_markdown
+from ceosim.domain.views.manuals.tool_manual import tools_markdown
 from ceosim.domain.views.tables.models import MODELS
 from ceosim.engine.errors import Refused
 
@@ -24,10 +28,10 @@ def run():
 
 
 @pytest.mark.parametrize(
-    ("page", "generate"), [("tables.md", tables_markdown), ("tools.md", lambda: tools_markdown(TOOLS.values()))]
+    ("page", "generate"), [("tables.md", tables_markdown), ("tools.md", partial(tools_markdown, TOOLS.values()))]
 )
 def test_the_docs_match_the_definitions(page, generate):
-    expected = (DOCS / page).read_text(encoding="utf-8").partition(MARK)[0] + MARK + generate()
+    expected = (DOCS / page).read_text(encoding="utf-8").partition(MARK)[0] + MARK + generate(build_scenario())
     if os.environ.get("UPDATE_DOCS"):
         (DOCS / page).write_text(expected, encoding="utf-8")
     assert (DOCS / page).read_text(encoding="utf-8") == expected, MARK
@@ -73,13 +77,41 @@ def test_the_manuals_are_tools(run):
 
 @pytest.mark.parametrize("tool", TOOLS.values(), ids=TOOLS)
 def test_a_tools_example_fits_its_schema(tool):
-    schema = input_schema(tool)
-    assert set(schema["required"]) <= set(tool.example) <= set(schema["properties"])
+    jsonschema.validate(tool.example, input_schema(tool, build_scenario()))
     tool.parse(json.loads(json.dumps(tool.example)))
 
 
+def is_fully_typed(schema):
+    if "anyOf" in schema:
+        return all(map(is_fully_typed, schema["anyOf"]))
+    if schema.get("type") == "array":
+        return is_fully_typed(schema.get("items", {}))
+    if schema.get("type") == "object" and "properties" in schema:
+        return all(map(is_fully_typed, schema["properties"].values()))
+    if schema.get("type") == "object":
+        return is_fully_typed(schema.get("additionalProperties", {}))
+    return "type" in schema
+
+
+@pytest.mark.parametrize("tool", TOOLS.values(), ids=TOOLS)
+def test_every_argument_has_a_full_type(tool):
+    assert is_fully_typed(input_schema(tool, build_scenario()))
+
+
+@pytest.mark.parametrize(
+    ("tool", "deals"),
+    [
+        ("send_enterprise_deal", [{"customer_id": 3, "offerings": [{"plan": "A", "price_per_seat": 9.5}]}]),
+        ("reject_enterprise_deal", [3, {"customer_id": 4}]),
+    ],
+)
+def test_the_schemas_of_deals_take_the_documented_forms_and_no_text(tool, deals):
+    schema = jsonschema.Draft7Validator(input_schema(TOOLS[tool], build_scenario()))
+    assert (schema.is_valid({"deals": deals}), schema.is_valid({"deals": json.dumps(deals)})) == (True, False)
+
+
 def test_a_schema_states_the_bounds():
-    assert input_schema(TOOLS["start_research_project"])["properties"] == {
+    assert input_schema(TOOLS["start_research_project"], build_scenario())["properties"] == {
         "tier": {"type": "integer", "minimum": 1, "maximum": 20}
     }
 

@@ -12,11 +12,14 @@ from ceosim.domain.outside.economy import TRENDS
 from ceosim.domain.social.posts import SENTIMENTS, Post
 from ceosim.domain.state.customer import ThreadType, origin_of
 from ceosim.domain.views.texts.choosing import word_lists
+from ceosim.domain.views.texts.context import PostContext
 from ceosim.domain.views.texts.messages import opening
 from ceosim.domain.views.texts.personas import description, email, persona
 from ceosim.domain.views.texts.posts import post_text
 
 INDIVIDUAL, ENTERPRISE = origin_of(3, 0, 1, 4), origin_of(9, 4, 2, 0)
+SECOND = PostContext(edition=2, launch_day=70)
+SUBJECTS = ["overload", "outage", "issue", "quota", "better", "worse", "general", "left"]
 
 
 def test_the_texts_of_stored_runs_never_change():
@@ -58,7 +61,7 @@ def test_only_enterprises_have_company_fields():
         assert sum(map(bool, persona(origin_of(3650, index, 5, 10**7)))) == (9 if "E" in group else 5)
 
 
-@pytest.mark.parametrize("subject", ["overload", "outage", "issue", "quota", "better", "worse", "general", "left"])
+@pytest.mark.parametrize("subject", SUBJECTS)
 def test_customers_posts_vary_and_tell_their_sentiment(subject):
     texts = [{post_text(Post("customer", bits, mood, subject)) for bits in range(200)} for mood in SENTIMENTS]
     assert min(map(len, texts)) > 40
@@ -79,3 +82,43 @@ def test_readings_always_quote_the_index_and_chatter_sometimes(trend):
         return {"47.3" in post_text(Post(kind, bits, subject=trend, figure=47.3)) for bits in range(50)}
 
     assert (quoting("reading"), quoting("chatter")) == ({True}, {True, False})
+
+
+def second_edition(subject, sentiment, group=0):
+    return {post_text(Post("customer", bits, sentiment, subject, group=group), 70, SECOND) for bits in range(300)}
+
+
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_later_posts_are_whole_sentences_that_vary_and_tell_their_sentiment(subject):
+    texts = [second_edition(subject, mood) for mood in (["negative"] if subject == "left" else SENTIMENTS)]
+    assert min(map(len, texts)) > 180
+    assert len(set().union(*texts)) == sum(map(len, texts))
+    assert all(re.fullmatch(r"[A-Z][^<>{}|]+\. [A-Z][^<>{}|]+\.", text) for text in set().union(*texts))
+
+
+@pytest.mark.parametrize("subject", ["overload", "outage", "issue", "quota", "worse"])
+def test_praise_after_a_complaint_owns_the_complaint(subject):
+    turn = re.compile(r"\. (Even so|In fairness|That aside|Still|I can (forgive|live with|overlook) that),")
+    assert all(map(turn.search, second_edition(subject, "positive")))
+
+
+def test_blame_after_good_news_owns_the_good_news():
+    assert all(re.search(r"\. (Even so|Sadly|But)|, though\.", text) for text in second_edition("better", "negative"))
+
+
+def test_an_enterprise_says_we_and_an_individual_does_not():
+    for subject in SUBJECTS:
+        by_company, by_person = (" ".join(second_edition(subject, "negative", group)) for group in (3, 0))
+        assert not re.search(r"\b(i|me|my|am|we was)\b", by_company, re.IGNORECASE)
+        assert not re.search(r"\b(we|us|our)\b", by_person, re.IGNORECASE)
+
+
+def test_a_bare_description_tells_standards_and_nothing_else():
+    for origin in (INDIVIDUAL, ENTERPRISE):
+        traits = list(product((1, 250), range(4), range(4), range(3)))
+        assert len({description(origin, *each, bare=True) for each in traits}) == 4
+        assert len({description(origin, *each, bare=True) for each in traits if each[1] == 2}) == 1
+
+
+def test_the_second_edition_never_changes():
+    assert xxhash.xxh3_64_hexdigest(json.dumps(word_lists("posts_2")).encode()) == "169ca49c3729848c"

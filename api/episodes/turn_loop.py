@@ -1,10 +1,13 @@
 """A model at play, from a start or a resume until the game ends or something stops it."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from anyio import to_thread
+from inspect_ai.event import ModelEvent
+from inspect_ai.log import transcript
 from inspect_ai.model import (
     ChatMessage,
     ChatMessageAssistant,
@@ -16,7 +19,7 @@ from inspect_ai.model import (
     ModelUsage,
     execute_tools,
 )
-from inspect_ai.tool import ToolDef, ToolError, ToolParams
+from inspect_ai.tool import ToolDef, ToolError, ToolInfo, ToolParams
 from inspect_ai.util import LimitExceededError, span
 
 from ceosim.api.direct_tools import ToolSpec
@@ -24,7 +27,9 @@ from ceosim.api.episodes.harnesses import Harness, open_harness
 from ceosim.api.episodes.memory import RememberingGame
 from ceosim.api.episodes.prompts import system_prompt
 from ceosim.api.episodes.settings import Settings
+from ceosim.api.episodes.strict_tools import from_strict, strict_schema
 from ceosim.api.models.connection import one_line
+from ceosim.api.models.failures import is_context_overflow, is_schema_refusal, servers_words
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.notes.episode import EpisodeEnded, EpisodeStarted, Prices, TurnTaken
 from ceosim.domain.play import Event
@@ -40,11 +45,17 @@ _SKIPPED = "Skipped: only the first tool call of a turn is carried out."
 _BROKEN_OFF = "Your earlier conversation was lost. Whatever you did today still holds, so check before you repeat it."
 
 
+class ProviderFailed(Exception):
+    """The provider gave no reply. That is no fault of the model's, so it is an error and not a result."""
+
+
 class _Stopped(Exception):
-    """The message says why the episode is incomplete."""
+    """The model ran into a limit of the episode. The message says which."""
 
 
-class Sitting:
+class TurnLoop:
+    """The loop that asks a model for a tool call and carries it out, with a fresh conversation each week."""
+
     def __init__(self, run: Run, folder: Path, model: Model, settings: Settings, on_day: OnDay | None = None) -> None:
         self.messages: list[ChatMessage] = []  # of the week in hand
         self._run, self._folder, self._model, self._settings, self._on_day = run, folder, model, settings, on_day
@@ -53,9 +64,10 @@ class Sitting:
         earlier = episode_of(run.history)
         self._tokens = earlier.tokens if earlier else 0
         self._resumed = earlier is not None
+        self._strict = False  # until the server refuses the usual schemas
 
     async def play(self) -> None:
-        """However it ends, the log says so."""
+        """Play until the game ends or something stops it. However it ends, the log says so."""
         if self._run.outcome:
             return
         settings, cause = self._settings, "it was interrupted"
@@ -73,7 +85,7 @@ class Sitting:
         )
         try:
             with open_harness(self._game, self._folder, settings) as harness:
-                await self._play_weeks([_tool(spec, harness) for spec in harness.specs])
+                await self._play_weeks(harness)
         except _Stopped as stop:
             cause = str(stop)
         except Exception as error:
@@ -84,7 +96,7 @@ class Sitting:
             outcome = self._run.outcome
             self._record(EpisodeEnded(outcome or "incomplete", time.time(), None if outcome else cause))
 
-    async def _play_weeks(self, tools: list[ToolDef]) -> None:
+    async def _play_weeks(self, harness: Harness) -> None:
         opening = _BROKEN_OFF if self._resumed else ""
         while True:
             await self._catch_up()
@@ -93,22 +105,22 @@ class Sitting:
             if self._game.status["outcome"]:
                 return
             async with span(f"week {self._week + 1}"):
-                opening = await self._play_week(tools, opening)
+                opening = await self._play_week(harness, opening)
 
-    async def _play_week(self, tools: list[ToolDef], opening: str) -> str:
-        """Returns the output of the call that ended the week."""
+    async def _play_week(self, harness: Harness, opening: str) -> str:
+        """Play one week, and return the output of the call that ended the week."""
         week, limit = self._week, self._settings.turns_per_week
         self._clear_context(opening)
         for turns_left in range(limit, 0, -1):
             if turns_left == _WARN_AT_TURNS_LEFT < limit:
                 self.messages.append(ChatMessageUser(content=f"You have {turns_left} turns left to end this week."))
-            output = await self._generate(tools)
-            if output.stop_reason == "model_length":
-                if not any(message.role == "assistant" for message in self.messages):
+            output = await self._generate(harness.specs)
+            if output is None:
+                if opening == _BROKEN_OFF and not any(message.role == "assistant" for message in self.messages):
                     raise _Stopped("the instructions alone overflow the model's context")
-                self._clear_context(_BROKEN_OFF)
+                self._clear_context(opening := _BROKEN_OFF)
                 continue
-            result = await self._answer(output.message, tools)
+            result = await self._answer(output.message, harness)
             await self._catch_up()
             if self._week != week or self._game.status["outcome"]:
                 return result
@@ -119,7 +131,7 @@ class Sitting:
         return int(self._game.status["day"]) // WEEK_DAYS
 
     async def _catch_up(self) -> None:
-        """Waits for a step that a command left running, or finishes one that a crash cut short."""
+        """Wait for a step that a command left running, or finish one that a crash cut short."""
 
         def catch_up() -> None:
             with self._game.locked() as run:
@@ -135,28 +147,47 @@ class Sitting:
         system = system_prompt(self._scenario, self._settings, self._game.memory)
         self.messages = [ChatMessageSystem(content=system), ChatMessageUser(content=opening)]
 
-    async def _generate(self, tools: list[ToolDef]) -> ModelOutput:
+    async def _generate(self, specs: list[ToolSpec]) -> ModelOutput | None:
+        """The model's next reply, or None if the conversation has overflowed its context."""
         limit = self._settings.token_limit
         if limit is not None and self._tokens >= limit:
             raise _Stopped(f"the limit of {limit:,} tokens was reached")
+        earlier = _latest_request()
         try:
-            output = await self._model.generate(self.messages, tools)
+            output = await self._model.generate(self.messages, [_shown(spec, self._strict) for spec in specs])
         except LimitExceededError:
+            # Inspect withholds the reply that takes a sample past one of its own limits, but it has been paid for.
+            if (request := _latest_request()) and request is not earlier and request.output.usage:
+                self._count(request.output)
             raise
         except Exception as error:  # every provider has errors of its own
-            raise _Stopped(f"the provider failed: {one_line(error)}") from error
+            if is_context_overflow(error):
+                return None
+            if self._strict or not is_schema_refusal(error):
+                raise ProviderFailed(f"the provider failed: {one_line(servers_words(error))}") from error
+            self._strict = True
+            return await self._generate(specs)
+        overflowed = output.stop_reason == "model_length"
+        if output.usage or not overflowed:
+            self._count(output)
+        return None if overflowed else output
+
+    def _count(self, output: ModelOutput) -> None:
         turn = _turn(output.usage or ModelUsage(), self._settings.prices)
         self._tokens += turn.input_tokens + turn.output_tokens
         self._record(turn)
-        return output
 
-    async def _answer(self, reply: ChatMessageAssistant, tools: list[ToolDef]) -> str:
+    async def _answer(self, reply: ChatMessageAssistant, harness: Harness) -> str:
         self.messages.append(reply)
         if not reply.tool_calls:
             self.messages.append(ChatMessageUser(content=_NO_CALL))
             return ""
         first, *others = reply.tool_calls
+        if self._strict:
+            schema = next((spec.schema for spec in harness.specs if spec.name == first.function), {})
+            first = replace(first, arguments=from_strict(first.arguments, schema))
         only_first = reply.model_copy(update={"tool_calls": [first]})
+        tools = [_callable(spec, harness) for spec in harness.specs if spec.name == first.function]
         results, _ = await execute_tools([*self.messages[:-1], only_first], tools, _MAX_TOOL_OUTPUT_BYTES)
         skipped = [ChatMessageTool(content=_SKIPPED, tool_call_id=call.id, function=call.function) for call in others]
         self.messages += [*results, *skipped]
@@ -167,14 +198,25 @@ class Sitting:
             run.record(Kind.NOTE, [event])
 
 
-def _tool(spec: ToolSpec, harness: Harness) -> ToolDef:
+def _latest_request() -> ModelEvent | None:
+    return next((event for event in reversed(transcript().events) if isinstance(event, ModelEvent)), None)
+
+
+def _shown(spec: ToolSpec, strict: bool) -> ToolInfo:
+    parameters = ToolParams.model_validate(strict_schema(spec.schema) if strict else spec.schema)
+    return ToolInfo(name=spec.name, description=spec.description, parameters=parameters)
+
+
+def _callable(spec: ToolSpec, harness: Harness) -> ToolDef:
     async def execute(**kwargs: Any) -> str:  # Inspect passes arguments through untouched only under this name
         try:
             return await to_thread.run_sync(harness.call, spec.name, kwargs, abandon_on_cancel=True)
         except Refused as refusal:
             raise ToolError(str(refusal)) from None
 
-    return ToolDef(execute, spec.name, spec.description, ToolParams.model_validate(spec.schema))
+    # The game takes more forms than its schemas show, and logs what it refuses, so Inspect is not to check first.
+    schema = {"additionalProperties": True} if spec.name in harness.checked_by_game else spec.schema
+    return ToolDef(execute, spec.name, spec.description, ToolParams.model_validate(schema))
 
 
 def _turn(usage: ModelUsage, prices: Prices | None) -> TurnTaken:
