@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from ceosim.engine.diagnostics import LOGGER_NAME, facts_of
+from ceosim.engine.diagnostics import LOGGER_NAME, binding, facts_of
 from ceosim.replays.evaluation.jobs.job import Failure, Job, WorkerDiagnostic
 
 _GRACE_SECONDS = 30
@@ -69,7 +69,8 @@ def _do(request: bytes, replies: _Replies) -> None:
         nonlocal job
         job = pickle.loads(request)
         if job.prepare:
-            job.prepare()
+            with binding(preparing=True):  # a game played to warm up is not the job's own
+                job.prepare()
 
     if _answer(prepare, replies):
         folder = os.getcwd()  # noqa: PTH109
