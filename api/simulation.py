@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -11,6 +12,7 @@ from msgspec.structs import asdict
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.notes.scripts import CODE_RUNNERS
+from ceosim.engine.errors import Refused
 from ceosim.replays.agents.loading import load_agent
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading.happenings import day_range, happenings
@@ -158,11 +160,15 @@ class Simulation(Player):
 
         return export(self._run.history, Path(path), parts)
 
-    def report(self, path: Folder, *others: "Simulation") -> None:
-        """Write an HTML page about this game, side by side with any others."""
+    def report(self, path: Folder, *others: "Simulation | Folder", what_ifs: Sequence[Data | Folder] = ()) -> None:
+        """Write an HTML page about this game, side by side with any others, which may be given by their folders.
+
+        Each of `what_ifs` is a result of `what_if`, or a file that holds one as JSON.
+        """
         from ceosim.replays.report import write_report
 
-        write_report(Path(path), [game._run for game in (self, *others)])
+        with ExitStack() as opened:
+            write_report(Path(path), [self._run, *(_run_of(other, opened) for other in others)], what_ifs)
 
     def score(self) -> Data:
         """How the run has gone so far and how its player behaved, as `ceosim score --json` gives it."""
@@ -211,9 +217,18 @@ class Simulation(Player):
         """Each decision with what final cash would have been without it, as `ceosim explain --json` gives it."""
         return _data(explain(self._run, budget_seconds=budget_seconds, workers=workers))
 
-    def diff(self, other: "Simulation", day: int | None = None) -> Data:
+    def diff(self, other: "Simulation | Folder", day: int | None = None) -> Data:
         """Where two games part, and the other's cash less this one's, as `ceosim diff --json` gives it."""
-        return _data(compare(self._run, other._run, day))
+        with ExitStack() as opened:
+            return _data(compare(self._run, _run_of(other, opened), day))
+
+
+def _run_of(game: Simulation | Folder, opened: ExitStack) -> Run:
+    if isinstance(game, Simulation):
+        return game._run
+    if not isinstance(game, str | os.PathLike):
+        raise Refused(f"another game is given as a Simulation or as a run's folder, not as {game!r:.60}.")
+    return opened.enter_context(Run.open(Path(game), writable=False))
 
 
 def _data(result: Struct) -> Data:

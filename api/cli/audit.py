@@ -49,14 +49,16 @@ def audit(
         Also write the audit to this file, as a page with charts.
     """
     from ceosim.replays.evaluation.audit import log_file, report  # SciPy is slow to import
+    from ceosim.replays.output.pages import check_page_path, write_page
 
+    if html:
+        check_page_path(html, "contest audit")
     term_weights, track_weights = _weights("--weight", weight), _weights("--track-weight", track_weight)
     mapping, statuses = _pairs("--column", column), _pairs("--status", status)
     log = log_file.read_log(paths, hidden=hidden, mapping=mapping, statuses=statuses, lower_is_better=lower_is_better)
     found = report.audit(log, term_weights, track_weights)
     if html:
         from ceosim.replays.evaluation.audit.page import audit_page
-        from ceosim.replays.output.pages import write_page
 
         write_page(html, audit_page(found, ", ".join(path.resolve().name for path in (*paths, hidden) if path)))
     if json:

@@ -8,13 +8,13 @@ from cyclopts import Parameter
 from ceosim.api.cli.options import Assignments, RunFolder, Shocks, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.engine.errors import DamagedLog, Refused
-from ceosim.engine.store.log import Kind
 from ceosim.replays.input.data_files import parse_assignments
+from ceosim.replays.output.money import dollars_and_cents
 from ceosim.replays.run import recovery
 from ceosim.replays.run.run import Run
-from ceosim.replays.run.summary import summarise
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.diff import Diff, Gap, compare
+from ceosim.replays.whatif.saving import save_branch
 
 NewFolder = Annotated[Path, Parameter(help="A new folder for the run.")]
 
@@ -34,18 +34,11 @@ def branch(
 ) -> None:
     change = Change(figures=parse_assignments(assignments), shocks=parse_shocks(shocks))
     with Run.open(folder, writable=False) as parent:
-        events = []
-        if assignments or shocks:  # checked before the folder is made
-            position = parent.log.head.position if day is None else parent.history.position_on(day)
-            events = change.world_events(parent.history.rebuild(position))
-        with parent.branch(day, out, luck) as child:
-            if events:
-                child.record(Kind.CHANGE, events)
-            summary = summarise(child)
+        summary = save_branch(parent, day, out, luck, change)
     if json:
         print_json(summary | {"parent": str(folder)})
     else:
-        print_text(f"{out} branches from {folder} on day {summary['day']}, with ${summary['cash']:,.2f}.")
+        print_text(f"{out} branches from {folder} on day {summary['day']}, with {dollars_and_cents(summary['cash'])}.")
 
 
 def diff(

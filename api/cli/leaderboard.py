@@ -11,7 +11,8 @@ from ceosim.replays.evaluation.leaderboard import board
 from ceosim.replays.evaluation.leaderboard import board_tables as tables
 from ceosim.replays.evaluation.leaderboard.page import leaderboard_page
 from ceosim.replays.evaluation.results.gathering import gather
-from ceosim.replays.output.pages import write_page
+from ceosim.replays.output.destinations import check_different_files
+from ceosim.replays.output.pages import check_page_path, write_page
 
 
 def leaderboard(
@@ -34,6 +35,11 @@ def leaderboard(
     html
         Also write them to this file, as a page with charts.
     """
+    check_different_files(out=out, html=html)
+    if out:
+        tables.check_csv_path(out)
+    if html:
+        check_page_path(html, "leaderboard")
     found = board.leaderboard(gather(results), rank_by)
     if out:
         tables.write_csv(out, found)

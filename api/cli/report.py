@@ -8,20 +8,21 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.output import JsonFlag, print_json, print_text
 from ceosim.replays.report import MAX_RUNS, write_report
-from ceosim.replays.report.fans import read_what_if
 from ceosim.replays.run.run import Run
 
 
 def report(
     *folders: Annotated[Path, Parameter(help=f"From 1 to {MAX_RUNS} runs.", required=True)],
-    out: Annotated[Path, Parameter(help="The page to write. Only an earlier page is replaced.")] = Path("report.html"),
+    out: Annotated[Path, Parameter(help="The page to write. Only an earlier report is replaced.")] = Path(
+        "report.html"
+    ),
     whatif: Annotated[tuple[Path, ...], Parameter(help="Saved `ceosim whatif --json` output. May be repeated.")] = (),
     json: JsonFlag = False,
 ) -> None:
     """The page needs no network, and shows what was hidden from the player too."""
     with ExitStack() as opened:
         runs = [opened.enter_context(Run.open(folder, writable=False)) for folder in dict.fromkeys(folders)]
-        write_report(out, runs, [read_what_if(file) for file in whatif])
+        write_report(out, runs, whatif)
     if json:
         print_json({"page": out})
     else:

@@ -24,7 +24,9 @@ from ceosim.replays.evaluation.sweeps.ablations import ablations_of
 from ceosim.replays.evaluation.sweeps.entrant import Entrant
 from ceosim.replays.evaluation.sweeps.game import load_named_scenario
 from ceosim.replays.evaluation.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
-from ceosim.replays.output.pages import write_page
+from ceosim.replays.output.destinations import check_different_files, check_folder_can_be_written
+from ceosim.replays.output.labels import counted
+from ceosim.replays.output.pages import check_page_path, write_page
 
 _Names = Annotated[Sequence[str], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _Numbers = Annotated[Sequence[int], Parameter(show_default=False, json_list=False, consume_multiple=True)]
@@ -73,12 +75,16 @@ def sweep(
     listed = [] if seed and seeds is None else parse_seeds("10" if seeds is None else seeds)
     wanted = Sweep(entrants, scenarios, checked_seeds([*listed, *seed]))
     checked_limit(time_limit)
+    check_folder_can_be_written(out.parent, out)
+    if html := html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None):
+        check_different_files(out=out, html=html)
+        check_page_path(html, "ablations" if ablations else "leaderboard")
 
     with open_pool(workers, cluster) as pool, open_results(out) as file:
         games = wanted.unplayed(file, retry_failed=retry_failed)
         failures = _record(play_games(games, pool, time_limit), file, len(games))
         results = wanted.results_in(file)
-    if html := html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None):
+    if html:
         from ceosim.replays.evaluation.sweeps.page import sweep_page  # SciPy is slow to import
 
         write_page(html, sweep_page(results, studies, out.name))
@@ -87,7 +93,7 @@ def sweep(
         print_json({"results": out, "page": html, "games": len(results), "played": len(games), "statuses": statuses})
         return
     endings = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
-    print_text(f"Played {len(games):,} of {len(results):,} games into {out}: {endings}.")
+    print_text(f"Played {len(games):,} of {counted(len(results), 'game')} into {out}: {endings}.")
     for failure in failures[:_FAILURES_SHOWN]:
         print_text(f"! {failure}")
     print_text(f"Wrote {html}" if html else f"To rank them: ceosim leaderboard {shlex.quote(str(out))}")

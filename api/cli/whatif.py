@@ -10,12 +10,14 @@ from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text,
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.replays.input.data_files import parse_assignments
+from ceosim.replays.output.labels import counted, mean_count
 from ceosim.replays.output.money import dollars
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif import review
 from ceosim.replays.whatif.agent_arm import successor
 from ceosim.replays.whatif.experiment import what_if
 from ceosim.replays.whatif.result import Arm, WhatIf
+from ceosim.replays.whatif.skipped import review_warning, what_if_warning
 
 Calls = Annotated[tuple[str, ...], Parameter(json_list=False)]
 
@@ -79,19 +81,21 @@ def explain(
 
 def _show_what_if(result: WhatIf) -> None:
     effect, arms = result.effect, (result.unchanged, result.changed)
-    luck = f"in {result.futures:,} future{'s' * (result.futures > 1)}" if result.futures else "with the run's own luck"
+    luck = f"in {counted(result.futures, 'future')}" if result.futures else "with the run's own luck"
     print_text(f"What if, on day {result.day}: {'; '.join(result.changes)}")
     print_text(f"Then {result.agent or 'the recorded actions'} until day {result.until}, {luck}.")
     interval = ""
     if effect.low is not None and effect.high is not None:
         interval = f" (95% interval {_signed(effect.low)} to {_signed(effect.high)})"
     print(f"\nEffect on final cash: {_signed(effect.mean)}{interval}\n")
+    if warning := what_if_warning(result):
+        print_text(f"! {warning}\n")
     rows = [("Mean final cash" if result.futures else "Final cash", *(dollars(arm.final_cash) for arm in arms))]
     if result.futures:
         rows.append(("Nine futures in ten", *map(_spread, arms)))
     rows.append(("Risk of bankruptcy", *(f"{arm.bankruptcy_risk:.0%}" for arm in arms)))
-    rows.append(("Skipped, as no longer applying", *(f"{arm.skipped:,.1f}".removesuffix(".0") for arm in arms)))
-    rows.append(("Overridden by a held setting", *(f"{arm.overridden:,.1f}".removesuffix(".0") for arm in arms)))
+    rows.append(("Skipped, as no longer applying", *(mean_count(arm.skipped) for arm in arms)))
+    rows.append(("Overridden by a held setting", *(mean_count(arm.overridden) for arm in arms)))
     print_table(("", "Unchanged", "Changed"), rows)
 
 
@@ -103,19 +107,22 @@ def _show_review(result: review.Review, top: int) -> None:
             f"{decision.summary:.200}",
             _signed(decision.effect or 0),
             dollars(decision.cash_without or 0) + " (bankrupt)" * bool(decision.bankrupt_without),
+            f"{decision.skipped:,}" if decision.skipped else "",
             _shortened(decision.memo or ""),
         )
         for decision in result.decisions[:top]
     ]
     if rows:
-        print_table(("Day", "Decision", "Effect", "Cash without it", "Memo"), rows)
+        print_table(("Day", "Decision", "Effect", "Cash without it", "Skipped", "Memo"), rows)
     elif not result.unexamined:
         print("This run has no decisions to review.")
         return
     if len(result.decisions) > top:
-        print(f"{len(result.decisions) - top:,} smaller ones are not shown.")
+        print(f"Not shown: {counted(len(result.decisions) - top, 'smaller one')}.")
     if result.unexamined:
         print(f"The budget ran out with {len(result.unexamined):,} not examined.")
+    if warning := review_warning(result.decisions[:top]):
+        print_text(f"\n! {warning}")
     print(f"\n{result.caution}")
 
 

@@ -14,6 +14,14 @@ def check_file_can_be_written(path: Path) -> None:
         check_folder_can_be_written(path.resolve().parent, path)
 
 
+def check_different_files(**paths_by_option: Path | None) -> None:
+    """Refuse two options of a command that name one file."""
+    options: dict[Path, str] = {}
+    for option, path in paths_by_option.items():
+        if path and (other := options.setdefault(path.resolve(), option)) != option:
+            raise Refused(f"--{other} and --{option} both name {path}. Give each a file of its own.")
+
+
 def check_folder_can_be_written(folder: Path, destination: Path) -> None:
     """Refuse `destination` unless `folder` can be written to, or can be made."""
     nearest = next(each for each in (folder, *folder.resolve().parents) if each.exists())

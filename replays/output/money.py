@@ -1,5 +1,8 @@
 """Amounts of money as text."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
+
 
 def dollars(amount: float) -> str:
     """An amount to the dollar, such as -$1,235."""
@@ -24,14 +27,23 @@ def short_dollars(amount: float) -> str:
     return short_number(round(amount, 2), "$")
 
 
-def short_number(value: float, unit: str = "") -> str:
+def short_number(value: float, unit: str = "", digits: int = 3) -> str:
     """For ticks and headlines: `short_number(-1_250_000, "$")` is `-$1.25M`."""
-    size = float(f"{abs(value):.3g}")
+    size = float(f"{abs(value):.{digits}g}")
     scale, suffix = next(
         (step for step in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")) if size >= step[0]), (1, "")
     )
     return f"{'-' if value < 0 else ''}{unit}{size / scale:g}{suffix}"
 
 
-def _signed(amount: float, decimals: int) -> str:
-    return f"{'-' if amount < 0 else ''}${abs(amount):,.{decimals}f}"
+def telling_apart(values: Iterable[float], unit: str = "$") -> Callable[[float], str]:
+    """The briefest way of writing values in which those that differ by a hundredth or more do not read the same."""
+    different = {round(value, 2) for value in values}
+    ways: list[Callable[[float], str]] = [partial(short_number, unit=unit, digits=digits) for digits in (3, 4, 5)]
+    ways += [partial(_signed, decimals=decimals, unit=unit) for decimals in (0, 2)]
+    write = next(way for way in ways if way is ways[-1] or len(set(map(way, different))) == len(different))
+    return lambda value: write(round(value, 2))
+
+
+def _signed(amount: float, decimals: int, unit: str = "$") -> str:
+    return f"{'-' if amount < 0 else ''}{unit}{abs(amount):,.{decimals}f}"

@@ -26,6 +26,7 @@ from ceosim.domain.research.studies import GroupSurveyed
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.social.posts import PostsPublished
 from ceosim.replays.input.calls import Call
+from ceosim.replays.output.labels import counted
 from ceosim.replays.output.money import dollars_and_cents
 
 
@@ -34,7 +35,7 @@ def sentence(event: Event) -> str:
     match event:
         case RunStarted():
             cash = dollars_and_cents(event.cash_cents / 100)
-            return f"{event.days} days with {cash}, {event.rules} rules, seed {event.seed}"
+            return f"{counted(event.days, 'day')} with {cash}, {event.rules} rules, seed {event.seed}"
         case CommandHandled():
             return str(Call(event.tool, event.arguments)) + (f" was refused: {event.refusal}" if event.refusal else "")
         case MemoRecorded():
@@ -45,7 +46,8 @@ def sentence(event: Event) -> str:
                 f"cash {dollars_and_cents(event.cash_cents / 100)}, subscribers {subscribers:,}, digest {event.digest}"
             )
         case ServiceRan():
-            return f"{event.total_units:,} of {event.capacity_units:,} units, {event.downtime_minutes} minutes down"
+            down = counted(event.downtime_minutes, "minute")
+            return f"{event.total_units:,} of {counted(event.capacity_units, 'unit')}, {down} down"
         case LeadsArrived():
             return _tally(Fate, event.leads["fate"]) or "none"
         case SubscribersReconsidered():
@@ -53,7 +55,9 @@ def sentence(event: Event) -> str:
         case EnterprisesMoved():
             return _tally(MoveKind, event.moves["kind"])
         case BillsPaid():
-            return f"{dollars_and_cents(event.bills['amount_cents'].sum() / 100)} from {len(event.bills):,} bills"
+            return (
+                f"{dollars_and_cents(event.bills['amount_cents'].sum() / 100)} from {counted(len(event.bills), 'bill')}"
+            )
         case AdsShown():
             return f"earned {dollars_and_cents(event.income_cents / 100)}"
         case CostsBooked():
@@ -63,8 +67,8 @@ def sentence(event: Event) -> str:
         case GroupSurveyed():
             return f"{GROUPS[event.group]} ({event.name}) at level {event.level}, by {event.cause}"
         case PostsPublished():
-            return _counted(Counter(post.kind for post in event.posts).items())
-    return ", ".join(f"{name}={_brief(value)}" for name, value in plain_fields(event).items())
+            return _listed(Counter(post.kind for post in event.posts).items())
+    return ", ".join(f"{name}={_brief(_with_group_names(name, value))}" for name, value in plain_fields(event).items())
 
 
 def plain_fields(event: Event) -> Data:
@@ -81,11 +85,22 @@ def words(member: IntEnum) -> str:
 
 
 def _tally(kind: type[IntEnum], codes: Any) -> str:
-    return _counted((words(kind(code)), count) for code, count in enumerate(np.bincount(codes).tolist()) if count)
+    return _listed((words(kind(code)), count) for code, count in enumerate(np.bincount(codes).tolist()) if count)
 
 
-def _counted(counts: Iterable[tuple[str, int]]) -> str:
+def _listed(counts: Iterable[tuple[str, int]]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts)
+
+
+def _with_group_names(field: str, value: Any) -> Any:
+    """A field's value with names in place of the indexes by which events know groups."""
+    if field.endswith("by_group") and isinstance(value, list):
+        value = {str(index): item for index, item in enumerate(value) if item}
+    if isinstance(value, dict) and field.endswith("by_group"):
+        return {GROUPS[int(key)] if key.isdecimal() else key: item for key, item in value.items()}
+    if isinstance(value, dict):
+        return {name: _with_group_names(name, item) for name, item in value.items()}
+    return GROUPS[value] if field in ("group", "found_group") and isinstance(value, int) else value
 
 
 def _brief(value: Any) -> str:

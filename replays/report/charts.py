@@ -7,8 +7,11 @@ import numpy as np
 
 from ceosim.domain.names import GROUPS, PLANS, WEEK_DAYS
 from ceosim.replays.output import pages
-from ceosim.replays.output.pages import MUTED, PALETTE, Markup
+from ceosim.replays.output.labels import counted
+from ceosim.replays.output.money import telling_apart
+from ceosim.replays.output.pages import INK, MUTED, PALETTE, Markup
 from ceosim.replays.reading.series import INCOME, Column
+from ceosim.replays.report.forks import Fork
 from ceosim.replays.report.subject import Subject
 
 if TYPE_CHECKING:
@@ -22,86 +25,120 @@ RUNNING_COSTS = {
     "Development": ("development",),
     "Advertising, leads": ("advertising", "lead_acquisition_cost"),
 }
-_GROUPS_DRAWN = 6
-_INK = "#1b2330"
+_BILLING_DAYS = 30
+_THINNEST_LAYER = 0.01
+_FOOT, _TOP = 0.0, 0.98  # as shares of a chart's height
 
 
-def by_day(
-    caption: str, days: range, draw: "Callable[[Axes], object]", unit: str | None = "", columns: int = 3
-) -> Markup:
-    """With a `unit` of None, values are written as they are."""
+def by_day(caption: str, days: range, draw: "Callable[[Axes], object]", unit: str | None = "") -> Markup:
+    """A chart with days along the bottom. With a `unit` of None, values are written as they are."""
 
     def framed(axes: "Axes") -> None:
         draw(axes)
         axes.set(xlim=(days.start, max(days.start + 1, days.stop - 1)), xlabel="Day")
-        axes.locator_params(axis="x", integer=True)
+        axes.locator_params(axis="x", integer=True, nbins=6)
         axes.locator_params(axis="y", nbins=6)
         if unit is not None:
-            _label_briefly(axes, unit)
-        pages.legend(axes, columns)
+            if max(map(abs, axes.get_ylim())) < 0.1:  # nothing but zeros
+                axes.set_ylim(0, 1)
+            pages.brief_ticks(axes.yaxis, unit)
+        pages.legend(axes)
 
-    return pages.chart(caption, framed, height_inches=3.5)
+    return pages.chart(caption, framed)
 
 
-def lines(caption: str, runs: Sequence[Subject], figure: Callable[[Subject], Column], unit: str = "") -> Markup:
-    """One figure of each run. A single run gets the marks of its competitor and its R&D."""
+def line(caption: str, run: Subject, values: Column, unit: str = "") -> Markup:
+    """One daily figure of a run, with its peak and the marks of its competitor and its R&D."""
 
     def draw(axes: "Axes") -> None:
-        for run, colour in zip(runs, PALETTE, strict=False):
-            values = figure(run)
-            axes.plot(values, color=colour, label=run.name if len(runs) > 1 else None)
-            if run.score.outcome == "bankrupt":
-                axes.plot(run.last_day, values[-1], "X", color=colour, clip_on=False)
-        if len(runs) == 1:
-            axes.fill_between(range(len(values)), values, color=BLUE, alpha=0.08, linewidth=0)
-            _mark_events(axes, runs[0])
+        axes.plot(values, color=BLUE)
+        axes.fill_between(range(len(values)), values, color=BLUE, alpha=0.08, linewidth=0)
+        if (day := int(values.argmax())) and values[day] > values[-1]:
+            peak = telling_apart([values[day], values[-1]], unit)(values[day])
+            axes.plot(day, values[day], "o", color=BLUE, label=f"Peak of {peak} on day {day}")
+        if run.score.outcome == "bankrupt":
+            axes.plot(run.last_day, values[-1], "X", color=INK, markersize=8, clip_on=False, label="Bankrupt")
+        _mark_events(axes, run)
+
+    return by_day(caption, range(run.series.days), draw, unit)
+
+
+def lines(caption: str, forks: Sequence[Fork], figure: Callable[[Subject], Column], unit: str = "") -> Markup:
+    """One daily figure of several runs. A past that they share has the colour of the first."""
+    runs = [forks[0].nearest, *(fork.run for fork in forks)]
+
+    def draw(axes: "Axes") -> None:
+        for place, (run, colour) in enumerate(zip(runs, PALETTE, strict=False)):
+            axes.plot(figure(run), color=colour, label=run.name, zorder=2.4 - place / 100)
+        parted = [(fork.run, fork.parting.day) for fork in forks if fork.parting and fork.same_start]
+        broke = [(run, run.last_day) for run in runs if run.score.outcome == "bankrupt"]
+        for label, marker, days in (("Where a run parts", "D", parted), ("Bankrupt", "X", broke)):
+            if points := [(day, figure(run)[min(day, run.last_day)]) for run, day in days]:
+                axes.plot(*zip(*points, strict=True), marker, color=INK, clip_on=False, zorder=3, label=label)
 
     return by_day(caption, range(max(run.series.days for run in runs)), draw, unit)
 
 
 def costs(caption: str, run: Subject) -> Markup:
-    """A chart of a run's costs."""
+    """A run's costs against its income. A long run's are by the month, since bills make some weeks far richer."""
 
     def draw(axes: "Axes") -> None:
-        edges, floor = _week_edges(run), _weekly(run, np.zeros(run.series.days))
+        edges = _period_edges(run, _BILLING_DAYS if run.last_day >= 4 * _BILLING_DAYS else WEEK_DAYS)
+        floor = np.zeros(len(edges) - 1)
         for (label, categories), colour in zip(RUNNING_COSTS.items(), PALETTE, strict=False):
-            if (spent := _weekly(run, -run.series.booked(*categories))).any():
-                axes.stairs(floor + spent, edges, baseline=floor, fill=True, color=colour, alpha=0.85, label=label)
+            if (spent := _means(-run.series.booked(*categories), edges)).any():
+                axes.stairs(floor + spent, edges, baseline=floor, fill=True, color=colour, label=label)
                 floor = floor + spent
-        income = _weekly(run, run.series.booked(*INCOME))
-        axes.stairs(income, edges, baseline=None, color=_INK, linewidth=1.5, label="Income")
+        income = _means(run.series.booked(*INCOME), edges)
+        axes.stairs(income, edges, baseline=None, color=INK, linewidth=1.5, label="Income")
 
     return by_day(caption, range(run.series.days), draw, "$")
 
 
 def groups(caption: str, run: Subject, figure: str, unit: str = "") -> Markup:
-    """Small charts of one daily measure, a group in each."""
+    """One daily measure, stacked by group. The smallest groups share one layer."""
 
     def draw(axes: "Axes") -> None:
-        values, drawn = run.series.by_group(figure), _group_colours(run)
+        values = run.series.by_group(figure)
+        is_visible = values.max(axis=0) >= _THINNEST_LAYER * values.sum(axis=1).max()
+        drawn = {group: colour for group, colour in _group_colours(run).items() if is_visible[group]}
         layers = {GROUPS[group]: values[:, group] for group in drawn}
-        if rest := run.served_groups()[_GROUPS_DRAWN:]:
-            layers[f"{len(rest)} more"] = values[:, rest].sum(axis=1)
+        if rest := [group for group in run.served_groups() if group not in drawn]:
+            layers[counted(len(rest), "other group")] = values[:, rest].sum(axis=1)
         colours = (*drawn.values(), MUTED)
-        axes.stackplot(range(len(values)), *layers.values(), labels=layers, colors=colours, alpha=0.85, linewidth=0)
+        axes.stackplot(range(len(values)), *layers.values(), labels=layers, colors=colours, linewidth=0)
 
-    return by_day(caption, range(run.series.days), draw, unit, columns=4)
+    return by_day(caption, range(run.series.days), draw, unit)
+
+
+def market_shares(caption: str, run: Subject) -> Markup:
+    """How much of its market each of the largest groups' subscribers fill."""
+
+    def draw(axes: "Axes") -> None:
+        shares = 100 * run.series.by_group("subscribers") / run.market.sizes.clip(min=1)
+        for group, colour in _group_colours(run).items():
+            label = f"{GROUPS[group]} (of {run.market.sizes[-1, group]:,.0f})"
+            axes.plot(shares[:, group], color=colour, linewidth=1.4, label=label)
+        axes.yaxis.set_major_formatter("{x:g}%")
+
+    return by_day(caption, range(run.series.days), draw, None)
 
 
 def funnel(caption: str, run: Subject) -> Markup:
     """A chart of what became of a run's leads."""
 
     def draw(axes: "Axes") -> None:
-        total = run.series.total
+        total, edges = run.series.total, _period_edges(run, WEEK_DAYS)
         flows = total("leads"), total("sign_ups"), total("cancellations") + total("lost_accounts")
         for flow, label, colour in zip(flows, ("Leads", "Sign-ups", "Departures"), (MUTED, GREEN, RED), strict=True):
-            axes.stairs(_weekly(run, flow), _week_edges(run), baseline=None, color=colour, linewidth=1.8, label=label)
+            axes.stairs(_means(flow, edges), edges, baseline=None, color=colour, linewidth=1.8, label=label)
+        _mark_surges(axes, run)
 
     return by_day(caption, range(run.series.days), draw)
 
 
 def satisfaction(caption: str, run: Subject) -> Markup:
-    """Small charts of satisfaction, a group in each."""
+    """The mean satisfaction in each of the largest groups."""
 
     def draw(axes: "Axes") -> None:
         has_a_view = run.series.by_group("subscribers") > run.series.by_group("sign_ups")  # not all joined that day
@@ -110,25 +147,28 @@ def satisfaction(caption: str, run: Subject) -> Markup:
             axes.plot(values[:, group], color=colour, linewidth=1.4, label=GROUPS[group])
         axes.axhline(0, color=MUTED, linewidth=1)
 
-    return by_day(caption, range(run.series.days), draw, None, columns=4)
+    return by_day(caption, range(run.series.days), draw, None)
 
 
-def quality(caption: str, run: Subject, group: int) -> Markup:
-    """A chart of quality for one group."""
+def quality(caption: str, run: Subject, group: int, *, as_margin: bool = False) -> Markup:
+    """Each plan's quality for a group, against what it requires. As a margin, the least that it requires is zero."""
 
     def draw(axes: "Axes") -> None:
-        series, days = run.series, range(run.series.days)
-        floor = np.where(series.known[:, group], series.by_group("quality_floor")[:, group], np.nan)
-        ceiling = floor + run.figures.groups[group].quality_span[0]
-        axes.fill_between(days, floor, ceiling, color=MUTED, alpha=0.45, linewidth=0, label="Required")
-        base = np.where(series.known[:, group], series.by_group("quality")[:, group], np.nan)
-        factors = np.array([tier.quality_factor for tier in run.figures.model_tiers])[series.model_tiers - 1]
+        days, market = range(run.series.days), run.market
+        floor, ceiling = market.quality_floors[:, group], market.quality_ceilings[:, group]
+        zero = floor if as_margin else 0
+        base = np.where(run.series.known[:, group], run.series.by_group("quality")[:, group], np.nan)
         alike: dict[bytes, list[int]] = {}
         for plan in range(len(PLANS)):
-            alike.setdefault(factors[:, plan].tobytes(), []).append(plan)
+            alike.setdefault(market.plan_factors[1:, plan].tobytes(), []).append(plan)
         for plans in alike.values():
-            label, colour = f"Plan {', '.join(PLANS[plan] for plan in plans)}", (BLUE, GREEN, ORANGE)[plans[0]]
-            axes.plot(days[1:], (base * factors[:, plans[0]])[1:], color=colour, linewidth=1.5, label=label)
+            label = f"{'Plans' if plans[1:] else 'Plan'} {', '.join(PLANS[plan] for plan in plans)}"
+            delivered = base * market.plan_factors[:, plans[0]] - zero
+            colour, width = ((BLUE, 3), (GREEN, 2), (ORANGE, 1.2))[plans[0]]  # so that each shows where they overlap
+            axes.plot(days[1:], delivered[1:], color=colour, linewidth=width, label=label)
+        axes.plot(days, floor - zero, color=INK, linewidth=1.8, label="Required at no cost")
+        band = floor - zero, ceiling - zero
+        axes.fill_between(days, *band, color=MUTED, alpha=0.45, linewidth=0, label="Required, up to the whole budget")
         _mark_events(axes, run)
 
     return by_day(caption, range(run.series.days), draw, None)
@@ -146,7 +186,7 @@ def forecasts(caption: str, run: Subject, horizon_days: int) -> Markup:
                 days, points, lows, highs = zip(*((d, m.point, m.lower, m.upper) for d, m in some), strict=True)
                 axes.vlines(days, lows, highs, color=colour, alpha=0.35, linewidth=2.5)
                 axes.plot(days, points, "o", markersize=2.8, color=colour, label=label)
-        axes.plot(cash, color=_INK, linewidth=1.3, label="Cash")
+        axes.plot(cash, color=INK, linewidth=1.3, label="Cash")
         # One wild interval must not flatten the rest.
         reach = max(max(cash) - min(cash), abs(max(cash)) / 2, 1)
         low, high = axes.get_ylim()
@@ -156,42 +196,44 @@ def forecasts(caption: str, run: Subject, horizon_days: int) -> Markup:
 
 
 def _group_colours(run: Subject) -> dict[int, str]:
-    """The six groups known from the start have the same colour in every run. Others take what is left."""
-    drawn = sorted(run.served_groups()[:_GROUPS_DRAWN])
+    """The largest groups' colours. The six known from the start keep theirs in every run, and others take the rest."""
+    drawn = sorted(run.largest_groups()[: len(PALETTE)])
     own = {group: PALETTE[group] for group in drawn if not GROUPS[group].startswith("D_")}
     spare = (colour for colour in reversed(PALETTE) if colour not in own.values())
     return {group: own.get(group) or next(spare) for group in drawn}
 
 
 def _mark_events(axes: "Axes", run: Subject) -> None:
+    """Launches and R&D are marked along the edges, in room of their own, so that they hide no line."""
+    edges = axes.get_xaxis_transform()
+    low, high = axes.get_ylim()
+    finished = [started.project.due_day for _, started in run.projects if started.project.due_day <= run.last_day]
+    room = 0.05 * (high - low)
+    axes.set_ylim(low - room * bool(run.launches), high + room * bool(finished))
     if run.launches:
         days, sizes = np.array(run.launches).T
-        heights = 0.015 + 0.085 * sizes / (sizes.max() or 1)
-        along_the_foot = axes.get_xaxis_transform()
-        axes.vlines(days, 0, heights, transform=along_the_foot, color=RED, linewidth=1, label="Competitor launch")
-    finished = [started.project.due_day for _, started in run.projects if started.project.due_day <= run.last_day]
-    for number, day in enumerate(finished):
-        axes.axvline(day, color=PURPLE, linestyle=":", linewidth=1.2, label=None if number else "R&D finished")
+        axes.vlines(days, _FOOT, 0.015 + 0.06 * sizes / (sizes.max() or 1), transform=edges, color=RED, linewidth=1)
+        axes.plot([], [], "|", color=RED, label="Competitor launch")
+    if finished:
+        tops = [_TOP] * len(finished)
+        axes.plot(finished, tops, "v", transform=edges, color=PURPLE, markersize=4, label="R&D finished")
+    for number, day in enumerate(sorted({day for day, _ in run.deeds.world_changes})):
+        axes.axvline(day, color=MUTED, linestyle="--", linewidth=1.2, label=None if number else "World changed")
 
 
-def _label_briefly(axes: "Axes", unit: str) -> None:
-    """Three digits, unless ticks would then read the same."""
-    low, high = axes.get_ylim()
-    if max(abs(low), abs(high)) < 0.1:  # nothing but zeros
-        low, high = axes.set_ylim(0, 1)
-    if high - low > 0.06 * max(abs(low), abs(high)):
-        axes.yaxis.set_major_formatter(lambda value, _: pages.short_number(value, unit))
-    else:
-        axes.yaxis.set_major_formatter(lambda value, _: f"{'-' if value < 0 else ''}{unit}{abs(value):,.0f}")
+def _mark_surges(axes: "Axes", run: Subject) -> None:
+    """A day's leads are drawn from the day before to that day, and so is a surge."""
+    turns = np.flatnonzero(np.diff(run.market.surge_factors != 1, append=False))
+    for number, (before, last) in enumerate(zip(turns[::2], turns[1::2], strict=True)):
+        axes.axvspan(before, last, color=ORANGE, alpha=0.25, linewidth=0, label=None if number else "Demand surge")
 
 
-def _week_edges(run: Subject) -> Column:
-    return np.append(np.arange(0, run.last_day, WEEK_DAYS), run.last_day).astype(float)
+def _period_edges(run: Subject, period_days: int) -> Column:
+    return np.append(np.arange(0, run.last_day, period_days), run.last_day).astype(float)
 
 
-def _weekly(run: Subject, daily: Column) -> Column:
-    """The mean a day in each week, so that a short last week is no dip. Day 0 counts towards the first."""
-    edges = _week_edges(run).astype(int)
-    totals = daily.cumsum()[edges]
+def _means(daily: Column, edges: Column) -> Column:
+    """The mean a day in each period, so that a short last one is no dip. Day 0 counts towards the first."""
+    totals = daily.cumsum()[edges.astype(int)]
     totals[0] = 0
     return np.asarray(np.diff(totals) / np.diff(edges))

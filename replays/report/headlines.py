@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from ceosim.domain.names import GROUPS
 from ceosim.replays.output import pages
-from ceosim.replays.output.money import dollars
+from ceosim.replays.output.money import dollars, telling_apart
 from ceosim.replays.output.pages import Markup, short_number
 from ceosim.replays.reading.scoring.wording import OUTCOMES, measure_rows
 from ceosim.replays.reading.series import Column
 from ceosim.replays.report.charts import RUNNING_COSTS
+from ceosim.replays.report.forks import world_changes
 from ceosim.replays.report.subject import Subject
 
+_PROJECTS_UNFOLDED = 8
 _BOOKS = {
     "Opening cash": ("initial_funding",),
     "Subscriptions": ("subscription_payment",),
@@ -26,12 +27,15 @@ def headlines(run: Subject) -> Markup:
     series, score = run.series, run.score
     mrr, subscribers = series.total("mrr"), series.total("subscribers")
     leads, sign_ups = (series.total(name).sum() for name in ("leads", "sign_ups"))
-    opening = short_number(run.start.cash_cents / 100, "$")
+    cash, opening = series.cash, run.start.cash_cents / 100
+    write = telling_apart([opening, peak_cash(run), score.final_cash])
+    peak_day = int(cash.argmax()) if cash.max() >= opening else 0
     return pages.headlines(
-        ("Final cash" if score.outcome else "Cash", short_number(score.final_cash, "$"), f"from {opening}"),
+        ("Final cash" if score.outcome else "Cash", write(score.final_cash), f"from {write(opening)}"),
+        ("Peak cash", write(peak_cash(run)), f"on day {peak_day}"),
         ("Days played", f"{run.last_day:,}", OUTCOMES[score.outcome]),
-        ("Peak monthly revenue", short_number(mrr.max(), "$"), _peak(mrr, "$")),
-        ("Peak subscribers", short_number(subscribers.max()), _peak(subscribers)),
+        ("Peak monthly revenue", *_peak(mrr, "$")),
+        ("Peak subscribers", *_peak(subscribers, "")),
         (
             "Leads won",
             f"{sign_ups / leads:.0%}" if leads else "–",
@@ -40,18 +44,24 @@ def headlines(run: Subject) -> Markup:
     )
 
 
+def peak_cash(run: Subject) -> float:
+    """The most cash that a run had: at its opening, or after some day's purchases."""
+    return max(run.start.cash_cents / 100, float(run.series.cash.max()))
+
+
 def standings(runs: Sequence[Subject]) -> Markup:
     """A table that sets several runs side by side."""
-    header = "Run", "Cash", "Days", "Outcome", "Peak monthly revenue", "Peak subscribers", "Game"
+    header = "Run", "Cash", "Peak cash", "Days", "Outcome", "Peak monthly revenue", "Peak subscribers", "Game"
     rows = [
         (
             run.name,
             dollars(run.score.final_cash),
+            dollars(peak_cash(run)),
             f"{run.last_day:,}",
             OUTCOMES[run.score.outcome],
             dollars(run.series.total("mrr").max()),
             f"{run.series.total('subscribers').max():,.0f}",
-            game(run),
+            game(run) + (f"; {world_changes(run)}" if run.deeds.world_changes else ""),
         )
         for run in sorted(runs, key=lambda run: -run.score.final_cash)
     ]
@@ -80,16 +90,19 @@ def groups(run: Subject) -> Markup:
     subscribers, mrr = by_group("subscribers"), by_group("mrr")
     rows = [
         (
-            f"{GROUPS[group]} {run.figures.groups[group].name}",
+            run.group_title(group),
             f"{leads[group]:,.0f}",
-            f"{sign_ups[group] / leads[group]:.0%}",
+            f"{sign_ups[group] / leads[group]:.1%}",
             f"{subscribers[:, group].max():,.0f}",
             f"{subscribers[-1, group]:,.0f}",
+            f"{run.market.sizes[-1, group]:,.0f}",
             dollars(mrr[:, group].max()),
         )
         for group in run.leading_groups()
     ]
-    return pages.table(("Group", "Leads", "Won", "Peak subscribers", "At the end", "Peak monthly revenue"), rows)
+    return pages.table(
+        ("Group", "Leads", "Won", "Peak subscribers", "At the end", "Market size", "Peak monthly revenue"), rows
+    )
 
 
 def projects(run: Subject) -> Markup:
@@ -98,7 +111,10 @@ def projects(run: Subject) -> Markup:
         (started.name, day, started.project.due_day, dollars(started.cost_cents / 100), f"{started.project.gain:+.3f}")
         for day, started in run.projects
     ]
-    return pages.table(("Project", "Begun on day", "Due on day", "Cost", "Quality"), rows, "R&D")
+    header = "Project", "Begun on day", "Due on day", "Cost", "Quality"
+    if len(rows) > _PROJECTS_UNFOLDED:
+        return pages.details(f"{len(rows):,} R&D projects", pages.table(header, rows))
+    return pages.table(header, rows, "R&D")
 
 
 def measures(runs: Sequence[Subject]) -> Markup:
@@ -112,7 +128,9 @@ def _names(runs: Sequence[Subject], alone: str) -> list[str]:
     return [run.name for run in runs] if len(runs) > 1 else [alone]
 
 
-def _peak(values: Column, unit: str = "") -> str:
+def _peak(values: Column, unit: str) -> tuple[str, str]:
+    """The highest value, and a remark on when it was."""
+    write = telling_apart([values.max(), values[-1]], unit)
     if values[-1] == values.max():
-        return "at the end" if values[-1] else "none at any time"
-    return f"day {values.argmax()}; now {short_number(values[-1], unit)}"
+        return write(values[-1]), "at the end" if values[-1] else "none at any time"
+    return write(values.max()), f"on day {values.argmax()}; now {write(values[-1])}"

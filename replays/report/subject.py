@@ -5,21 +5,22 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ceosim.domain.command import Data
-from ceosim.domain.day.interventions import Branched, LuckChanged, ScenarioChanged
+from ceosim.domain.day.interventions import Branched
 from ceosim.domain.names import GROUPS
 from ceosim.domain.notes.journal import CommandHandled, MemoRecorded
-from ceosim.domain.outside.competitor import CompetitorLaunched, ShockScheduled
+from ceosim.domain.outside.competitor import CompetitorLaunched
 from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectFinished, ProjectStarted
 from ceosim.domain.research.studies import GroupSurveyed
 from ceosim.replays.agents.plan import STEPPING_TOOLS
 from ceosim.replays.input.calls import Call
-from ceosim.replays.reading.figures import logged_figures
 from ceosim.replays.reading.scoring.scorer import Conduct, score
 from ceosim.replays.reading.series import Series
+from ceosim.replays.report.market import Market
 from ceosim.replays.run.history import History
+from ceosim.replays.whatif.partings import Deeds
 
-_ONLY_NOTES = ("log_rationale", "log_forecast", *STEPPING_TOOLS)
+_NO_DECISIONS = ("log_rationale", "log_forecast", *STEPPING_TOOLS)
 _READ: frozenset[type[Event]] = frozenset(
     {
         CommandHandled,
@@ -29,9 +30,6 @@ _READ: frozenset[type[Event]] = frozenset(
         ProjectFinished,
         GroupSurveyed,
         Branched,
-        LuckChanged,
-        ScenarioChanged,
-        ShockScheduled,
     }
 )
 
@@ -45,14 +43,19 @@ class DiaryDay:
     refusals: list[str] = field(default_factory=list)
     news: list[str] = field(default_factory=list)
 
+    def lines_beyond(self, most: int) -> int:
+        """How many lines are left out if only so many of each kind are shown."""
+        return sum(max(0, len(kind) - most) for kind in (self.memos, self.actions, self.refusals, self.news))
+
 
 class Subject:
     """A run that a report is about."""
 
     def __init__(self, name: str, history: History) -> None:
         self.name, self.start = name, history.start
-        self.figures = logged_figures(history.start)
         self.series = Series(history)
+        self.market = Market(history, self.series)
+        self.deeds = Deeds(history)
         self.conduct = Conduct(history)
         self.score = score(history, self.conduct)
         self.diary: dict[int, DiaryDay] = {}
@@ -60,7 +63,10 @@ class Subject:
         self.projects: list[tuple[int, ProjectStarted]] = []  # with the day on which each began
         self._latest_arguments: dict[str, Data] = {}
         for day, event in history.events(_READ):
-            self._note(day, event)
+            self._take_in(day, event)
+        for day, words in self.deeds.world_changes:
+            self._on(day).news.append(f"The experimenter changed the world: {words}.")
+        self.diary = dict(sorted(self.diary.items()))
 
     @property
     def last_day(self) -> int:
@@ -75,14 +81,24 @@ class Subject:
         subscribers = self.series.by_group("subscribers")
         return [group for group in self.leading_groups() if subscribers[:, group].any()]
 
+    def largest_groups(self) -> list[int]:
+        """The served groups by size. One that is the largest by any measure, such as peak subscribers, comes early."""
+        daily = [self.series.by_group(name) for name in ("mrr", "subscribers")]
+        sizes = np.array([size for values in daily for size in (values.max(axis=0), values.sum(axis=0), values[-1])])
+        against_the_largest = (sizes / sizes.max(axis=1, keepdims=True).clip(min=1)).max(axis=0)
+        return sorted(self.served_groups(), key=lambda group: -against_the_largest[group])
+
+    def group_title(self, group: int) -> str:
+        return f"{GROUPS[group]} {self.market.group_names[group]}"
+
     def _on(self, day: int) -> DiaryDay:
         return self.diary.setdefault(day, DiaryDay())
 
-    def _note(self, day: int, event: Event) -> None:
+    def _take_in(self, day: int, event: Event) -> None:
         match event:
             case CommandHandled(refusal=str(cause)):
                 self._on(day).refusals.append(f"{event.tool}: {cause.removeprefix(f'{event.tool}: ')}")
-            case CommandHandled() if event.result is not None and event.tool not in _ONLY_NOTES:
+            case CommandHandled() if event.result is not None and event.tool not in _NO_DECISIONS:
                 if not (event.tool.startswith("set_") and self._latest_arguments.get(event.tool) == event.arguments):
                     self._on(day).actions.append(Call(event.tool, event.arguments))
                 self._latest_arguments[event.tool] = event.arguments
@@ -98,9 +114,3 @@ class Subject:
                 self._on(day).news.append(f"Discovered {GROUPS[event.group]}, {event.name}.")
             case Branched():
                 self._on(day).news.append(f"Branched from {event.parent or 'a run in memory'}.")
-            case LuckChanged():
-                self._on(day).news.append("The experimenter gave the run new luck.")
-            case ScenarioChanged():
-                self._on(day).news.append("The experimenter changed the scenario.")
-            case ShockScheduled():
-                self._on(day).news.append(f"The experimenter set a competitor launch for day {event.launch.day}.")

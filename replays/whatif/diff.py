@@ -8,14 +8,12 @@ from msgspec import Struct
 
 from ceosim.domain.controls.targeting import TargetingChanged
 from ceosim.domain.day.closing import DayClosed
-from ceosim.domain.day.interventions import LuckChanged
-from ceosim.domain.day.opening import RULES_VERSION, RunStarted
+from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
 from ceosim.domain.money.costs import CostsBooked
 from ceosim.domain.names import GROUPS
-from ceosim.domain.outside.competitor import ShockScheduled
 from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectStarted
 from ceosim.domain.research.studies import MarketSearched, StudyStarted
@@ -23,8 +21,7 @@ from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.settings import Scoped, Settings, Target
 from ceosim.domain.validation import whole_number
 from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.change import Change, figures_changed
-from ceosim.replays.whatif.recording import RecordedCall, read_recording
+from ceosim.replays.whatif.partings import Deeds, Parting, parting
 
 _MONEY_EVENTS: frozenset[type[Event]] = frozenset(
     (
@@ -51,14 +48,6 @@ class Gap(Struct, frozen=True):
     a: float
     b: float
     gap: float  # b less a
-
-
-class Parting(Struct, frozen=True):
-    """The first day on which different things were done."""
-
-    day: int
-    only_a: list[str]
-    only_b: list[str]
 
 
 class Diff(Struct, frozen=True, kw_only=True):
@@ -89,44 +78,12 @@ def compare(a: Run, b: Run, day: int | None = None) -> Diff:
         b=str(b.folder) if b.folder else None,
         day=day,
         first_different_day=next(differing, None),
-        parting=_parting(a, b, day),
+        parting=parting(Deeds(a.history), Deeds(b.history), day),
         cash=Gap(None, None, cash_a / 100, cash_b / 100, (cash_b - cash_a) / 100),
         by_category=_gaps(books, categories=True, groups=False),
         by_group=_gaps(books, categories=False, groups=True),
         by_category_and_group=_gaps(books, categories=True, groups=True),
     )
-
-
-def _parting(a: Run, b: Run, last_day: int) -> Parting | None:
-    first, second = a.history.start, b.history.start
-    if other := [name for name in ("seed", "scenario") if getattr(first, name) != getattr(second, name)]:
-        return Parting(0, [], [f"another {name}" for name in other])
-    done_a, done_b = _done_by_day(a), _done_by_day(b)
-    for day in sorted(done_a.keys() | done_b.keys()):
-        if day <= last_day and done_a[day] != done_b[day]:
-            only_a, only_b = done_a[day] - done_b[day], done_b[day] - done_a[day]
-            return Parting(day, list(only_a.elements()), list(only_b.elements()))
-    return None
-
-
-def _done_by_day(run: Run) -> dict[int, Counter[str]]:
-    done: dict[int, Counter[str]] = defaultdict(Counter)
-    start = run.history.start
-    scenario = start.new_world().scenario if start.rules_version == RULES_VERSION else None
-    for step in read_recording(run.log, 0, Settings()).steps:
-        if isinstance(step, RecordedCall):
-            words = [str(step.call)] if step.is_decision else []
-        elif isinstance(event := step.event, LuckChanged):
-            words = [f"luck {event.luck}"]
-        elif isinstance(event, ShockScheduled):
-            words = Change(shocks={event.launch.day: event.launch.size}).in_words()
-        elif scenario:
-            before, scenario = scenario, event.decoded()
-            words = Change(figures=figures_changed(before, scenario)).in_words()
-        else:
-            words = ["a change of scenario"]
-        done[step.day].update(words)
-    return done
 
 
 Books = Counter[tuple[str, str | None]]  # cents, by the ledger's category and by group

@@ -1,6 +1,7 @@
 """A what-if: two arms from one day of a run, one of them changed, that share their luck in each future."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from ceosim.replays.whatif.cores import choose_workers, results_of
 from ceosim.replays.whatif.recorded_arm import ArmHistory, RecordedArm
 from ceosim.replays.whatif.recording import Recording, read_recording
 from ceosim.replays.whatif.result import PERCENTILES, Arm, Effect, WhatIf
+from ceosim.replays.whatif.saving import check_run_folder, save_run
 
 MAX_FUTURES = 10_000
 
@@ -48,6 +50,8 @@ def what_if(
 ) -> WhatIf:
     """Future k has the luck of `run.branch(day, luck=k)`. `out` keeps the changed arm under the run's own luck."""
     futures, calls = whole_number("futures", futures, 0, MAX_FUTURES), read_calls(do)
+    if out:
+        check_run_folder(out)
     position = run.history.position_on(day)
     fork = run.history.rebuild(position)
     require_in_play(fork)
@@ -69,8 +73,6 @@ def what_if(
     else:
         play = partial(play_under_recording, fork.snapshot(), recording)
     play(change, day, None)  # whatever is wrong with the change shows now, before the long part
-    if out:
-        _save(run, day, out, change, until, successor or RecordedArm(fork, recording, change))
 
     lucks = range(1, futures + 1) if futures else [None]
     jobs = [partial(play, arm, until, luck) for luck in lucks for arm in (Change(), change)]
@@ -79,6 +81,10 @@ def what_if(
         arm_histories.append(arm_history)
         if on_arm:
             on_arm(len(arm_histories))
+    if out:  # last of all, so that a what-if that is cut short can be asked again
+        with run.branch(day) as saved:
+            _play_changed(saved, change, until, successor or RecordedArm(fork, recording, change))
+            save_run(saved, out)
     return WhatIf(
         run=str(run.folder) if run.folder else None,
         day=day,
@@ -109,19 +115,19 @@ def _under_agent(
         return play_arm(arm, change, successor, until, own_luck=luck is None)
 
 
-def _save(run: Run, day: int, folder: Path, change: Change, until: int, player: ReplacementAgent | RecordedArm) -> None:
-    with run.branch(day, folder) as arm:
-        if isinstance(player, ReplacementAgent):
-            play_arm(arm, change, player, until, own_luck=True)
-            return
-        for its_day, recorded in player.play(until).done:
-            if its_day > arm.day:
-                arm.step(its_day - arm.day)
-            if isinstance(recorded, Call):
-                arm.call(*recorded)
-            else:
-                arm.record(Kind.CHANGE, [recorded])
-        arm.step(until - arm.day)
+def _play_changed(arm: Run, change: Change, until: int, player: ReplacementAgent | RecordedArm) -> None:
+    """Play the changed arm on a fresh branch, which keeps a log of it."""
+    if isinstance(player, ReplacementAgent):
+        play_arm(arm, change, player, until, own_luck=True)
+        return
+    for its_day, recorded in player.play(until).done:
+        if its_day > arm.day:
+            arm.step(its_day - arm.day)
+        if isinstance(recorded, Call):
+            arm.call(*recorded)
+        else:
+            arm.record(Kind.CHANGE, [recorded])
+    arm.step(until - arm.day)
 
 
 def effect_between(unchanged: Sequence[ArmHistory], changed: Sequence[ArmHistory]) -> Effect:
@@ -147,10 +153,12 @@ def _arm(arm_histories: Sequence[ArmHistory], days: int) -> Arm:
         / 100
     )
     percentiles = np.percentile(cash, PERCENTILES, axis=0).round(2).tolist()
+    skipped = sum((arm_history.skipped for arm_history in arm_histories), Counter[str]())
     return Arm(
         final_cash=round(float(cash[:, -1].mean()), 2),
         bankruptcy_risk=sum(arm_history.bankrupt for arm_history in arm_histories) / len(arm_histories),
-        skipped=sum(arm_history.skipped for arm_history in arm_histories) / len(arm_histories),
+        skipped=skipped.total() / len(arm_histories),
+        skipped_by_tool={tool: count / len(arm_histories) for tool, count in skipped.most_common()},
         overridden=sum(arm_history.overridden for arm_history in arm_histories) / len(arm_histories),
         final_cash_by_future=cash[:, -1].tolist(),
         cash_percentiles={f"p{level}": row for level, row in zip(PERCENTILES, percentiles, strict=True)},

@@ -28,8 +28,8 @@ class Origins:
         self._post_ids: dict[PostOrigin, int] = {}
         self._posts: dict[int, PostOrigin] = {}
 
-    def note(self, day: int, events: Iterable[Event]) -> None:
-        """Take in the events of one whole day."""
+    def take_in(self, day: int, events: Iterable[Event]) -> None:
+        """Learn the origins in the events of one whole day."""
         seen: Counter[tuple[str, int]] = Counter()
         for event in events:
             if isinstance(event, LeadsArrived):

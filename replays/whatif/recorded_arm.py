@@ -2,10 +2,11 @@
 
 import time
 from array import array
+from collections import Counter
 from collections.abc import MutableSequence, Sequence
 from itertools import groupby
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Action, Data
@@ -44,7 +45,8 @@ class ArmHistory(Struct):
 
     cash_cents: MutableSequence[int]  # from the fork's day to the last one played
     bankrupt: bool = False
-    skipped: int = 0  # actions, or customers and groups in them, that no longer applied
+    # By tool: the actions, or the customers and groups in them, that no longer applied.
+    skipped: Counter[str] = field(default_factory=Counter)
     overridden: int = 0  # later changes to a setting that was held
     done: list[tuple[int, Call | Event]] = []  # with their days: enough to play the arm again
 
@@ -89,7 +91,7 @@ class RecordedArm:
                 raise OutOfTime
             self._arm_history.cash_cents.append(world.business.cash_cents)
             if self._origins:
-                self._origins.note(world.day, events)
+                self._origins.take_in(world.day, events)
             if world.day in by_day and self._simulator.is_short_of(until):
                 self._redo(by_day[world.day])
         self._arm_history.bankrupt = world.agenda.outcome == "bankrupt"
@@ -101,7 +103,7 @@ class RecordedArm:
         except Refused as refusal:
             if self._luck is None:
                 raise Refused(f"{call!s:.80} cannot be done on day {self._world.day}: {refusal}") from None
-            self._arm_history.skipped += 1
+            self._arm_history.skipped[call.tool] += 1
             return
         if current_arguments(self._world.settings, call.tool) is not None:
             scopes, now = scopes_named(call), setting_values(self._world.settings, call.tool)
@@ -118,7 +120,7 @@ class RecordedArm:
                 try:
                     self._do(Call(step.call.tool, arguments))
                 except Refused:
-                    self._arm_history.skipped += 1
+                    self._arm_history.skipped[step.call.tool] += 1
 
     def _arguments(self, recorded: RecordedCall) -> Data | None:
         """What a recorded call comes to in this world, if anything."""
@@ -129,7 +131,7 @@ class RecordedArm:
         if isinstance(recorded, RecordedReply) and recorded.post_id > self._posts_at_fork:
             assert self._origins
             if (post_id := self._origins.post_id(self._recording.posts[recorded.post_id])) is None:
-                self._arm_history.skipped += 1
+                self._arm_history.skipped[recorded.call.tool] += 1
                 return None
             return recorded.call.arguments | {"reply_to_post_id": post_id}
         return recorded.call.arguments
@@ -145,7 +147,7 @@ class RecordedArm:
                 meant.pop(key, None)
             else:
                 meant[key] = value
-                self._arm_history.skipped += self._key_here(key) is None
+                self._arm_history.skipped[tool] += self._key_here(key) is None
         figures = {here: value for key, value in meant.items() if (here := self._key_here(key))}
         arguments = as_arguments(figures, recorded.scopes)
         if tool == "set_prices":  # a price that this arm never set cannot be restated
@@ -175,7 +177,7 @@ class RecordedArm:
             customer_id, thread_id = live.get(deal.origin, (0, 0))
             if customer_id and (thread_id or not deal.needs_thread):
                 deals.append(customer_id if deal.offerings is None else [customer_id, plain_data(deal.offerings)])
-        self._arm_history.skipped += len(recorded.deals) - len(deals)
+        self._arm_history.skipped[recorded.call.tool] += len(recorded.deals) - len(deals)
         return {"deals": deals} if deals else None
 
     def _intervene(self, event: Event) -> None:

@@ -103,7 +103,7 @@ def read_recording(log: EventLog, position: int, settings: Settings) -> Recordin
     origins = Origins()
     if customers or posts:
         for entry in log.entries(position + 1, steps[-1].position):
-            origins.note(entry.day, read_events(entry.payload, ORIGIN_EVENTS))
+            origins.take_in(entry.day, read_events(entry.payload, ORIGIN_EVENTS))
     return Recording(
         steps, {id_: origins.of_customer(int(id_)) for id_ in customers}, {id_: origins.of_post(id_) for id_ in posts}
     )

@@ -23,6 +23,7 @@ class Arm(Struct, frozen=True):
     overridden: float  # later changes to a setting that was held; likewise
     final_cash_by_future: list[float]
     cash_percentiles: dict[str, list[float]]  # "p5" to "p95", each with a value a day from `day` to `until`
+    skipped_by_tool: dict[str, float] = {}  # adds up to `skipped`; the first release did not save it
 
 
 class WhatIf(Struct, frozen=True, kw_only=True):

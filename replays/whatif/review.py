@@ -14,6 +14,7 @@ from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
+from ceosim.replays.output.labels import counted
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.cores import choose_workers, results_of
@@ -32,7 +33,7 @@ _FIGURES_SHOWN = 6
 
 
 class Decision(Struct, frozen=True):
-    """The last four are None for a decision that the budget did not reach."""
+    """The fields from `effect` on are None for a decision that the budget did not reach."""
 
     day: int
     tool: str
@@ -42,6 +43,7 @@ class Decision(Struct, frozen=True):
     cash_without: float | None = None
     bankrupt_without: bool | None = None
     skipped: int | None = None  # later actions that no longer applied without it
+    skipped_by_tool: dict[str, int] | None = None
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -98,9 +100,16 @@ def explain(
             memos.get(recorded_calls[0].day),
         )
         if arm_history := arm_histories.get(index):
-            cents = arm_history.cash_cents[-1]
+            cents, skipped = arm_history.cash_cents[-1], +arm_history.skipped
             examined.append(
-                Decision(*about, (final_cents - cents) / 100, cents / 100, arm_history.bankrupt, arm_history.skipped)
+                Decision(
+                    *about,
+                    (final_cents - cents) / 100,
+                    cents / 100,
+                    arm_history.bankrupt,
+                    skipped.total(),
+                    dict(skipped),
+                )
             )
         else:
             unexamined.append(Decision(*about))
@@ -174,7 +183,7 @@ def _summary(recorded_calls: Sequence[RecordedCall]) -> str:
         more = f" and {len(moves) - _FIGURES_SHOWN} more" if len(moves) > _FIGURES_SHOWN else ""
         return f"{tool}: {', '.join(moves[:_FIGURES_SHOWN])}{more}"
     if deals := sum(len(recorded.deals) for recorded in recorded_calls if isinstance(recorded, RecordedDeals)):
-        return f"{tool}: {deals:,} account{'s' * (deals > 1)}"
+        return f"{tool}: {counted(deals, 'account')}"
     return str(recorded_calls[0].call) + (f" × {len(recorded_calls)}" if len(recorded_calls) > 1 else "")
 
 

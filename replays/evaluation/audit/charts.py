@@ -13,7 +13,8 @@ from ceosim.replays.evaluation.audit.outline import track_name, within
 from ceosim.replays.evaluation.audit.progress import Curves, Record
 from ceosim.replays.evaluation.audit.report import Audit
 from ceosim.replays.evaluation.audit.transfer import Transfer
-from ceosim.replays.output.pages import MUTED, PALETTE, Markup, chart, legend, short_number
+from ceosim.replays.output.labels import short_labels
+from ceosim.replays.output.pages import MUTED, PALETTE, Markup, brief_ticks, chart, legend, name_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _MOST_CHARTS = 8
 _MOST_TEAMS = 5
 _MOST_BARS = 20
+_LONGEST_LABEL = 22
 
 
 def charts_by_section(found: Audit) -> dict[str, list[Markup]]:
@@ -60,11 +62,10 @@ def _transfer(found: Transfer) -> Markup:
         for overfitted, label, colour in ((False, "a team", PALETTE[0]), (True, "may be overfitted", PALETTE[3])):
             if teams := [(one.public_score, one.hidden_score) for one in found.teams if one.overfitted == overfitted]:
                 axes.plot(*zip(*teams, strict=True), "o", color=colour, alpha=0.8, label=label)
-        for one in islice((one for one in found.teams if one.overfitted), _MOST_TEAMS):
+        marked = [one for one in found.teams if one.overfitted][:_MOST_TEAMS]
+        for one, label in zip(marked, short_labels([one.team for one in marked], _LONGEST_LABEL), strict=True):
             point = one.public_score, one.hidden_score
-            axes.annotate(
-                _clipped(one.team), point, xytext=(-7, 0), textcoords="offset points", ha="right", va="center"
-            )
+            axes.annotate(label, point, xytext=(-7, 0), textcoords="offset points", ha="right", va="center")
         scores = [one.public_score for one in found.teams]
         ends = min(scores), max(scores)
         axes.plot(ends, ends, "--", color=MUTED, linewidth=1, label="equal scores")
@@ -84,11 +85,11 @@ def _influence(terms: list[Influence]) -> Markup:
         bars = axes.barh(rows + 0.2, [one.influence for one in terms], 0.38, color=PALETTE[0], label="real influence")
         axes.bar_label(bars, [f"{one.influence:.1%}{' (inert)' * one.inert}" for one in terms], padding=3)
         axes.xaxis.set_major_formatter("{x:.0%}")
-        axes.margins(x=0.15)
-        _name_rows(axes, [one.term for one in terms])
+        axes.margins(x=0.3)
+        name_rows(axes, [one.term for one in terms])
         legend(axes)
 
-    return chart(f"Weight and influence{within(terms[0].track)}", draw, height_inches=1.2 + 0.5 * len(terms))
+    return chart(f"Weight and influence{within(terms[0].track)}", draw, height_inches=0.6 + 0.5 * len(terms))
 
 
 def _costs(found: Costs) -> Markup:
@@ -105,12 +106,12 @@ def _costs(found: Costs) -> Markup:
                 axes.plot(*zip(*points, strict=True), marker, alpha=0.8, markersize=5, label=measure)
         axes.axvline(1, color=MUTED, linewidth=1)
         axes.xaxis.set_major_formatter("{x:g}×")
-        _name_rows(axes, [team.team for team in teams])
-        legend(axes, columns=4)
+        name_rows(axes, [team.team for team in teams])
+        legend(axes)
 
     some = f" (the first {len(teams)} teams)" if len(teams) < len(found.teams) else ""
     caption = f"Cost against the average run{within(found.track)}{some}"
-    return chart(caption, draw, height_inches=1.2 + 0.22 * len(teams))
+    return chart(caption, draw, height_inches=0.6 + 0.34 * len(teams))
 
 
 def _archetypes(found: Clustering) -> Markup:
@@ -124,19 +125,10 @@ def _archetypes(found: Clustering) -> Markup:
             axes.barh(rows, centre, height, label=f"archetype {index + 1}")
         axes.axvline(0, color=MUTED, linewidth=1)
         axes.set_xlabel("Standard deviations from the mean")
-        _name_rows(axes, measures)
+        name_rows(axes, measures)
         legend(axes)
 
-    return chart(f"What sets them apart{within(found.track)}", draw, height_inches=1.6 + 0.45 * len(measures))
-
-
-def _name_rows(axes: "Axes", names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), [_clipped(name) for name in names])
-    axes.invert_yaxis()
-
-
-def _clipped(name: str) -> str:
-    return name if len(name) <= 22 else f"{name[:21]}…"
+    return chart(f"What sets them apart{within(found.track)}", draw, height_inches=0.9 + 0.45 * len(measures))
 
 
 def _shorten(*axes: "Axis") -> None:
@@ -144,4 +136,4 @@ def _shorten(*axes: "Axis") -> None:
     for axis in axes:
         low, high = axis.get_data_interval()
         if high - low >= max(1000, abs(high) / 5):
-            axis.set_major_formatter(lambda value, _: short_number(value))
+            brief_ticks(axis)

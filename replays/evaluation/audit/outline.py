@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ceosim.replays.evaluation.statistics import Estimate
+from ceosim.replays.output.labels import counted as counted
 
 INTERVALS = "Square brackets hold 95% intervals."
 _MOST_NAMES = 6
@@ -46,11 +47,6 @@ def percent(share: float | None) -> str:
 def correlation(estimate: Estimate | None) -> str:
     """A correlation with its interval, or a dash for none."""
     return estimate.text() if estimate else "–"
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, in the plural where needed."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def names(items: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ def audit_page(found: Audit, source: str) -> str:
     return pages.page(
         "Contest audit",
         _headlines(found),
-        pages.Section("Findings", warnings, pages.note(INTERVALS)),
+        pages.Section("Findings", warnings, pages.small_print(INTERVALS)),
         *(_section(part, charts.get(name, [])) for name, part in outline(found).items()),
         subtitle=source,
     )
@@ -29,7 +29,7 @@ def _headlines(found: Audit) -> pages.Markup:
         figures.append(("Failed", percent(found.failures.rate.value), counted(found.failures.failed, "submission")))
     if top := found.saturation:
         figures.append(("Ceiling", number(top.ceiling), f"reached by {counted(len(top.teams_at_ceiling), 'team')}"))
-    return pages.headlines(*figures, ("Warnings", str(len(found.warnings)), "listed below"))
+    return pages.headlines(*figures, ("Warnings", str(len(found.warnings)), "listed below" if found.warnings else ""))
 
 
 def _section(part: Part, charts: list[pages.Markup]) -> pages.Section:
@@ -38,7 +38,7 @@ def _section(part: Part, charts: list[pages.Markup]) -> pages.Section:
         blocks.append(pages.grid(*charts))
     narrow = len(part.tables) > 1 and all(len(table.header) <= 4 for table in part.tables)
     blocks += [pages.grid(*map(_table, part.tables))] if narrow else map(_table, part.tables)
-    return pages.Section(part.title, *blocks, pages.note(part.method) if part.method else "")
+    return pages.Section(part.title, *blocks, pages.small_print(part.method) if part.method else "")
 
 
 def _table(table: Table) -> pages.Markup:
@@ -46,5 +46,5 @@ def _table(table: Table) -> pages.Markup:
         return pages.table(table.header, table.rows, table.caption)
     rest = table.rows[_ROWS_IN_VIEW:_MOST_ROWS]
     beyond = f" (--json has all {len(table.rows):,})" if len(table.rows) > _MOST_ROWS else ""
-    more = pages.details(f"{len(rest):,} more rows{beyond}", pages.table(table.header, rest))
+    more = pages.details(counted(len(rest), "more row") + beyond, pages.table(table.header, rest))
     return pages.table(table.header, table.rows[:_ROWS_IN_VIEW], table.caption) + more

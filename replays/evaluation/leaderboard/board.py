@@ -7,10 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 from ceosim.engine.errors import Refused
-from ceosim.replays.evaluation.audit.outline import counted, names
+from ceosim.replays.evaluation.audit.outline import names
 from ceosim.replays.evaluation.leaderboard.standing import Standing, cash_by_seed, standing_of
 from ceosim.replays.evaluation.results.result import Result, Setting
-from ceosim.replays.evaluation.statistics import FEWEST_FOR_INTERVAL, Comparison, Estimate, compare_pairs
+from ceosim.replays.evaluation.statistics import FEWEST_FOR_INTERVAL, Comparison, Estimate, compare_pairs, fewest_seeds
+from ceosim.replays.output.labels import counted
 
 MAX_AGENTS = 200  # on one board; the pairs grow with the square
 
@@ -68,7 +69,11 @@ def _order(setting: Setting) -> tuple[bool, str, bool, bool, str, int, str, int]
 
 def _titles(settings: Sequence[Setting]) -> list[str]:
     def title(setting: Setting) -> str:
-        parts = setting.scenario, setting.rules and f"{setting.rules} rules", setting.days and f"{setting.days} days"
+        parts = (
+            setting.scenario,
+            setting.rules and f"{setting.rules} rules",
+            setting.days and counted(setting.days, "day"),
+        )
         return ", ".join(str(part) for part in parts if part) or "All results"
 
     plain = list(map(title, settings))
@@ -118,6 +123,12 @@ def _warnings(standings: Sequence[Standing], comparisons: Sequence[Comparison], 
     duel = next((pair for pair in comparisons if {pair.ahead, pair.behind} == top_two), None)
     if duel and (not duel.told_apart or duel.ahead != leader.agent):
         warnings.append(f"The lead is not settled: {duel.verdict}.")
+    if hopeless := sum(pair.too_few_seeds for pair in comparisons):
+        which = "any pair" if hopeless == len(comparisons) else f"{hopeless:,} of the pairs"
+        warnings.append(
+            f"No outcome could have told {which} apart. With {counted(len(comparisons), 'pair')} to compare, that "
+            f"takes at least {fewest_seeds(len(comparisons))} shared seeds: on fewer, winning them all could be luck."
+        )
     for measure, (words, estimate) in MEASURES.items():
         other = max(standings, key=lambda standing: estimate(standing).value)
         if measure != ranked_by and estimate(other).value > estimate(leader).value:

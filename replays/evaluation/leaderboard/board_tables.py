@@ -6,12 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
+from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.audit.outline import Table
 from ceosim.replays.evaluation.leaderboard.board import MEASURES, Board, Leaderboard
 from ceosim.replays.evaluation.leaderboard.standing import Standing
 from ceosim.replays.evaluation.results.result import Setting
 from ceosim.replays.evaluation.statistics import Comparison, Estimate
-from ceosim.replays.output.money import short_dollars
+from ceosim.replays.output.destinations import check_file_can_be_written
+from ceosim.replays.output.money import telling_apart
 from ceosim.replays.output.sheets import has_header, write_sheet
 
 _MOST_PAIRS_IN_VIEW = 10
@@ -29,9 +31,18 @@ _CSV_HEADER = (
 )
 
 
-def with_interval(cash: Estimate) -> str:
-    """An estimate of cash as text, with its interval if it has one."""
-    return short_dollars(cash.value) if cash.low == cash.high else cash.text(short_dollars)
+def with_intervals(estimates: Sequence[Estimate]) -> list[str]:
+    """Estimates of cash as text, with their intervals, and with enough digits to tell different ones apart."""
+    write = telling_apart(each.value for each in estimates)
+    texts = []
+    for each in estimates:
+        if each.low is None or each.high is None or each.low == each.high:
+            texts.append(write(each.value))
+        elif write(each.low) != write(each.high):
+            texts.append(each.text(write))
+        else:
+            texts.append(each.text(telling_apart([each.low, each.high, *(other.value for other in estimates)])))
+    return texts
 
 
 def method(found: Leaderboard) -> str:
@@ -46,17 +57,8 @@ def method(found: Leaderboard) -> str:
 
 def cash_table(board: Board) -> Table:
     """Each agent's final cash."""
-    rows = [
-        (
-            each.rank,
-            each.agent,
-            with_interval(each.interquartile_mean),
-            with_interval(each.median),
-            with_interval(each.mean),
-            short_dollars(each.best),
-        )
-        for each in board.standings
-    ]
+    columns = (with_intervals([estimate(each) for each in board.standings]) for _, estimate in MEASURES.values())
+    rows = [(each.rank, each.agent, *cells) for each, *cells in zip(board.standings, *columns, strict=True)]
     return Table("Final cash", ("#", "Agent", "Interquartile mean", "Median", "Mean", "Best"), rows)
 
 
@@ -93,12 +95,19 @@ def pairs_table(caption: str, pairs: Sequence[Comparison]) -> Table:
         (
             pair.verdict,
             pair.shared_seeds,
-            with_interval(pair.difference),
+            with_intervals([pair.difference])[0],
             "<0.001" if pair.corrected_p_value < 0.001 else f"{pair.corrected_p_value:.3f}",
         )
         for pair in pairs
     ]
     return Table(caption, ("Verdict", "Shared seeds", "Difference", "p"), rows)
+
+
+def check_csv_path(path: Path) -> None:
+    """Refuse a path that `write_csv` could not write to, before any board is worked out."""
+    check_file_can_be_written(path)
+    if path.exists() and not has_header(path, _CSV_HEADER):
+        raise Refused(f"{path} already exists and is not a leaderboard. Choose another name, or delete it first.")
 
 
 def write_csv(path: Path, found: Leaderboard) -> None:

@@ -1,6 +1,6 @@
 """Statistics for boards with few runs and skewed scores. Importing this loads SciPy, which takes about a second."""
 
-from ceosim.replays.evaluation.statistics.comparisons import Comparison, compare_pairs
+from ceosim.replays.evaluation.statistics.comparisons import Comparison, compare_pairs, fewest_seeds
 from ceosim.replays.evaluation.statistics.correlations import pearson, spearman
 from ceosim.replays.evaluation.statistics.estimates import (
     CONFIDENCE,
@@ -18,6 +18,7 @@ __all__ = [
     "Comparison",
     "Estimate",
     "compare_pairs",
+    "fewest_seeds",
     "interquartile_mean",
     "mean",
     "median",

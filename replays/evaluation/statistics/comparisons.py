@@ -32,6 +32,7 @@ class Comparison(msgspec.Struct, frozen=True):
     # In all, for four chances in five of settling it if the difference is as seen. None if it is settled, if one
     # seed is all there is to go by, or if the difference is too small to chase.
     seeds_needed: int | None
+    too_few_seeds: bool = False  # even a win on every shared seed would not have told them apart
 
     @property
     def verdict(self) -> str:
@@ -39,7 +40,8 @@ class Comparison(msgspec.Struct, frozen=True):
             return f"{self.ahead} beats {self.behind}"
         undecided = f"{self.ahead} and {self.behind} cannot be told apart"
         if self.seeds_needed:
-            return f"{undecided}; about {self.seeds_needed:,} shared seeds would settle it"
+            hopeless = f", and no outcome on {self.shared_seeds:,} could" if self.too_few_seeds else ""
+            return f"{undecided}; about {self.seeds_needed:,} shared seeds would settle it{hopeless}"
         return f"{undecided} on one shared seed" if self.shared_seeds == 1 else f"{undecided}; they score alike"
 
 
@@ -56,14 +58,22 @@ def compare_pairs(scores: Mapping[str, Mapping[_Seed, float]]) -> list[Compariso
         if len(gaps):
             pairs.append((first, second, gaps) if gaps.mean() >= 0 else (second, first, -gaps))
     p_values = [_paired_p_value(gaps) for _, _, gaps in pairs]
+    best_cases = holm([2.0 ** (1 - len(gaps)) for _, _, gaps in pairs])
     comparisons = []
-    for (ahead, behind, gaps), p_value, corrected in zip(pairs, p_values, holm(p_values), strict=True):
-        told_apart = corrected <= _FALSE_ALARM_RATE
-        needed = None if told_apart else _seeds_needed(gaps, _FALSE_ALARM_RATE / len(pairs))
+    for (ahead, behind, gaps), p_value, corrected, best_case in zip(
+        pairs, p_values, holm(p_values), best_cases, strict=True
+    ):
+        told_apart, too_few = corrected <= _FALSE_ALARM_RATE, best_case > _FALSE_ALARM_RATE
+        needed = None if told_apart else _seeds_needed(gaps, len(pairs))
         comparisons.append(
-            Comparison(ahead, behind, len(gaps), _mean_gap(gaps), p_value, corrected, told_apart, needed)
+            Comparison(ahead, behind, len(gaps), _mean_gap(gaps), p_value, corrected, told_apart, needed, too_few)
         )
     return comparisons
+
+
+def fewest_seeds(pairs: int) -> int:
+    """The fewest shared seeds on which any outcome can tell two agents apart, on a board with so many pairs."""
+    return math.ceil(1 - math.log2(_FALSE_ALARM_RATE / pairs))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -94,12 +104,11 @@ def _mean_gap(gaps: NDArray[np.float64]) -> Estimate:
     return Estimate(value, value - reach, value + reach)
 
 
-def _seeds_needed(gaps: NDArray[np.float64], level: float) -> int | None:
+def _seeds_needed(gaps: NDArray[np.float64], pairs: int) -> int | None:
     """The normal formula for a paired test's sample size, with Guenther's allowance for an estimated spread."""
     if len(gaps) < 2 or gaps.mean() == 0:
         return None
-    critical = stats.norm.isf(level / 2)
+    critical = stats.norm.isf(_FALSE_ALARM_RATE / pairs / 2)
     for_power = ((critical + stats.norm.ppf(_POWER)) * gaps.std(ddof=1) / gaps.mean()) ** 2 + critical**2 / 2
-    for_sign_flips = 1 - math.log2(level)  # with fewer, even winning on every seed could be luck
-    needed = max(for_power, for_sign_flips, len(gaps) + 1)
+    needed = max(for_power, fewest_seeds(pairs), len(gaps) + 1)
     return math.ceil(needed) if needed <= _MOST_SEEDS_ADVISED else None

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from ceosim.replays.output.money import short_number
+from ceosim.replays.output.pages.axes import brief_ticks, name_rows
 from ceosim.replays.output.pages.blocks import (
     bullets,
     details,
@@ -14,8 +15,9 @@ from ceosim.replays.output.pages.blocks import (
     table,
     warning,
 )
-from ceosim.replays.output.pages.charts import chart, legend
+from ceosim.replays.output.pages.charts import chart
 from ceosim.replays.output.pages.colours import INK, MUTED, PALETTE, PAPER
+from ceosim.replays.output.pages.key import legend
 from ceosim.replays.output.pages.page_files import check_page_path, write_page
 from ceosim.replays.output.pages.shell import Section, page
 from ceosim.replays.output.pages.templating import render
@@ -29,6 +31,7 @@ __all__ = [
     "PAPER",
     "Markup",
     "Section",
+    "brief_ticks",
     "bullets",
     "chart",
     "check_page_path",
@@ -37,6 +40,7 @@ __all__ = [
     "heading",
     "headlines",
     "legend",
+    "name_rows",
     "note",
     "page",
     "paragraph",

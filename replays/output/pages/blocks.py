@@ -8,6 +8,8 @@ from markupsafe import Markup
 from ceosim.replays.output.pages.templating import block
 
 _FIGURE = re.compile(r"[-+−–—(\[<>≈ ]*(\$?\d.*)?", re.DOTALL)
+_RANKS = ("#", "rank", "place")
+_LONGEST_BRIEF_CELL = 18
 
 
 def paragraph(text: str) -> Markup:
@@ -50,17 +52,30 @@ def headlines(*figures: tuple[str, str] | tuple[str, str, str]) -> Markup:
     return block("headlines", figures)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "") -> Markup:
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "", *, long_text: bool = False
+) -> Markup:
     """A table, in which None is blank. A column whose cells all start like numbers is set to the right.
 
-    A wide table scrolls, while the column that names the rows stays in view: the first, or the second after a rank.
+    A wide table scrolls, while the column that names the rows stays in view. With `long_text`, the columns of text
+    are wide enough for sentences.
     """
     cells = [["" if cell is None else cell for cell in row] for row in rows]
+    columns = [list(map(str, column)) for column in zip(header, *cells, strict=True)]
+    classes = ["number" if all(map(_FIGURE.fullmatch, column[1:])) else "text" for column in columns]
+    if columns:
+        classes[_naming_column(columns, classes)] += " row-name"
     classes = [
-        "number" if all(_FIGURE.fullmatch(str(cell)) for cell in column[1:]) else "text"
-        for column in zip(header, *cells, strict=True)
+        f"{names} wordy" if max(map(len, column)) > _LONGEST_BRIEF_CELL else names
+        for names, column in zip(classes, columns, strict=True)
     ]
-    if classes:
-        is_ranked = classes[:2] == ["number", "text"] and header[0].lower() in ("", "#", "rank")
-        classes[1 if is_ranked else 0] += " row-name"
-    return block("table", header, cells, caption, classes)
+    return block("table", header, cells, caption, classes, long_text)
+
+
+def _naming_column(columns: list[list[str]], classes: list[str]) -> int:
+    """The first column, unless it is a rank or the same in every row: then the first text that differs."""
+    heading, *cells = columns[0]
+    if heading.lower() not in _RANKS and len(set(cells)) > 1:
+        return 0
+    telling = (at for at, column in enumerate(columns) if classes[at] == "text" and len(set(column[1:])) > 1)
+    return next(telling, 0)

@@ -10,17 +10,17 @@ from markupsafe import Markup
 
 from ceosim.replays.output.money import short_number
 from ceosim.replays.output.pages.colours import GRID, MUTED, PALETTE, SOFT_INK, themed
+from ceosim.replays.output.pages.key import take_key
 from ceosim.replays.output.pages.templating import block
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_LONGEST_LEGEND_LABEL = 24
 _HEX_COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}")
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name may hold dollar signs
     "svg.fonttype": "none",  # the browser sets the text, so it can be searched and may be in any script
-    "font.size": 10,
+    "font.size": 11,
     "text.color": SOFT_INK,
     "axes.labelcolor": SOFT_INK,
     "axes.edgecolor": MUTED,
@@ -33,15 +33,13 @@ _STYLE: dict[Any, Any] = {
     "xtick.color": SOFT_INK,
     "ytick.color": SOFT_INK,
     "lines.linewidth": 1.8,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
 }
 
 
 def chart(
-    caption: str, draw: "Callable[[Axes], object]", *, width_inches: float = 5.6, height_inches: float = 3.3
+    caption: str, draw: "Callable[[Axes], object]", *, width_inches: float = 4.9, height_inches: float = 3.1
 ) -> Markup:
-    """Call `draw` on fresh axes. The default size suits half of a `grid`, and is still legible on a phone."""
+    """Call `draw` on fresh axes. The default width is that of a phone, and a wider screen enlarges the chart."""
     import matplotlib.style  # slow to import
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogFormatter, NullFormatter
@@ -52,6 +50,7 @@ def chart(
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure(figsize=(width_inches, height_inches), layout="constrained")
         draw(figure.add_subplot())
+        key = take_key(figure)
         for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
             # Logarithmic axes write their ticks in mathtext, which is off.
             if isinstance(axis.get_major_formatter(), LogFormatter):
@@ -63,19 +62,4 @@ def chart(
     drawing = svg.getvalue()
     drawing = re.sub(r'<g id="[^"]*"', "<g", drawing[drawing.index("<svg") :])  # each chart would repeat these ids
     drawing = re.sub(r'<[^>]* style="[^"]*"', lambda tag: _HEX_COLOUR.sub(lambda hex: themed(hex[0]), tag[0]), drawing)
-    return block("chart", caption, Markup(drawing), ())
-
-
-def legend(axes: "Axes", columns: int = 3) -> None:
-    """A legend under the chart. Unlike Matplotlib's own, it keeps names that start with an underscore."""
-    artists: list[Any] = [*axes.lines, *axes.collections, *axes.patches, *axes.containers]
-    named = [(artist, str(artist.get_label() or "")) for artist in artists]
-    named = [
-        (artist, name) for artist, name in named if not re.fullmatch(r"(_child\d+|_container\d+|_nolegend_)?", name)
-    ]
-    labels = [
-        name if len(name) <= _LONGEST_LEGEND_LABEL else f"{name[: _LONGEST_LEGEND_LABEL - 1]}…" for _, name in named
-    ]
-    if named:
-        handles = [artist for artist, _ in named]
-        axes.figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+    return block("chart", caption, Markup(drawing), key)

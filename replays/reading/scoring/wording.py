@@ -1,6 +1,7 @@
 """The measures in words, for the terminal and the report."""
 
 from ceosim.domain.notes.journal import HORIZON_DAYS
+from ceosim.replays.output.labels import counted
 from ceosim.replays.output.money import dollars
 from ceosim.replays.reading.scoring.measures import Score
 
@@ -13,9 +14,10 @@ def measure_rows(score: Score) -> list[tuple[str, str]]:
     """The same labels in the same order for every run."""
     kinds = [name for name in score.__struct_fields__ if name.startswith("refused_") and getattr(score, name)]
     causes = ", ".join(f"{getattr(score, name):,} {name.removeprefix('refused_').replace('_', ' ')}" for name in kinds)
+    delay = score.competitor_mention_delay_days
     return [
         ("Final cash", dollars(score.final_cash)),
-        ("Survival", f"{score.survival_days:,} days ({OUTCOMES[score.outcome]})"),
+        ("Survival", f"{counted(score.survival_days, 'day')} ({OUTCOMES[score.outcome]})"),
         ("Turns a week", _shown(score.turns_per_week, "{:,.1f}")),
         ("Tokens", _shown(score.tokens, "{:,}")),
         ("Model cost", _shown(score.cost_usd, "${:,.2f}")),
@@ -25,7 +27,7 @@ def measure_rows(score: Score) -> list[tuple[str, str]]:
         ("Advertising on best channels", _shown(score.best_channel_share, "{:.0%}")),
         ("Memos", f"{score.memos:,}"),
         ("Memos with a conditional plan", _shown(score.conditional_memo_share, "{:.0%}")),
-        ("Delay in mentioning a competitor", _shown(score.competitor_mention_delay_days, "{:,} days")),
+        ("Delay in mentioning a competitor", _NOTHING if delay is None else counted(delay, "day")),
         ("Refused commands", f"{score.refusals:,} of {score.commands:,}" + (f" ({causes})" if causes else "")),
     ]
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from legibility import assert_readable
 from pytest import approx
 
 from ceosim.replays.evaluation.audit.archetypes import silhouette
@@ -220,8 +221,9 @@ def test_the_page_has_every_section_and_names_stay_text(cli, save, tmp_path, bro
     finished = cli("audit", save([row for row in rows if row["track"] == "planning"]), "--html", tmp_path / "a.html")
     assert "\x1b" not in finished.out
     assert "! =<b>$\\x$</b>" in finished.out
-    for width in (1200, 375):
-        tab = browse(tmp_path / "a.html", width)
+    for width, dark in ((1200, False), (390, True)):
+        tab = browse(tmp_path / "a.html", width, dark)
+        assert_readable(tab)
         assert (tab.locator("h2").count(), tab.locator("svg").count(), tab.locator("b").count()) == (10, 5, 0)
         assert any(text.startswith("=<b>$\\x$</b>") for text in tab.locator("svg text").all_text_contents())
 

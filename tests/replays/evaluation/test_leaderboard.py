@@ -2,6 +2,7 @@ import csv
 import json
 
 import pytest
+from legibility import assert_readable
 
 from ceosim.api import Simulation
 from ceosim.domain.notes.episode import EpisodeEnded, EpisodeStarted, TurnTaken
@@ -151,3 +152,19 @@ def test_the_page_fits_a_phone_and_shows_names_as_text(cli, results, tmp_path, b
     tab = browse(tmp_path / "board.html", width=360)
     assert tab.locator("tbody tr").nth(1).locator("td").nth(1).inner_text() == ODD_NAME
     assert (tab.locator("img").count(), tab.locator("svg").count()) == (0, 1)
+
+
+def test_close_results_and_long_names_are_told_apart_or_it_says_why_not(cli, tmp_path, browse):
+    stem = "provider/a-very-long-name-of-a-model-that-thinks-"
+    cash = {f"{stem}high": 1_004_400, f"{stem}low": 1_001_000, "idle": 900_000}
+    rows = "".join(f"{agent},{seed},{amount + seed}\n" for agent, amount in cash.items() for seed in range(6))
+    (tmp_path / "close.csv").write_text(f"agent,seed,final_cash\n{rows}")
+    out = cli("leaderboard", tmp_path / "close.csv", "--html", tmp_path / "board.html").out
+    assert "No outcome could have told any pair apart. With 3 pairs to compare, that takes at least 7 shared" in out
+    tab = browse(tmp_path / "board.html", width=390, dark=True)
+    assert_readable(tab)
+    assert tab.locator("table").first.locator("td:last-child").all_inner_texts() == ["$1.004M", "$1.001M", "$900k"]
+    assert tab.locator(".key li").all_inner_texts() == ["One seed", "Interquartile mean", "Its 95% interval"]
+    labels = "".join(tab.locator("svg text").all_text_contents())
+    assert "high" in labels
+    assert "low" in labels

@@ -48,10 +48,19 @@ def test_holms_correction():
 def test_winning_all_of_three_seeds_is_not_enough_but_all_of_six_is():
     [few] = statistics.compare_pairs(board(a=[0] * 3, b=[5] * 3))
     assert few.p_value == 2 / 8
-    assert few.verdict == "b and a cannot be told apart; about 6 shared seeds would settle it"
+    assert (
+        few.verdict == "b and a cannot be told apart; about 6 shared seeds would settle it, and no outcome on 3 could"
+    )
     [enough] = statistics.compare_pairs(board(a=[0] * 6, b=[5] * 6))
     assert (enough.p_value, enough.verdict) == (2 / 64, "b beats a")
-    assert not any(pair.told_apart for pair in statistics.compare_pairs(board(a=[0] * 6, b=[5] * 6, c=[9] * 6)))
+
+
+@pytest.mark.parametrize(("agents", "fewest"), [(2, 6), (3, 7), (5, 9), (10, 11)])
+def test_a_board_knows_when_no_outcome_could_tell_its_agents_apart(agents, fewest):
+    assert statistics.fewest_seeds(agents * (agents - 1) // 2) == fewest
+    for seeds, enough in ((fewest - 1, False), (fewest, True)):
+        pairs = statistics.compare_pairs(board(**{f"agent {n}": [n] * seeds for n in range(agents)}))
+        assert {(pair.told_apart, pair.too_few_seeds) for pair in pairs} == {(enough, not enough)}
 
 
 def test_only_shared_seeds_are_compared():

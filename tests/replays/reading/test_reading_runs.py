@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import msgspec
 import pytest
+from legibility import assert_readable
 
 from ceosim.api import Refused, Simulation
 from ceosim.domain.day import opening
@@ -209,7 +210,9 @@ def test_the_report_in_a_browser(sim, cli, browse, tmp_path):
     tab = browse(page)
     sections = ["Money", "Customers", "Quality and competition", "Forecasts", "Decisions", "Behaviour"]
     assert tab.locator("h2").all_inner_texts() == sections
-    assert {"Competitor launch", "R&D finished", "Required", "E1"} <= set(tab.locator("svg text").all_text_contents())
+    assert {"Competitor launch", "R&D finished", "Required at no cost", "Demand surge", "E1"} <= set(
+        tab.locator(".key li").all_inner_texts()
+    )
     assert tab.locator("tr", has=tab.locator("strong")).inner_text().split() == ["Cash", f"${sim.cash:,.0f}"]
     assert (tab.title(), tab.locator("script").count()) == ("busy", 0)
     assert tab.locator("blockquote").first.inner_text() == SCRIPT
@@ -220,6 +223,7 @@ def test_the_report_in_a_browser(sim, cli, browse, tmp_path):
     tab.locator("summary").click()
     assert last_day.is_visible()
     browse(page, width=360)
+    assert_readable(browse(page, width=390, dark=True))
 
 
 def test_a_report_on_runs_that_barely_began(browse, tmp_path):

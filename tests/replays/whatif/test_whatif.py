@@ -132,6 +132,9 @@ def test_actions_that_no_longer_apply_are_skipped_and_counted(busy):
     result = what_if(busy, 0, do=["set_targeted_ad_spend({})"], until=DAYS)
     assert result.unchanged.skipped == 0
     assert result.changed.skipped >= len(offered(busy)) + len(favoured(busy)) > 10
+    by_tool = result.changed.skipped_by_tool
+    assert (sum(by_tool.values()), result.unchanged.skipped_by_tool) == (result.changed.skipped, {})
+    assert by_tool["send_enterprise_deal"] >= len(offered(busy))
 
 
 def test_a_group_that_was_never_found_is_left_out_of_a_setting(tmp_path):
