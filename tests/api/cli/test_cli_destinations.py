@@ -83,7 +83,8 @@ def test_an_interrupted_save_leaves_no_run_and_can_be_repeated(cli, monkeypatch,
             patched.setattr(EventLog, "append", append_until_interrupted)
         else:
             patched.setattr(MemoryLog, "entries", entries_until_interrupted)
-        assert cli(*command, "--out", "new").code == 130
+        with pytest.raises(SystemExit, match="130"):
+            cli(*command, "--out", "new")
     assert not Path("new", LOG_FILE).exists()
     assert cli(*command, "--out", "new").code == cli("verify", "new").code == 0
     with Simulation.open("new") as saved:
