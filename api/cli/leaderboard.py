@@ -54,8 +54,8 @@ def leaderboard(
             if table.rows:
                 print_table(table.header, table.rows)
                 print()
-        if each.warnings:
-            print_text("".join(f"! {warning}\n" for warning in each.warnings))
+        if each.cautions:
+            print_text("".join(f"! {warning}\n" for warning in each.cautions))
     print(tables.method(found))
     for path in filter(None, (out, html)):
         print_text(f"Wrote {path}")

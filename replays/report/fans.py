@@ -54,7 +54,7 @@ def what_if_sections(results: Sequence[WhatIf]) -> list[Section]:
 
 def _section(title: str, result: WhatIf) -> Section:
     effect, arms = result.effect, (result.unchanged, result.changed)
-    interval = "no interval from one future"
+    interval = "no interval from one future" if result.futures else "with the run's own luck"
     if effect.low is not None and effect.high is not None:
         bound = telling_apart([effect.low, effect.high])
         interval = f"95%: {_signed(effect.low, bound)} to {_signed(effect.high, bound)}"

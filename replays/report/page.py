@@ -139,8 +139,8 @@ def _main_groups(run: Subject) -> list[int]:
 def _quality(run: Subject, group: int, prefix: str = "") -> list[Markup]:
     """Quality and the market may both rise manyfold, so the margin between them has a chart of its own."""
     return [
-        charts.quality(f"{prefix}{run.group_title(group)}: quality", run, group),
-        charts.quality(f"{prefix}{GROUPS[group]}: margin over the least required", run, group, as_margin=True),
+        charts.quality(f"{prefix}{run.group_title(group)}, quality", run, group),
+        charts.quality(f"{prefix}{GROUPS[group]}, margin over the least required", run, group, as_margin=True),
     ]
 
 

@@ -15,7 +15,7 @@ def write_board_page(
     path: Path, title: str, headings: list[str], rows: list[Data], weights: Weights, seeds: list[str] | None
 ) -> None:
     """Write the board, how it is scored and, once they may be known, the hidden seeds."""
-    from ceosim.replays.output.pages import bullets, details, page, small_print, table, write_page
+    from ceosim.replays.output.pages import Section, bullets, details, page, small_print, table, write_page
 
     method = f"The score is {weights.planning:g} × planning + {weights.execution:g} × execution. "
     if seeds:
@@ -24,6 +24,5 @@ def write_board_page(
     else:
         method += "A track is the team's best mean on the public seeds, which may not predict the hidden ones."
     revealed = [details("The hidden seeds", bullets(seeds))] if seeds else []
-    write_page(
-        path, page(title, table(headings, map(shown_cells, rows)), small_print(method), *revealed, kind="contest board")
-    )
+    standings = Section("Standings", table(headings, map(shown_cells, rows)), small_print(method), *revealed)
+    write_page(path, page(title, standings, kind="contest board"))

@@ -33,6 +33,19 @@ class Board(Struct, frozen=True):
     comparisons: list[Comparison]  # of each two agents that share a seed, in the order of the standings
     warnings: list[str]
 
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader is shown: the warnings, and the reason if some pairs could never have been told apart."""
+        pairs = len(self.comparisons)
+        if not (hopeless := sum(pair.too_few_seeds for pair in self.comparisons)):
+            return self.warnings
+        which = "any pair" if hopeless == pairs else f"{hopeless:,} of the pairs"
+        reason = (
+            f"No outcome could have told {which} apart. With {counted(pairs, 'pair')} to compare, that takes at least "
+            f"{fewest_seeds(pairs)} shared seeds: on fewer, winning them all could be luck."
+        )
+        return [*self.warnings, reason]
+
 
 class Leaderboard(Struct, frozen=True, kw_only=True):
     """The boards of all the settings in some results."""
@@ -122,13 +135,7 @@ def _warnings(standings: Sequence[Standing], comparisons: Sequence[Comparison], 
     leader, top_two = standings[0], {standing.agent for standing in standings[:2]}
     duel = next((pair for pair in comparisons if {pair.ahead, pair.behind} == top_two), None)
     if duel and (not duel.told_apart or duel.ahead != leader.agent):
-        warnings.append(f"The lead is not settled: {duel.verdict}.")
-    if hopeless := sum(pair.too_few_seeds for pair in comparisons):
-        which = "any pair" if hopeless == len(comparisons) else f"{hopeless:,} of the pairs"
-        warnings.append(
-            f"No outcome could have told {which} apart. With {counted(len(comparisons), 'pair')} to compare, that "
-            f"takes at least {fewest_seeds(len(comparisons))} shared seeds: on fewer, winning them all could be luck."
-        )
+        warnings.append(f"The lead is not settled: {duel.finding}.")
     for measure, (words, estimate) in MEASURES.items():
         other = max(standings, key=lambda standing: estimate(standing).value)
         if measure != ranked_by and estimate(other).value > estimate(leader).value:

@@ -51,7 +51,7 @@ def _section(board: Board, ranked_by: Measure) -> pages.Section:
         height_inches=0.6 + 0.42 * len(shown),
     )
     blocks = [
-        *map(pages.warning, board.warnings),
+        *map(pages.warning, board.cautions),
         chart,
         _table(tables.cash_table(board)),
         _table(tables.runs_table(board)),

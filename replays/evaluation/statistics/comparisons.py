@@ -36,12 +36,17 @@ class Comparison(msgspec.Struct, frozen=True):
 
     @property
     def verdict(self) -> str:
+        """The finding, and whether the seeds were too few for any other."""
+        is_hopeless = self.too_few_seeds and self.seeds_needed
+        return f"{self.finding}, and no outcome on {self.shared_seeds:,} could" if is_hopeless else self.finding
+
+    @property
+    def finding(self) -> str:
         if self.told_apart:
             return f"{self.ahead} beats {self.behind}"
         undecided = f"{self.ahead} and {self.behind} cannot be told apart"
         if self.seeds_needed:
-            hopeless = f", and no outcome on {self.shared_seeds:,} could" if self.too_few_seeds else ""
-            return f"{undecided}; about {self.seeds_needed:,} shared seeds would settle it{hopeless}"
+            return f"{undecided}; about {self.seeds_needed:,} shared seeds would settle it"
         return f"{undecided} on one shared seed" if self.shared_seeds == 1 else f"{undecided}; they score alike"
 
 

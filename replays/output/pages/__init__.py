@@ -22,8 +22,6 @@ from ceosim.replays.output.pages.page_files import check_page_path, write_page
 from ceosim.replays.output.pages.shell import Section, page
 from ceosim.replays.output.pages.templating import render
 
-note = small_print
-
 __all__ = [
     "INK",
     "MUTED",
@@ -41,7 +39,6 @@ __all__ = [
     "headlines",
     "legend",
     "name_rows",
-    "note",
     "page",
     "paragraph",
     "render",

@@ -86,7 +86,7 @@ def test_an_interrupted_save_leaves_no_run_and_can_be_repeated(cli, monkeypatch,
         with pytest.raises(SystemExit, match="130"):
             cli(*command, "--out", "new")
     assert not Path("new", LOG_FILE).exists()
-    assert cli(*command, "--out", "new").code == cli("verify", "new").code == 0
+    assert cli(*command, "--out", "new").code == cli("replay", "new").code == 0
     with Simulation.open("new") as saved:
         assert saved.day == last_day
         assert saved.diff("run")["parting"]["day"] == 2
