@@ -59,7 +59,7 @@ def play_arm(arm: Run, change: Change, successor: ReplacementAgent, until: int, 
         except Refused as refusal:
             if own_luck:
                 raise Refused(f"{call!s:.80} cannot be done on day {day}: {refusal}") from None
-            arm_history.skipped[call.tool] += 1
+            arm_history.skipped_by_tool[call.tool] += 1
             continue
         if change.hold and current_arguments(arm.world.settings, call.tool) is not None:
             held.append(call)

@@ -153,7 +153,7 @@ def _arm(arm_histories: Sequence[ArmHistory], days: int) -> Arm:
         / 100
     )
     percentiles = np.percentile(cash, PERCENTILES, axis=0).round(2).tolist()
-    skipped = sum((arm_history.skipped for arm_history in arm_histories), Counter[str]())
+    skipped = sum((arm_history.skipped_by_tool for arm_history in arm_histories), Counter[str]())
     return Arm(
         final_cash=round(float(cash[:, -1].mean()), 2),
         bankruptcy_risk=sum(arm_history.bankrupt for arm_history in arm_histories) / len(arm_histories),

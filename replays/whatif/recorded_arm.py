@@ -45,10 +45,14 @@ class ArmHistory(Struct):
 
     cash_cents: MutableSequence[int]  # from the fork's day to the last one played
     bankrupt: bool = False
-    # By tool: the actions, or the customers and groups in them, that no longer applied.
-    skipped: Counter[str] = field(default_factory=Counter)
+    # The actions, or the customers and groups in them, that no longer applied.
+    skipped_by_tool: Counter[str] = field(default_factory=Counter)
     overridden: int = 0  # later changes to a setting that was held
     done: list[tuple[int, Call | Event]] = []  # with their days: enough to play the arm again
+
+    @property
+    def skipped(self) -> int:
+        return self.skipped_by_tool.total()
 
     @classmethod
     def starting_from(cls, world: World) -> "ArmHistory":
@@ -103,7 +107,7 @@ class RecordedArm:
         except Refused as refusal:
             if self._luck is None:
                 raise Refused(f"{call!s:.80} cannot be done on day {self._world.day}: {refusal}") from None
-            self._arm_history.skipped[call.tool] += 1
+            self._arm_history.skipped_by_tool[call.tool] += 1
             return
         if current_arguments(self._world.settings, call.tool) is not None:
             scopes, now = scopes_named(call), setting_values(self._world.settings, call.tool)
@@ -120,7 +124,7 @@ class RecordedArm:
                 try:
                     self._do(Call(step.call.tool, arguments))
                 except Refused:
-                    self._arm_history.skipped[step.call.tool] += 1
+                    self._arm_history.skipped_by_tool[step.call.tool] += 1
 
     def _arguments(self, recorded: RecordedCall) -> Data | None:
         """What a recorded call comes to in this world, if anything."""
@@ -131,7 +135,7 @@ class RecordedArm:
         if isinstance(recorded, RecordedReply) and recorded.post_id > self._posts_at_fork:
             assert self._origins
             if (post_id := self._origins.post_id(self._recording.posts[recorded.post_id])) is None:
-                self._arm_history.skipped[recorded.call.tool] += 1
+                self._arm_history.skipped_by_tool[recorded.call.tool] += 1
                 return None
             return recorded.call.arguments | {"reply_to_post_id": post_id}
         return recorded.call.arguments
@@ -147,7 +151,7 @@ class RecordedArm:
                 meant.pop(key, None)
             else:
                 meant[key] = value
-                self._arm_history.skipped[tool] += self._key_here(key) is None
+                self._arm_history.skipped_by_tool[tool] += self._key_here(key) is None
         figures = {here: value for key, value in meant.items() if (here := self._key_here(key))}
         arguments = as_arguments(figures, recorded.scopes)
         if tool == "set_prices":  # a price that this arm never set cannot be restated
@@ -177,7 +181,7 @@ class RecordedArm:
             customer_id, thread_id = live.get(deal.origin, (0, 0))
             if customer_id and (thread_id or not deal.needs_thread):
                 deals.append(customer_id if deal.offerings is None else [customer_id, plain_data(deal.offerings)])
-        self._arm_history.skipped[recorded.call.tool] += len(recorded.deals) - len(deals)
+        self._arm_history.skipped_by_tool[recorded.call.tool] += len(recorded.deals) - len(deals)
         return {"deals": deals} if deals else None
 
     def _intervene(self, event: Event) -> None:

@@ -100,7 +100,7 @@ def explain(
             memos.get(recorded_calls[0].day),
         )
         if arm_history := arm_histories.get(index):
-            cents, skipped = arm_history.cash_cents[-1], +arm_history.skipped
+            cents, skipped = arm_history.cash_cents[-1], +arm_history.skipped_by_tool
             examined.append(
                 Decision(
                     *about,
