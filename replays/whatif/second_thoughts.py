@@ -111,7 +111,7 @@ def _in_other_measure(call: RecordedCall, instead: Instead) -> RecordedCall | No
 
 
 def _setting_in_other_measure(call: RecordedSetting, share: float) -> RecordedSetting | None:
-    values = {}
+    values: dict[Key, float] = {}
     for key, (before, after) in call.changes.items():
         value = max(0.0, (before or 0) + share * ((after or 0) - (before or 0)))
         if call.call.tool in _WHOLE_NUMBER_TOOLS:  # halves round away from what was done
