@@ -5,7 +5,7 @@ RUN := $(UV) run --quiet --all-extras
 # Tests start Python many times, and without bytecode each start compiles NumPy, Numba and Dask again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install run test test-elsewhere lint format
+.PHONY: install run test test-elsewhere test-lowest lint format
 
 install: $(UV)
 	$(UV) sync --quiet --all-extras
@@ -18,6 +18,19 @@ test: $(UV)
 
 test-elsewhere: $(UV)
 	$(RUN) pytest -q -n 2 -m elsewhere tests/elsewhere
+
+# A quick cut of the tests, on the lowest version of each library that pyproject.toml allows.
+LOWEST := .tools/lowest
+LOWEST_TESTS := tests/elsewhere/lowest_versions.py tests/replays/run/test_pinned_digest.py tests/release \
+	tests/replays/run/test_shared_folders.py tests/replays/input tests/replays/evaluation/test_jobs.py \
+	tests/replays/evaluation/cases/test_case_models.py tests/api/test_gymnasium_environment.py \
+	tests/api/cli/test_cli_games.py tests/engine/test_diagnostics.py
+
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear --no-project --python $(PYTHON) $(LOWEST)
+	$(UV) pip install --quiet --python $(LOWEST) --resolution lowest-direct -r pyproject.toml --all-extras --group dev
+	$(UV) pip install --quiet --python $(LOWEST) --no-deps .
+	$(LOWEST)/bin/pytest -q -n 2 --disable-warnings $(LOWEST_TESTS)
 
 lint: $(UV)
 	$(RUN) ruff check .
