@@ -3,6 +3,7 @@
 import json
 
 from release.pinned import decompressed
+from release.test_released_runs import CORRECTED_COLUMNS
 
 from ceosim.api import Simulation
 
@@ -27,5 +28,7 @@ def test_a_saved_run_of_each_format_gives_the_same_events_and_tables(tmp_path):
             assert format_of(sim) == version
             assert sorted({event["kind"] for event in sim.events()}) == expected["events"]
             for table, rows in expected["tables"].items():
-                found = sim.query(f"SELECT {', '.join(rows[0])} FROM {table}")["rows"]
-                assert in_any_order(found) == in_any_order(rows), f"{table}, in format {version}"
+                columns = [column for column in rows[0] if (table, column) not in CORRECTED_COLUMNS]
+                found = sim.query(f"SELECT {', '.join(columns)} FROM {table}")["rows"]
+                then = [{column: row[column] for column in columns} for row in rows]
+                assert in_any_order(found) == in_any_order(then), f"{table}, in format {version}"
