@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ceosim.domain.names import GROUPS, PLANS, WEEK_DAYS
+from ceosim.domain.names import GROUPS, MONTH_DAYS, PLANS, WEEK_DAYS
 from ceosim.replays.output import pages
 from ceosim.replays.output.labels import counted
 from ceosim.replays.output.money import telling_apart
@@ -25,7 +25,7 @@ RUNNING_COSTS = {
     "Development": ("development",),
     "Advertising, leads": ("advertising", "lead_acquisition_cost"),
 }
-_BILLING_DAYS = 30
+_PLAN_LINES = (BLUE, ()), (GREEN, (4, 2)), (ORANGE, (1.5, 1.5))  # dashed, so that each shows where they overlap
 _THINNEST_LAYER = 0.01
 _FOOT, _TOP = 0.0, 0.98  # as shares of a chart's height
 
@@ -83,7 +83,7 @@ def costs(caption: str, run: Subject) -> Markup:
     """A run's costs against its income. A long run's are by the month, since bills make some weeks far richer."""
 
     def draw(axes: "Axes") -> None:
-        edges = _period_edges(run, _BILLING_DAYS if run.last_day >= 4 * _BILLING_DAYS else WEEK_DAYS)
+        edges = _period_edges(run, MONTH_DAYS if run.last_day >= 4 * MONTH_DAYS else WEEK_DAYS)
         floor = np.zeros(len(edges) - 1)
         for (label, categories), colour in zip(RUNNING_COSTS.items(), PALETTE, strict=False):
             if (spent := _means(-run.series.booked(*categories), edges)).any():
@@ -164,8 +164,8 @@ def quality(caption: str, run: Subject, group: int, *, as_margin: bool = False) 
         for plans in alike.values():
             label = f"{'Plans' if plans[1:] else 'Plan'} {', '.join(PLANS[plan] for plan in plans)}"
             delivered = base * market.plan_factors[:, plans[0]] - zero
-            colour, width = ((BLUE, 3), (GREEN, 2), (ORANGE, 1.2))[plans[0]]  # so that each shows where they overlap
-            axes.plot(days[1:], delivered[1:], color=colour, linewidth=width, label=label)
+            colour, dashes = _PLAN_LINES[plans[0]]
+            axes.plot(days[1:], delivered[1:], color=colour, dashes=dashes, label=label)
         axes.plot(days, floor - zero, color=INK, linewidth=1.8, label="Required at no cost")
         band = floor - zero, ceiling - zero
         axes.fill_between(days, *band, color=MUTED, alpha=0.45, linewidth=0, label="Required, up to the whole budget")
@@ -229,11 +229,12 @@ def _mark_surges(axes: "Axes", run: Subject) -> None:
 
 
 def _period_edges(run: Subject, period_days: int) -> Column:
-    return np.append(np.arange(0, run.last_day, period_days), run.last_day).astype(float)
+    """Periods are counted back from the last day, since a short last one could miss the bills and look like a fall."""
+    return np.append(0, np.arange(run.last_day, 0, -period_days)[::-1]).astype(float)
 
 
 def _means(daily: Column, edges: Column) -> Column:
-    """The mean a day in each period, so that a short last one is no dip. Day 0 counts towards the first."""
+    """The mean a day in each period. Day 0 counts towards the first."""
     totals = daily.cumsum()[edges.astype(int)]
     totals[0] = 0
     return np.asarray(np.diff(totals) / np.diff(edges))
