@@ -16,6 +16,7 @@ from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.evaluation.jobs import open_pool
 from ceosim.replays.evaluation.jobs.pool import checked_limit
 from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row, open_results
@@ -24,7 +25,7 @@ from ceosim.replays.evaluation.sweeps.ablations import ablations_of
 from ceosim.replays.evaluation.sweeps.entrant import Entrant
 from ceosim.replays.evaluation.sweeps.game import load_named_scenario
 from ceosim.replays.evaluation.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
-from ceosim.replays.output.destinations import check_different_files, check_folder_can_be_written
+from ceosim.replays.output.destinations import check_different_files
 from ceosim.replays.output.labels import counted
 from ceosim.replays.output.pages import check_page_path, write_page
 
@@ -75,7 +76,7 @@ def sweep(
     listed = [] if seed and seeds is None else parse_seeds("10" if seeds is None else seeds)
     wanted = Sweep(entrants, scenarios, checked_seeds([*listed, *seed]))
     checked_limit(time_limit)
-    check_folder_can_be_written(out.parent, out)
+    check_output(out)
     if html := html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None):
         check_different_files(out=out, html=html)
         check_page_path(html, "ablations" if ablations else "leaderboard")

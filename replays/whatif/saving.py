@@ -5,7 +5,7 @@ from pathlib import Path
 from ceosim.domain.command import Data
 from ceosim.engine.store.disk_log import DiskLog, require_vacant
 from ceosim.engine.store.log import Kind
-from ceosim.replays.output.destinations import check_folder_can_be_written
+from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.run.run import Run
 from ceosim.replays.run.summary import summarise
 from ceosim.replays.whatif.change import Change
@@ -14,7 +14,7 @@ from ceosim.replays.whatif.change import Change
 def check_run_folder(folder: Path) -> None:
     """Refuse a folder that a new run cannot be saved in. Call it before the run is played."""
     require_vacant(folder)
-    check_folder_can_be_written(folder, folder)
+    check_output(folder, folder=True)
 
 
 def save_branch(parent: Run, day: int | None, folder: Path, luck: int | None, change: Change) -> Data:

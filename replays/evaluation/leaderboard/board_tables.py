@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec.structs import astuple
 
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.evaluation.audit.outline import Table
 from ceosim.replays.evaluation.leaderboard.board import MEASURES, Board, Leaderboard
 from ceosim.replays.evaluation.leaderboard.standing import Standing
 from ceosim.replays.evaluation.results.result import Setting
 from ceosim.replays.evaluation.statistics import Comparison, Estimate
-from ceosim.replays.output.destinations import check_file_can_be_written
 from ceosim.replays.output.money import telling_apart
 from ceosim.replays.output.sheets import has_header, write_sheet
 
@@ -105,7 +105,7 @@ def pairs_table(caption: str, pairs: Sequence[Comparison]) -> Table:
 
 def check_csv_path(path: Path) -> None:
     """Refuse a path that `write_csv` could not write to, before any board is worked out."""
-    check_file_can_be_written(path)
+    check_output(path)
     if path.exists() and not has_header(path, _CSV_HEADER):
         raise Refused(f"{path} already exists and is not a leaderboard. Choose another name, or delete it first.")
 

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import write_whole
-from ceosim.replays.output.destinations import check_file_can_be_written
+from ceosim.engine.store.whole_files import check_output, write_whole
 
 _OPENING = '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<meta name="generator" content="ceosim">'
 _STATED_KIND = re.compile(r'\n<meta name="ceosim-page" content="([^"]*)">')
@@ -15,7 +14,7 @@ _KIND_BY_TELLTALE = {"<h2>Behaviour</h2>": "report", '<p class="note">The score 
 
 def check_page_path(path: Path, kind: str) -> None:
     """Refuse a path that a page of this kind may not be written to. Call it before the work that fills the page."""
-    check_file_can_be_written(path)
+    check_output(path)
     if not path.is_file() or not path.stat().st_size:
         return
     with path.open(encoding="utf-8", errors="replace") as existing:

@@ -32,7 +32,7 @@ def interrupt(*_):
     [
         ("review.html", "another kind of page"),
         ("mine.txt", "not a ceosim page"),
-        ("mine.txt/page.html", "is a file and not a folder"),
+        ("mine.txt/page.html", "is not a folder"),
         ("run", "is a folder"),
     ],
 )
