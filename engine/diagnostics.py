@@ -28,9 +28,6 @@ def log_diagnostic(message: str, level: int = logging.INFO, **facts: object) -> 
         _logger().log(level, message, **facts)
 
 
-note = log_diagnostic
-
-
 def log_failure(message: str, error: BaseException, *, may_hold_secrets: bool = False) -> None:
     """Write an error with its traceback. If it may hold secrets, only its class and its place in the code are given."""
     name = type(error).__name__

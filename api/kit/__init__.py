@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ceosim.api.kit.manuals import manuals
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import write_whole
 
 EXECUTABLE = "novamind-operation"
 
@@ -34,9 +35,8 @@ def write_kit(folder: Path, *, replace: bool = False) -> list[Path]:
         if not replace and path.exists() and path.read_bytes() != content:
             raise Refused(f"{path} exists and differs from the kit's. Choose another folder, or pass --replace.")
     for path, content in kit.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)  # so as never to write through a link that a player left
-        path.write_bytes(content)
+        write_whole(path, content)
     (folder / EXECUTABLE).chmod(0o755)
     return list(kit)
 

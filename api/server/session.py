@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,15 @@ _COPY_PASSED_OVER = (
 def create_session(base: Path, scenario: Scenario, scenario_name: str, seed: int) -> Data:
     """Start a game in a new session folder. It is never scored: the player can read the seed there."""
     session = Session(base / "sessions" / secrets.token_hex(6))
+    try:
+        return _fill(session, scenario, scenario_name, seed)
+    except BaseException:
+        shutil.rmtree(session.folder, ignore_errors=True)
+        raise
+
+
+def _fill(session: Session, scenario: Scenario, scenario_name: str, seed: int) -> Data:
+    """The facts are saved last, since a folder counts as a session only once it has them."""
     files = WorldFile(session.folder)
     with Run.create(scenario, seed, files.run_folder) as run:
         files.export(run)

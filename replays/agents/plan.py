@@ -13,7 +13,7 @@ from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Data, Dollars
 from ceosim.domain.names import MAX_DAYS, WEEK_DAYS
 from ceosim.domain.validation import plain_data, reworded
-from ceosim.engine.diagnostics import note
+from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.input.data_files import read_data
 from ceosim.replays.run.player import Player
@@ -116,7 +116,9 @@ class PlanAgent:
             try:
                 player.call(action.tool, **action.args)
             except Refused as refusal:
-                note("a planned action was refused", logging.INFO, day=day, tool=action.tool, cause=str(refusal))
+                log_diagnostic(
+                    "a planned action was refused", logging.INFO, day=day, tool=action.tool, cause=str(refusal)
+                )
         if day and day % WEEK_DAYS == 0:
             if weekly.capacity:
                 self._fit_capacity(player, weekly.capacity.target_utilisation)
