@@ -27,7 +27,8 @@ class Decision(NamedTuple):
 class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-Z])", r"_\1", name).lower()):
     """A call of a tool, with its arguments as fields.
 
-    The class name gives the tool's name, and the docstring is the player's manual for it.
+    The class name gives the tool's name, and the docstring is the player's manual for it. A tool whose figures or rules
+    depend on the scenario has its manual in `views/manuals/descriptions.py`, and its docstring is only Python's help.
     """
 
     module: ClassVar[str]  # of `novamind_api`, and of a `Simulation`

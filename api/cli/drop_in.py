@@ -18,10 +18,11 @@ def kit(
     folder: Annotated[Path, Parameter(help="Where to write it.")],
     /,
     *,
+    rules: Annotated[str, Parameter(help="The rule set of its manuals and its new games.")] = DEFAULT_GAME.rules,
     replace: Annotated[bool, Parameter(help="Overwrite the files of an earlier kit.")] = False,
     json: JsonFlag = False,
 ) -> None:
-    written = write_kit(folder, replace=replace)
+    written = write_kit(folder, GameOptions(rules=rules).build(), replace=replace)
     if json:
         print_json({"folder": folder, "files": written})
     else:

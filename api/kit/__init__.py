@@ -7,27 +7,34 @@ from importlib.resources import files
 from pathlib import Path
 
 from ceosim.api.kit.manuals import manuals
+from ceosim.domain.scenario import Scenario
+from ceosim.domain.scenario.building import build_scenario
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.whole_files import write_whole
 
 EXECUTABLE = "novamind-operation"
 
 _LAUNCHER = """\
+import os
 import sys
 from pathlib import Path
 
 from novamind_api._operation import main
 
+os.environ.setdefault("NOVAMIND_RULES", {rules!r})
 sys.exit(main(kit=Path(__file__).absolute().parent.parent, engine_python={python!r}))
 """
 
 
-def write_kit(folder: Path, *, replace: bool = False) -> list[Path]:
-    """Write a kit, and return its files. One that is there with other content is refused, unless `replace` is set."""
-    library = _library_source()
-    contents = {f"docs/{name}": text.encode() for name, text in manuals().items()}
+def write_kit(folder: Path, scenario: Scenario | None = None, *, replace: bool = False) -> list[Path]:
+    """Write a kit whose manuals describe a scenario, and whose new games have its rule set. Return its files.
+
+    A file that is there with other content is refused, unless `replace` is set.
+    """
+    library, scenario = _library_source(), scenario or build_scenario()
+    contents = {f"docs/{name}": text.encode() for name, text in manuals(scenario).items()}
     contents |= {f"docs/{name}": code for name, code in library.items() if "/_operation/" not in name}
-    contents[EXECUTABLE] = _executable(library)
+    contents[EXECUTABLE] = _executable(library, scenario.rules)
     kit = {folder / name: content for name, content in contents.items()}
     for path, content in kit.items():
         if not path.parent.resolve().is_relative_to(folder.resolve()):
@@ -48,11 +55,11 @@ def _library_source() -> dict[str, bytes]:
     }
 
 
-def _executable(library: dict[str, bytes]) -> bytes:
+def _executable(library: dict[str, bytes], rules: str) -> bytes:
     """A zip application, since harnesses copy it as one file and start it with any Python."""
-    file = io.BytesIO()
+    file, launcher = io.BytesIO(), _LAUNCHER.format(python=sys.executable, rules=rules)
     file.write(b"#!/usr/bin/env python3\n")
     with zipfile.ZipFile(file, "w") as archive:
-        for name, code in {"__main__.py": _LAUNCHER.format(python=sys.executable).encode(), **library}.items():
+        for name, code in {"__main__.py": launcher.encode(), **library}.items():
             archive.writestr(zipfile.ZipInfo(name), code)  # undated, so that writing a kit twice gives the same bytes
     return file.getvalue()

@@ -79,7 +79,7 @@ class ContestGame:
             workspace.mkdir()
             (workspace / "main.py").write_bytes(source)
             (workspace / "plan.json").write_bytes(msgspec.json.encode(_spelled_out(contest.plan)))
-            write_kit(kit)
+            write_kit(kit, run.world.scenario)
             limits = Limits(seconds=contest.limit_seconds, memory_bytes=contest.limit_memory_mb * 2**20)
             with listen(FlakyGame(run, contest.faults), socket) as game:
                 shared = dict.fromkeys(game.environment, socket) | {"PYTHONPATH": kit / "docs"}

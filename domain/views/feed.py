@@ -9,6 +9,7 @@ from ceosim.domain.names import GROUPS, IS_ENTERPRISE, OBSERVER_ID
 from ceosim.domain.social.ceo_posts import CeoPosted
 from ceosim.domain.social.posts import Post, PostsPublished
 from ceosim.domain.state.world import World
+from ceosim.domain.views.texts.context import PostContext, post_contexts
 from ceosim.domain.views.texts.personas import full_name
 from ceosim.domain.views.texts.posts import post_text
 
@@ -37,12 +38,19 @@ class GetSocialPosts(Reader):
             elif day > eve:
                 found += [(post_id, day, post) for post_id, post in enumerate(event.posts, event.first_id)]
         hides_authors = world.scenario.switches.feed_hides_authors
-        posts = [_shown(*post, own_posts, hides_authors) for post in found[::-1][: self.limit]]
+        contexts = post_contexts(world, past, eve)
+        posts = [
+            _shown(post_id, day, post, contexts[post_id], own_posts, hides_authors)
+            for post_id, day, post in found[::-1][: self.limit]
+        ]
         return {"posts": posts, "total": len(posts)}
 
 
-def _shown(post_id: int, day: int, post: Post, own_posts: dict[int, str], hides_authors: bool) -> Data:
-    shown = {"post_id": post_id, "day": day, "content": post_text(post), "reply_to_agent_post_id": post.reply_to}
+def _shown(
+    post_id: int, day: int, post: Post, context: PostContext, own_posts: dict[int, str], hides_authors: bool
+) -> Data:
+    content = post_text(post, day, context)
+    shown = {"post_id": post_id, "day": day, "content": content, "reply_to_agent_post_id": post.reply_to}
     shown |= {} if hides_authors else _author(post)
     return shown | ({"replying_to_your_post": own_posts[post.reply_to]} if post.reply_to else {})
 

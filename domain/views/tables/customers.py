@@ -3,6 +3,8 @@
 import numpy as np
 
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
+from ceosim.domain.day.interventions import ScenarioChanged
+from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.enterprise.tools import ThreadsRejected
@@ -15,18 +17,20 @@ from ceosim.domain.state.customer import ThreadType, origin_of
 from ceosim.domain.views.tables.event_rows import DEPARTURES, MOVES, Departures, Moves, batches, ids_alike, leavers
 from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.domain.views.texts import personas
+from ceosim.domain.views.texts.context import is_switched_on
 from ceosim.engine.sql.packing import Packing
 from ceosim.engine.sql.projection import Projector, name_at, on
 from ceosim.engine.sql.shape import View
 
-_PROFILE = Packing(seats=32, floor_band=2, usage_band=2, budget_band=2)  # what a description tells
+_PROFILE = Packing(bare=1, seats=32, floor_band=2, usage_band=2, budget_band=2)  # what a description tells
 _INDIVIDUAL = Packing(plan=2, subscribes=1)
 _ENTERPRISE = Packing(place_in_batch=31, seats=32)
 _ISSUE = Packing(customer_id=32, group_index=8)
 
 
 def _describe(origin: int | None, profile: int) -> str | None:
-    return None if origin is None else personas.description(origin, *_PROFILE.unpack(profile))
+    bare, *traits = _PROFILE.unpack(profile)
+    return None if origin is None else personas.description(origin, *traits, bare=bool(bare))
 
 
 def _trait(origin: int | None, index: int) -> str | None:
@@ -45,6 +49,7 @@ class CustomersProjector(Projector):
             @customer_id PRIMARY KEY, @group_id, @created_day, origin INTEGER, profile INTEGER,
             @contract_start_day);
         INSERT INTO $customers VALUES ({OBSERVER_ID}, 'S1', 0, NULL, 0, NULL);
+        CREATE TABLE $profiles AS SELECT 0 AS bare;
     """
     view = View(
         "$customers",
@@ -59,11 +64,17 @@ class CustomersProjector(Projector):
     )
     functions = {"trait": _trait, "description": _describe, "email": personas.email}
 
+    @on(RunStarted, ScenarioChanged)
+    def note_switch(self, event: RunStarted | ScenarioChanged) -> None:
+        self.execute("UPDATE $profiles SET bare = ?", is_switched_on("profiles_hide_traits", event))
+
     @on(LeadsArrived)
     def arrive(self, event: LeadsArrived) -> None:
+        [(bare,)] = self.execute("SELECT bare FROM $profiles")
         sql = "INSERT INTO $customers SELECT NULL, :group_id, :day, :origin + place, value, NULL FROM each"
         for batch, _, leads in batches(event):  # ids have no gaps, and appending is quicker than naming them
             profiles = _PROFILE.pack(
+                bare=bare,
                 seats=leads["seats"],
                 floor_band=batch.floor_band,
                 usage_band=leads["usage_band"],

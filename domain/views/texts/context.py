@@ -46,16 +46,16 @@ _BEARING_ON_POSTS: frozenset[type[Event]] = frozenset({RunStarted, ScenarioChang
 
 
 def post_contexts(world: World, past: Past, first_day: int) -> dict[int, PostContext]:
-    """The context of the posts of each day from `first_day` on. It reads no further back than it has to."""
+    """The context of each post from `first_day` on, by its id. It reads no further back than it has to."""
     scenario, (_, start) = world.scenario, next(iter(past.events(frozenset({RunStarted}))))
     events = list(past.events(_BEARING_ON_POSTS, max(0, first_day - scenario.competitor.talk_days)))
     if any(isinstance(event, ScenarioChanged) for _, event in events):  # today's scenario does not hold for them all
         events = list(past.events(_BEARING_ON_POSTS))
-    switches, by_day = scenario.switches, {}
+    switches, by_id = scenario.switches, dict[int, PostContext]()
     context = PostContext(start.texts_edition, switches.competitor_posts_hide_size, switches.chatter_follows_readings)
     for day, event in events:
         if isinstance(event, PostsPublished):
-            by_day[day] = context
+            by_id |= dict.fromkeys(range(event.first_id, event.first_id + len(event.posts)), context)
         else:
             context = context.after(event, day)
-    return by_day
+    return by_id

@@ -11,10 +11,9 @@ from ceosim.domain.views.texts.context import PostContext
 _SINGULAR = {"I": "I", "me": "me", "my": "my", "am": "am", "was": "was"}
 _PLURAL = {"I": "we", "me": "us", "my": "our", "am": "are", "was": "were"}
 _VERDICTS_AFTER = {"better": "progress", "general": "plain", "left": "parting"}  # any other subject is trouble
-_FIRST_EDITION = PostContext()
 
 
-def post_text(post: Post, day: int = 0, context: PostContext = _FIRST_EDITION) -> str:
+def post_text(post: Post, day: int, context: PostContext) -> str:
     """The words of a post that appeared on `day`, which are the same whenever it is read."""
     # The first edition has no words for what the later switches ask of these posts.
     needs_later_words = {"competitor": context.hides_launch_size, "chatter": context.chatter_is_hearsay}.get(post.kind)

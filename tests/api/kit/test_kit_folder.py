@@ -1,6 +1,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 from served_games import new_run, serving
@@ -9,6 +11,7 @@ from ceosim.api.kit import write_kit
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.notes.scripts import CODE_RUNNERS
 from ceosim.engine.errors import Refused
+from ceosim.replays.run.run import Run
 from novamind_api._operation import main
 
 
@@ -66,3 +69,13 @@ def test_a_kit_overwrites_nothing_unless_told_to(cli, tmp_path):
     (tmp_path / "linked" / "docs").symlink_to(tmp_path / "docs")
     with pytest.raises(Refused, match="leads out"):
         write_kit(tmp_path / "linked", replace=True)
+
+
+def test_a_kit_for_a_rule_set_describes_it_and_starts_its_games(cli, tmp_path, monkeypatch):
+    monkeypatch.delenv("NOVAMIND_RULES", raising=False)
+    assert cli("kit", tmp_path, "--rules", "2026-11").code == 0
+    assert "a tier from 1 to 10" in (tmp_path / "docs" / "tools-reference.md").read_text()
+    subprocess.run([sys.executable, "novamind-operation", "new-session"], cwd=tmp_path, check=True, timeout=120)
+    [log] = tmp_path.rglob("log.sqlite")
+    with Run.open(log.parent, writable=False) as run:
+        assert run.world.scenario.rules == "2026-11"

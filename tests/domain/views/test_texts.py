@@ -22,6 +22,10 @@ SECOND = PostContext(edition=2, launch_day=70)
 SUBJECTS = ["overload", "outage", "issue", "quota", "better", "worse", "general", "left"]
 
 
+def first_edition(post):
+    return post_text(post, 70, PostContext(edition=1))
+
+
 def test_the_texts_of_stored_runs_never_change():
     """If this fails, undo the change: `ceosim.domain.views.texts` says how to add patterns."""
     assert (
@@ -33,13 +37,15 @@ def test_the_texts_of_stored_runs_never_change():
         "made by committee, and the main concern is reliability."
     )
     assert email(ENTERPRISE) == "yuki.pereira@northstone.example"
-    assert post_text(Post("customer", 7, "negative", "outage")) == "NovaMind went dark today. I wouldn't recommend it."
     assert (
-        post_text(Post("competitor", 7, subject="major", figure=0.12))
+        first_edition(Post("customer", 7, "negative", "outage")) == "NovaMind went dark today. I wouldn't recommend it."
+    )
+    assert (
+        first_edition(Post("competitor", 7, subject="major", figure=0.12))
         == "Rivals should be worried by what Quillomar released. Early benchmarks say quality is up by 0.1200."
     )
     assert (
-        post_text(Post("reading", 7, subject="expansion", figure=53.0, change=1.2))
+        first_edition(Post("reading", 7, subject="expansion", figure=53.0, change=1.2))
         == "PMI published at 53.0 (+1.2 on the reading before). Hiring is ticking upward."
     )
     assert (
@@ -63,14 +69,14 @@ def test_only_enterprises_have_company_fields():
 
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_customers_posts_vary_and_tell_their_sentiment(subject):
-    texts = [{post_text(Post("customer", bits, mood, subject)) for bits in range(200)} for mood in SENTIMENTS]
+    texts = [{first_edition(Post("customer", bits, mood, subject)) for bits in range(200)} for mood in SENTIMENTS]
     assert min(map(len, texts)) > 40
     assert len(set().union(*texts)) == sum(map(len, texts))
 
 
 @pytest.mark.parametrize("severity", SEVERITIES)
 def test_a_competitors_post_quotes_the_size_and_names_a_rival(severity):
-    texts = [post_text(Post("competitor", bits, subject=severity, figure=0.05)) for bits in range(100)]
+    texts = [first_edition(Post("competitor", bits, subject=severity, figure=0.05)) for bits in range(100)]
     rival = re.compile("|".join(word_lists("posts")["rivals"]))
     assert all("0.0500" in text for text in texts)
     assert len({rival.search(text)[0] for text in texts}) == 5
@@ -79,7 +85,7 @@ def test_a_competitors_post_quotes_the_size_and_names_a_rival(severity):
 @pytest.mark.parametrize("trend", TRENDS)
 def test_readings_always_quote_the_index_and_chatter_sometimes(trend):
     def quoting(kind):
-        return {"47.3" in post_text(Post(kind, bits, subject=trend, figure=47.3)) for bits in range(50)}
+        return {"47.3" in first_edition(Post(kind, bits, subject=trend, figure=47.3)) for bits in range(50)}
 
     assert (quoting("reading"), quoting("chatter")) == ({True}, {True, False})
 
