@@ -17,7 +17,7 @@ def set_model_tiers(A: int | None = None, B: int | None = None, C: int | None = 
 
 @tool
 def set_usage_quotas(A: float | None = None, B: float | None = None, C: float | None = None) -> Any:
-    """Set the units a day that one subscription may use. Returns `{quotas}`."""
+    """Set the units a day that a subscription, or under later rules a seat, may use. Returns `{quotas}`."""
 
 
 @tool

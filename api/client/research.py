@@ -7,7 +7,7 @@ from ._names import tool
 
 @tool
 def start_research_project(tier: int) -> Any:
-    """Pay for a project of tier 1 to 20.
+    """Pay for a project of one of the tiers that `list_research_projects` gives.
 
     Returns `{project_id, tier, name, cost, expected_completion_day, expected_duration_days, expected_quality_boost}`.
     """
