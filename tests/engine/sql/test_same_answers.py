@@ -86,6 +86,17 @@ def test_rowid_is_the_key_of_a_view(run, sql, key):
     assert rows(run, sql.format("rowid")) == rows(run, sql.format(key)) != []
 
 
+@pytest.mark.parametrize("columns", ["day, category", "category, day", "category"])
+def test_groups_of_the_ledger_come_in_order_without_being_asked_to(run, columns):
+    found = rows(run, f"SELECT {columns} FROM ledger WHERE day > 2 GROUP BY {columns}")
+    assert found == sorted(found) != []
+
+
+def test_the_ledger_comes_in_the_order_of_its_ids_which_have_no_gaps(run):
+    ids = [number for (number,) in rows(run, "SELECT id FROM ledger")]
+    assert ids == list(range(1, len(ids) + 1))
+
+
 def test_a_table_with_a_key_of_two_columns_names_them(run):
     with pytest.raises(WrongSql, match=r"no such column: rowid.*daily_usage: day, customer_id"):
         run.query("SELECT * FROM daily_usage ORDER BY rowid")
