@@ -13,6 +13,7 @@ from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.notes.scripts import CODE_RUNNERS
 from ceosim.engine.errors import Refused
+from ceosim.engine.progress import OnProgress
 from ceosim.replays.agents.loading import load_agent
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading.happenings import day_range, happenings
@@ -24,8 +25,10 @@ from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.agent_arm import successor
+from ceosim.replays.whatif.decisions import Selection
 from ceosim.replays.whatif.diff import compare
 from ceosim.replays.whatif.experiment import what_if
+from ceosim.replays.whatif.mistakes import find_mistakes
 from ceosim.replays.whatif.review import explain
 
 if TYPE_CHECKING:
@@ -213,9 +216,27 @@ class Simulation(Player):
         )
         return _data(result)
 
-    def explain(self, *, budget_seconds: float | None = None, workers: int | None = None) -> Data:
-        """Each decision with what final cash would have been without it, as `ceosim explain --json` gives it."""
-        return _data(explain(self._run, budget_seconds=budget_seconds, workers=workers))
+    def explain(
+        self,
+        *,
+        mistakes: bool = False,
+        days: Days = None,
+        tools: str | Sequence[str] = (),
+        until: int | None = None,
+        budget_seconds: float | None = None,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Data:
+        """Each decision with what final cash would have been without it, as `ceosim explain --json` gives it.
+
+        With `mistakes`, it ranks instead what should have been left out, or done less or more. `days` and `tools`
+        choose the decisions, and `until` the day on which cash is compared.
+        """
+        selection = Selection(days, [tools] if isinstance(tools, str) else tools, until)
+        review = find_mistakes if mistakes else explain
+        return _data(
+            review(self._run, selection, budget_seconds=budget_seconds, workers=workers, on_progress=on_progress)
+        )
 
     def diff(self, other: "Simulation | Folder", day: int | None = None) -> Data:
         """Where two games part, and the other's cash less this one's, as `ceosim diff --json` gives it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-# Called with the units of work that are done, and their total. Whatever it raises stops the work and reaches the caller.
+# Called with the units of work done, and their total. Whatever it raises stops the work and reaches the caller.
 OnProgress = Callable[[int, int], None]
 
 

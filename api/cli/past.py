@@ -41,7 +41,7 @@ def log(
 ) -> None:
     """The log holds what was hidden from the player too."""
     with Run.open(folder, writable=False) as run:
-        events = happenings(run.history, day_range(run.history, _parse_days(day)), kind, customer)
+        events = happenings(run.history, day_range(run.history, parse_days(day)), kind, customer)
         if json:
             print_json({"events": list(events)})
             return
@@ -61,7 +61,7 @@ def truth(
 ) -> None:
     """With neither --day nor --group, it shows all groups on the last day played."""
     with Run.open(folder, writable=False) as run:
-        days = day_range(run.history, run.day if day is None and group is None else _parse_days(day))
+        days = day_range(run.history, run.day if day is None and group is None else parse_days(day))
         rows = list(hidden.truth(run.history, days, group))
     if json:
         print_json({"rows": rows})
@@ -80,7 +80,8 @@ def _print_columns(rows: list[Data], formats: dict[str, str]) -> None:
     print_table([name.replace("_", " ") for name in formats], cells)
 
 
-def _parse_days(text: str | None) -> range | None:
+def parse_days(text: str | None) -> range | None:
+    """The days that `--day` names."""
     if text is None:
         return None
     if not (span := re.fullmatch(r"\s*(\d{1,9})\s*(?:(?:-|–|:|\.\.)\s*(\d{1,9}))?\s*", text)):

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Shocks, Workers, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
+from ceosim.api.cli.past import parse_days
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.replays.input.data_files import parse_assignments
@@ -15,7 +16,9 @@ from ceosim.replays.output.money import dollars
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif import review
 from ceosim.replays.whatif.agent_arm import successor
+from ceosim.replays.whatif.decisions import Selection
 from ceosim.replays.whatif.experiment import what_if
+from ceosim.replays.whatif.mistakes import Mistake, Mistakes, find_mistakes
 from ceosim.replays.whatif.result import Arm, WhatIf
 from ceosim.replays.whatif.skipped import review_warning, what_if_warning
 
@@ -23,6 +26,7 @@ Calls = Annotated[tuple[str, ...], Parameter(json_list=False)]
 
 _DROP_HELP = "Leave out recorded decisions: a tool, a call or 'all', then @DAY, @FIRST-LAST or @FIRST- if not that day."
 _MEMO_CHARACTERS = 160
+_SUSPECTS_SHOWN = 5
 
 
 def whatif(
@@ -66,17 +70,31 @@ def explain(
     folder: RunFolder,
     /,
     *,
+    mistakes: Annotated[bool, Parameter(help="Rank what should have been left out, or done less or more.")] = False,
+    day: Annotated[str | None, Parameter(help="Only the decisions of a day, or of a span such as 30-60.")] = None,
+    tool: Annotated[Calls, Parameter(help="Only the decisions made with this tool. May be repeated.")] = (),
+    until: Annotated[int | None, Parameter(help="Compare cash on this day; by default at the run's end.")] = None,
     budget: Annotated[float | None, Parameter(help="Stop after about this many seconds; bold moves go first.")] = None,
     top: Annotated[int, Parameter(help="How many decisions to show. The JSON has them all.")] = 20,
     workers: Workers = None,
     json: JsonFlag = False,
 ) -> None:
     whole_number("top", top, 1)
+    selection, examine = Selection(parse_days(day), tool, until), find_mistakes if mistakes else review.explain
     with Run.open(folder, writable=False) as run, progress("Reviewing decisions, %", 100) as show:
-        result = review.explain(
-            run, budget_seconds=budget, workers=workers, on_decision=lambda done, total: show(100 * done // total)
+        result = examine(
+            run,
+            selection,
+            budget_seconds=budget,
+            workers=workers,
+            on_progress=lambda done, total: show(100 * done // total),
         )
-    print_json(result) if json else _show_review(result, top)
+    if json:
+        print_json(result)
+    elif isinstance(result, Mistakes):
+        _show_mistakes(result, top)
+    else:
+        _show_review(result, top)
 
 
 def _show_what_if(result: WhatIf) -> None:
@@ -124,6 +142,27 @@ def _show_review(result: review.Review, top: int) -> None:
     if warning := review_warning(result.decisions[:top]):
         print_text(f"\n! {warning}")
     print(f"\n{result.caution}")
+
+
+def _show_mistakes(result: Mistakes, top: int) -> None:
+    print(f"Cash on day {result.until}: {dollars(result.final_cash)}")
+    screened, in_full = result.decisions_screened, result.decisions_played_in_full
+    made = counted(result.decisions_made, "decision")
+    print_text(f"{made}: {screened:,} screened, and {in_full:,} played again to day {result.until}.\n")
+    if result.mistakes:
+        print_table(("Day", "Mistake", "Instead", "Cost", "Skipped"), list(map(_mistake_row, result.mistakes[:top])))
+    else:
+        print("No mistake was confirmed.")
+    least = result.mistakes[:top][-1].cost if result.mistakes else 0
+    if suspects := [suspect for suspect in result.suspects if suspect.cost > least][: min(top, _SUSPECTS_SHOWN)]:
+        print_text("\nThese looked costly when screened, and were not confirmed. Their costs are rough estimates.\n")
+        print_table(("Day", "Suspect", "Instead", "Estimate", "Skipped"), list(map(_mistake_row, suspects)))
+    print_text(f"\n{result.caution}")
+
+
+def _mistake_row(mistake: Mistake) -> tuple[object, ...]:
+    skipped = f"{mistake.skipped:,}" if mistake.skipped else ""
+    return mistake.day, _shortened(mistake.summary), _shortened(mistake.advice), dollars(mistake.cost), skipped
 
 
 def _spread(arm: Arm) -> str:

@@ -30,6 +30,7 @@ class History:
     def __init__(self, log: EventLog) -> None:
         self.log = log
         self.start = cast(RunStarted, self.events_at(0, RunStarted)[0])
+        self.checked_under: str | None = None  # code that has played this log again, where the log cannot be marked
         self.step_in_hand: list[Event] | None = None  # saves reading back the step that was just played
 
     @property

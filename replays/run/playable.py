@@ -25,5 +25,6 @@ def require_playable(history: History) -> None:
 def require_comparable(history: History) -> None:
     """Refuse a what-if on a run that this code plays differently, since its arms would not be that run's."""
     history.require_same_rules("play it again")
-    if history.log.played_by != source_hash():
+    if source_hash() not in (history.log.played_by, history.checked_under):
         require_same_play(history)
+        history.checked_under = source_hash()

@@ -15,6 +15,7 @@ from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import EventLog, Kind
 from ceosim.replays.input.calls import Call
+from ceosim.replays.run.playable import require_comparable
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.agent_arm import ReplacementAgent, play_arm
 from ceosim.replays.whatif.change import Change, find_dropped, read_calls
@@ -53,6 +54,7 @@ def what_if(
     if out:
         check_run_folder(out)
     position = run.history.position_on(day)
+    require_comparable(run.history)
     fork = run.history.rebuild(position)
     require_in_play(fork)
     day, horizon = fork.day, fork.scenario.days

@@ -1,163 +1,118 @@
-"""What a player should have done differently, found by playing second thoughts.
+"""What a player should have done differently, costliest first."""
 
-A game has too many decisions to play each to the end. So all are played for a week, the more promising for longer, and
-only the leaders to the end. Until then, a thought is judged by the cash and the monthly revenue that it has gained.
-"""
-
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain, zip_longest
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ceosim.domain.names import MONTH_DAYS, WEEK_DAYS
-from ceosim.domain.state.world import World
+from ceosim.domain.state.settings import Settings
+from ceosim.engine.progress import OnProgress
+from ceosim.replays.run.playable import require_comparable
 from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.change import Change
-from ceosim.replays.whatif.cores import choose_workers, results_of
-from ceosim.replays.whatif.recorded_arm import OutOfTime, RecordedArm
-from ceosim.replays.whatif.recording import RecordedCall, Recording
-from ceosim.replays.whatif.second_thoughts import SecondThought, days_in_force, in_other_measure, oddness
+from ceosim.replays.whatif.decisions import Selection, deadline_of, memos_by_day, summary
+from ceosim.replays.whatif.mistake_search import Search, Trial
+from ceosim.replays.whatif.recording import RecordedDeals, read_recording
+from ceosim.replays.whatif.second_thoughts import SHARE_OF_AN_OFFER, Instead, SecondThought, with_net_settings
 
-_LONGER_DAYS = 5 * WEEK_DAYS  # every subscriber has had a bill by then
-_MONTHS_OF_REVENUE_COUNTED = 4
-_REMEASURED, _PLAYED_LONGER, _CONFIRMED_WITHOUT_BUDGET = 16, 40, 20
-# The share of the budget by which each round ends.
-_WEEK_ENDS, _REMEASURING_ENDS, _LONGER_ENDS = 0.3, 0.37, 0.55
-
-
-class Standing(NamedTuple):
-    """Where an arm stood on its last day."""
-
-    cash_cents: int
-    mrr_cents: int
-    bankrupt: bool
-    skipped: int
+CAUTION = (
+    "Each cost changes one decision, keeps all the others as they were recorded, and holds for this run's luck only. "
+    "The costs do not add up. An investment that had yet to pay back on the day of comparison counts as a mistake."
+)
+_MOST_SUSPECTS = 20
 
 
-class Trial(Struct, frozen=True):
-    """A second thought, played up to some day."""
+class Mistake(Struct, frozen=True, kw_only=True):
+    """A decision, and the best of the other ways to make it that were tried."""
 
-    thought: SecondThought
+    day: int
+    tool: str
+    summary: str
+    memo: str | None
+    instead: Instead
+    advice: str  # the same, in words
+    cost: float  # the cash that would have been gained by the day of comparison
+    confirmed: bool  # whether it was played to that day; if not, the cost is only an estimate for ranking
     played_until: int
-    standing: Standing
-    gain: float  # in final cash: measured if it was played to the end, and otherwise estimated
+    skipped: int  # later actions that no longer applied
+    skipped_by_tool: dict[str, int]
 
 
-class Search:
-    """The rounds of one search for mistakes. `trials` holds the longest trial so far of each second thought."""
+class Mistakes(Struct, frozen=True, kw_only=True):
+    """What a search for mistakes found."""
 
-    def __init__(
-        self,
-        run: Run,
-        recording: Recording,
-        until: int,
-        budget_seconds: float | None,
-        workers: int | None,
-        on_share: Callable[[float], None],
-    ) -> None:
-        self._run, self._recording, self._until = run, recording, until
-        self._budget_seconds, self._workers, self._on_share = budget_seconds, workers, on_share
-        self._started, self._share_done = time.time(), 0.0
-        self._lasted = days_in_force(recording, until)
-        self.trials: dict[tuple[int, str], Trial] = {}
-
-    def examine(self, decisions: Sequence[Sequence[RecordedCall]]) -> None:
-        """Play every round."""
-        by_oddness = sorted(zip(oddness(decisions, self._lasted), decisions, strict=True), key=lambda pair: -pair[0])
-        odd = [SecondThought(decision) for _, decision in by_oddness]
-        days = sum(self._until - thought.day for thought in odd[:_CONFIRMED_WITHOUT_BUDGET]) + WEEK_DAYS * len(odd)
-        self._workers = choose_workers(self._workers, self._run.history, len(odd), days)
-        self._play(odd, WEEK_DAYS, _WEEK_ENDS)
-
-        weighty = [trial.thought for trial in sorted(self.trials.values(), key=lambda trial: -abs(trial.gain))]
-        remeasured = _in_turn(weighty, odd)[:_REMEASURED]
-        others = [in_other_measure(thought.decision, instead) for thought in remeasured for instead in ("less", "more")]
-        self._play([thought for thought in others if thought], WEEK_DAYS, _REMEASURING_ENDS)
-
-        # Some harm is slow to show, so decisions that stand out go on whatever their first week was like.
-        self._play(_in_turn(self._leaders(), odd)[:_PLAYED_LONGER], _LONGER_DAYS, _LONGER_ENDS)
-        finalists = _in_turn(_best_of_each_decision(self._leaders(_LONGER_DAYS)), self._leaders(), odd, ratio=3)
-        self._play(finalists if self._budget_seconds else finalists[:_CONFIRMED_WITHOUT_BUDGET], self._until, 1.0)
-
-    def _leaders(self, least_days: int = 0) -> list[SecondThought]:
-        trials = [t for t in self.trials.values() if t.played_until >= min(t.thought.day + least_days, self._until)]
-        return [trial.thought for trial in sorted(trials, key=lambda trial: -trial.gain) if trial.gain > 0]
-
-    def _play(self, thoughts: Sequence[SecondThought], days: int, ends_at_share: float) -> None:
-        """One round. The thoughts come in order of promise, and those that its time does not reach are left."""
-        deadline = self._started + ends_at_share * self._budget_seconds if self._budget_seconds else None
-        due = [thought for thought in thoughts if self._played_until(thought) < min(thought.day + days, self._until)]
-        batches = _by_day(due) if days == WEEK_DAYS else [[thought] for thought in due]
-
-        def jobs() -> Iterator[Callable[[], list[Standing]]]:
-            for batch in batches:
-                if deadline and time.time() > deadline:
-                    return
-                history, until = self._run.history, min(batch[0].day + days, self._until)
-                snapshot = history.rebuild(history.log.first_position(batch[0].day)).snapshot()
-                yield partial(
-                    _standings, snapshot, [one.applied_to(self._recording, until) for one in batch], until, deadline
-                )
-
-        began_at_share = self._share_done
-        for index, standings in enumerate(results_of(jobs(), self._workers or 1)):
-            for thought, standing in zip(batches[index], standings, strict=False):
-                self.trials[_key(thought)] = self._trial(thought, min(thought.day + days, self._until), standing)
-            self._on_share(began_at_share + (ends_at_share - began_at_share) * (index + 1) / len(batches))
-        self._share_done = ends_at_share
-
-    def _played_until(self, thought: SecondThought) -> int:
-        return trial.played_until if (trial := self.trials.get(_key(thought))) else thought.day
-
-    def _trial(self, thought: SecondThought, day: int, standing: Standing) -> Trial:
-        closing = self._run.history.closing(day)
-        gain = (standing.cash_cents - closing.cash_cents) / 100
-        if standing.bankrupt and not closing.outcome:
-            gain = min(gain, 0.0)
-        elif day < self._until:
-            months = min(_MONTHS_OF_REVENUE_COUNTED, (self._until - day) / MONTH_DAYS)
-            gain += months * (standing.mrr_cents / 100 - float(closing.groups["mrr"].sum()))
-            gain *= max(1, self._lasted.get(thought.decision[0].position, 0) / (day - thought.day))
-        return Trial(thought, day, standing, round(gain, 2))
+    format_version: int = 1
+    run: str | None
+    until: int
+    final_cash: float
+    caution: str = CAUTION
+    decisions_made: int
+    decisions_screened: int
+    decisions_played_in_full: int
+    mistakes: list[Mistake]  # confirmed, costliest first
+    suspects: list[Mistake]  # that looked costly when screened, and that the budget did not confirm
 
 
-def _standings(snapshot: bytes, recordings: Sequence[Recording], until: int, deadline: float | None) -> list[Standing]:
-    """Play each recording from one snapshot, for as many as there is time for."""
-    start, standings = World.from_snapshot(snapshot), []
-    for recording in recordings:
-        world = start.copy() if len(recordings) > 1 else start
-        try:
-            arm = RecordedArm(world, recording, Change()).play(until, deadline)
-        except OutOfTime:
-            break
-        mrr_cents = sum(group.mrr_cents for group in world.groups)
-        standings.append(Standing(arm.cash_cents[-1], mrr_cents, arm.bankrupt, arm.skipped))
-    return standings
+def find_mistakes(
+    run: Run,
+    selection: Selection,
+    *,
+    budget_seconds: float | None = None,
+    workers: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> Mistakes:
+    """Screen the chosen decisions, and confirm the leaders. Progress is in percent."""
+    deadline, until = deadline_of(budget_seconds), selection.last_day(run)
+    require_comparable(run.history)
+    recording = with_net_settings(read_recording(run.log, 0, Settings()))
+    decisions = selection.decisions(run, recording, until)
+    search = Search(run, recording, until, deadline, workers, on_progress or (lambda done, total: None))
+    search.examine(decisions)
+
+    trials, memos = search.trials.values(), memos_by_day(run)
+    in_full = [trial for trial in trials if trial.played_until == until]
+    settled = {trial.thought.position for trial in in_full}
+    unsettled = [trial for trial in trials if trial.thought.position not in settled]
+    return Mistakes(
+        run=str(run.folder) if run.folder else None,
+        until=until,
+        final_cash=run.history.closing(until).cash_cents / 100,
+        decisions_made=len(decisions),
+        decisions_screened=len({trial.thought.position for trial in trials}),
+        decisions_played_in_full=len(settled),
+        mistakes=[_mistake(trial, until, memos) for trial in _costliest(in_full)],
+        suspects=[_mistake(trial, until, memos) for trial in _costliest(unsettled)[:_MOST_SUSPECTS]],
+    )
 
 
-def _key(thought: SecondThought) -> tuple[int, str]:
-    return thought.decision[0].position, thought.instead
-
-
-def _by_day(thoughts: Sequence[SecondThought], tiers: Sequence[int] = (30, 150)) -> list[list[SecondThought]]:
-    """Thoughts of one day share the rebuilding of its world, unless one is far more promising than the other."""
-    batches: dict[tuple[int, int], list[SecondThought]] = {}
-    for rank, thought in enumerate(thoughts):
-        batches.setdefault((thought.day, sum(rank >= tier for tier in tiers)), []).append(thought)
-    return list(batches.values())
-
-
-def _in_turn(first: Iterable[SecondThought], *others: Iterable[SecondThought], ratio: int = 1) -> list[SecondThought]:
-    """One list from several rankings, with `ratio` of the first for one of each other, and no thought twice."""
-    rankings = [iter(first)] * ratio + list(map(iter, others))
-    return list({_key(thought): thought for thought in chain(*zip_longest(*rankings)) if thought}.values())
-
-
-def _best_of_each_decision(ranked: Sequence[SecondThought]) -> list[SecondThought]:
-    best: dict[int, SecondThought] = {}
-    for thought in ranked:
-        best.setdefault(thought.decision[0].position, thought)
+def _costliest(trials: Iterable[Trial]) -> list[Trial]:
+    """The best trial of each decision that could have been made better."""
+    best: dict[int, Trial] = {}
+    for trial in sorted(trials, key=lambda trial: (-trial.gain, trial.thought.position)):
+        if trial.gain > 0:
+            best.setdefault(trial.thought.position, trial)
     return list(best.values())
+
+
+def _mistake(trial: Trial, until: int, memos: dict[int, str]) -> Mistake:
+    thought, skipped = trial.thought, trial.standing.skipped_by_tool
+    return Mistake(
+        day=thought.day,
+        tool=thought.decision[0].call.tool,
+        summary=summary(thought.decision),
+        memo=memos.get(thought.day),
+        instead=thought.instead,
+        advice=_advice(thought),
+        cost=trial.gain,
+        confirmed=trial.played_until == until,
+        played_until=trial.played_until,
+        skipped=sum(skipped.values()),
+        skipped_by_tool=skipped,
+    )
+
+
+def _advice(thought: SecondThought) -> str:
+    if thought.instead == "leave_out":
+        return "leave it out"
+    if isinstance(thought.decision[0], RecordedDeals):
+        return f"ask {abs(SHARE_OF_AN_OFFER[thought.instead] - 1):.0%} {thought.instead}"
+    moves = summary(thought.replacement).partition(": ")[2]
+    return f"{'go half as far' if thought.instead == 'less' else 'go further'}: {moves}"

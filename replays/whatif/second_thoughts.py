@@ -16,7 +16,7 @@ from ceosim.replays.whatif.settings import Key, as_arguments
 Instead = Literal["leave_out", "less", "more"]
 
 _SHARE_OF_A_MOVE: dict[Instead, float] = {"less": 0.5, "more": 1.5}
-_SHARE_OF_AN_OFFER: dict[Instead, float] = {"less": 0.8, "more": 1.25}
+SHARE_OF_AN_OFFER: dict[Instead, float] = {"less": 0.8, "more": 1.25}
 _WHOLE_NUMBER_TOOLS = ("set_model_tiers", "set_capacity_tier", "set_usage_quotas")
 
 
@@ -30,6 +30,11 @@ class SecondThought(Struct, frozen=True):
     @property
     def day(self) -> int:
         return self.decision[0].day
+
+    @property
+    def position(self) -> int:
+        """Where the decision stands in the log, which identifies it."""
+        return self.decision[0].position
 
     def applied_to(self, recording: Recording, until: int) -> Recording:
         """The recording from this day up to another, with the decision replaced."""
@@ -101,7 +106,7 @@ def _in_other_measure(call: RecordedCall, instead: Instead) -> RecordedCall | No
     if isinstance(call, RecordedSetting):
         return _setting_in_other_measure(call, _SHARE_OF_A_MOVE[instead])
     if isinstance(call, RecordedDeals) and any(deal.offerings for deal in call.deals):
-        share = _SHARE_OF_AN_OFFER[instead]
+        share = SHARE_OF_AN_OFFER[instead]
         deals = [
             replace(deal, offerings=[(plan, round(price * share, 2)) for plan, price in deal.offerings or ()])
             for deal in call.deals
