@@ -1,11 +1,13 @@
 import importlib
+import subprocess
 import sys
 
-import numba
+import numpy as np
 import pytest
 
 from ceosim.engine.errors import Refused
-from ceosim.engine.kernels.compiled import fingerprint
+from ceosim.engine.kernels import compiler, machine_code
+from ceosim.engine.kernels.fingerprints import fingerprint, type_of_argument
 
 KERNEL = """
 from ceosim.engine.kernels.compiled import kernel
@@ -28,9 +30,11 @@ def scaled(x):
 @pytest.fixture
 def result_and_cache_hits(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     (tmp_path / "cached_kernel.py").write_text(KERNEL)
+    compiled, compile_kernel = [], compiler.compile_kernel
+    monkeypatch.setattr(compiler, "compile_kernel", lambda *given: compiled.append(given) or compile_kernel(*given))
 
     def load_and_call(factor, offset):
         (tmp_path / "cached_rule.py").write_text(RULE.format(factor=factor, offset=offset))
@@ -38,7 +42,8 @@ def result_and_cache_hits(tmp_path, monkeypatch):
             sys.modules.pop(name, None)
         importlib.invalidate_caches()
         apply = importlib.import_module("cached_kernel").apply
-        return apply(10), sum(apply.dispatcher.stats.cache_hits.values())
+        compiled.clear()
+        return apply(10), 1 - len(compiled)
 
     return load_and_call
 
@@ -50,10 +55,9 @@ def test_a_kernel_is_compiled_again_only_when_something_that_it_reaches_changes(
     assert result_and_cache_hits(3, 1) == (31, 0)
 
 
-@pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
-def test_a_spoilt_file_in_the_cache_is_replaced(result_and_cache_hits, tmp_path, suffix):
+def test_a_spoilt_file_in_the_cache_is_replaced(result_and_cache_hits, tmp_path):
     result_and_cache_hits(2, 0)
-    [file] = tmp_path.rglob(f"*{suffix}")
+    [file] = tmp_path.rglob("*.kernel")
     whole = file.read_bytes()
     middle = len(whole) // 2
     for spoilt in (b"", whole[:middle], b"<html>", whole[:middle] + bytes(40) + whole[middle + 40 :]):
@@ -63,9 +67,9 @@ def test_a_spoilt_file_in_the_cache_is_replaced(result_and_cache_hits, tmp_path,
 
 def test_another_kernels_file_is_not_run(result_and_cache_hits, tmp_path):
     result_and_cache_hits(2, 0)
-    [doubling] = tmp_path.rglob("*.nbc")
+    [doubling] = tmp_path.rglob("*.kernel")
     result_and_cache_hits(3, 0)
-    [tripling] = set(tmp_path.rglob("*.nbc")) - {doubling}
+    [tripling] = set(tmp_path.rglob("*.kernel")) - {doubling}
     doubling.write_bytes(tripling.read_bytes())
     assert result_and_cache_hits(2, 0) == (20, 0)
 
@@ -78,7 +82,7 @@ def test_a_cache_that_cannot_be_written_says_so_once(result_and_cache_hits, tmp_
 
 
 def test_numbas_switch_for_not_compiling_is_refused_by_name(result_and_cache_hits, monkeypatch):
-    monkeypatch.setattr(numba.config, "DISABLE_JIT", True)
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     with pytest.raises(Refused, match="NUMBA_DISABLE_JIT is set"):
         result_and_cache_hits(2, 0)
 
@@ -94,3 +98,36 @@ def test_code_with_nested_code_has_the_same_fingerprint_each_time_it_is_loaded()
 def test_code_that_has_moved_to_another_module_has_another_fingerprint():
     here, there = (eval("lambda: 1", {"__name__": module}) for module in ("here", "there"))
     assert fingerprint(here) != fingerprint(there)
+
+
+def test_a_fingerprint_follows_a_constant_in_code_with_very_many_names():
+    names = ", ".join(f"name{number}" for number in range(300))
+    one, two = (eval(f"lambda: ({names})", {"name299": value}) for value in (1, 2))
+    assert fingerprint(one) != fingerprint(two)
+
+
+def test_arguments_that_need_other_machine_code_are_told_apart():
+    whole = np.arange(4)
+    arguments = [1, 2**63, True, 1.0, (1,), (1, 1), (1.0,), whole, whole[::2], whole.reshape(2, 2), whole.astype("u4")]
+    assert len({repr(type_of_argument(argument)) for argument in arguments}) == len(arguments)
+
+
+def test_code_that_calls_something_unknown_is_not_linked():
+    assert not machine_code.can_link(machine_code.MachineCode(b"", "", "", b"", needs=["no_such_function"]))
+
+
+def test_a_cached_kernel_runs_without_numba_and_still_checks_its_indexes(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    script = """if True:
+        import sys, numpy
+        from ceosim.engine.kernels.compiled import kernel
+
+        item = kernel(lambda items, index: items[index])
+        print(item(numpy.arange(3), 2), "numba" in sys.modules)
+        try:
+            item(numpy.arange(3), 3)
+        except IndexError:
+            print("refused")
+    """
+    printed = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]
+    assert printed == ["2 True\nrefused\n", "2 False\nrefused\n"]

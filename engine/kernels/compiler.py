@@ -1,0 +1,50 @@
+"""Numba, set up for rules that give the same bits everywhere. It is imported only to make what the cache lacks."""
+
+import pickle
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import starmap
+from typing import Any
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.extending import register_jitable
+
+from ceosim.engine.kernels.arguments import compiled_type
+from ceosim.engine.kernels.machine_code import MachineCode
+
+# Callers allocate, so compiled code needs no reference counting. There is no fastmath, which would change the bits.
+_OPTIONS = {"_nrt": False, "boundscheck": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def start() -> None:
+    """Have Numba tell LLVM of every function of its own that machine code may call."""
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
+
+
+def compile_kernel(
+    function: Callable[..., Any], annotated: Iterable[tuple[object, object]], inlined: Iterable[Callable[..., Any]]
+) -> MachineCode:
+    """Compile a function for arguments like these, each given with its annotation. It may call the inlined ones."""
+    with global_compiler_lock:
+        for each in inlined:
+            _register(each)
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)  # so that the log can be written meanwhile
+        dispatcher.compile(signature := tuple(starmap(compiled_type, annotated)))
+        result = dispatcher.overloads[signature]
+        module = result.library._final_module
+        symbols = [*module.functions, *module.global_variables]
+        return MachineCode(
+            object_file=result.library._get_compiled_object(),
+            entry=result.fndesc.llvm_cpython_wrapper_name,
+            environment=result.fndesc.env_name,
+            constants=pickle.dumps(list(result.environment.consts)),
+            needs=[each.name for each in symbols if each.is_declaration and not each.name.startswith("llvm.")],
+        )
+
+
+@cache
+def _register(function: Callable[..., Any]) -> None:
+    register_jitable(forceinline=True, **_OPTIONS)(function)
