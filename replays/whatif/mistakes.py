@@ -60,8 +60,9 @@ def find_mistakes(
     on_progress: OnProgress | None = None,
 ) -> Mistakes:
     """Screen the chosen decisions, and confirm the leaders. Progress is in percent."""
-    deadline, until = deadline_of(budget_seconds), selection.last_day(run)
+    until = selection.last_day(run)
     require_comparable(run.history)
+    deadline = deadline_of(budget_seconds)
     recording = with_net_settings(read_recording(run.log, 0, Settings()))
     decisions = selection.decisions(run, recording, until)
     search = Search(run, recording, until, deadline, workers, on_progress or (lambda done, total: None))

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Action, Data
 from ceosim.domain.day.interventions import LuckChanged, ScenarioChanged
+from ceosim.domain.enterprise.tools import offers_pending
 from ceosim.domain.names import GROUP_INDEX
 from ceosim.domain.play import Event
 from ceosim.domain.scenario.building import change_scenario
@@ -176,10 +177,10 @@ class RecordedArm:
         enterprises = self._world.roster.cohort(ENTERPRISES)
         columns = enterprises["customer_id"].tolist(), self._world.accounts["thread_id"].tolist()
         live = dict(zip(enterprises["origin"].tolist(), zip(*columns, strict=True), strict=True))
-        deals = []
+        deals, pending = [], offers_pending(self._world)  # where offers are final, one of these would spoil the batch
         for deal in recorded.deals:
             customer_id, thread_id = live.get(deal.origin, (0, 0))
-            if customer_id and (thread_id or not deal.needs_thread):
+            if customer_id and customer_id not in pending and (thread_id or not deal.needs_thread):
                 deals.append(customer_id if deal.offerings is None else [customer_id, plain_data(deal.offerings)])
         self._arm_history.skipped_by_tool[recorded.call.tool] += len(recorded.deals) - len(deals)
         return {"deals": deals} if deals else None

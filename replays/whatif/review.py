@@ -59,8 +59,9 @@ def explain(
     on_progress: OnProgress | None = None,
 ) -> Review:
     """What each chosen decision was worth. The boldest are examined first."""
-    deadline, last_day = deadline_of(budget_seconds), selection.last_day(run)
+    last_day = selection.last_day(run)
     require_comparable(run.history)
+    deadline = deadline_of(budget_seconds)
     until = run.history.start.days if run.outcome and selection.until is None else last_day
     final_cents = run.history.closing(last_day).cash_cents
     recording, memos = read_recording(run.log, 0, Settings()), memos_by_day(run)

@@ -279,3 +279,20 @@ def test_explain_lists_what_its_budget_did_not_reach(game, cli):
     review = cli("explain", game.path, "--budget", 1e-9, "--json").json
     assert (review["decisions"], len(review["unexamined"])) == ([], 9)
     assert "above 0" in cli("explain", game.path, "--budget", 0).err
+
+
+def test_where_offers_are_final_a_pending_one_does_not_spoil_a_recorded_batch():
+    lively = {"start.quality": 2, "groups.E1.leads_per_1000_usd.linkedin": 30, "groups.E1.reply_delay": [6, 0]}
+    sim = Simulation.create(rules="2026-11", days=20, changes=lively)
+    sim.pricing.set_usage_quotas(C=10_000)
+    sim.marketing.set_targeted_ad_spend({"linkedin": {"E1": 500}})
+    sim.step(2)
+    first, *others = (thread["customer_id"] for thread in sim.enterprise.list_negotiations()["negotiations"])
+    sim.step()
+    sim.enterprise.send_enterprise_deal([[customer, [["C", 5]]] for customer in (first, *others)])
+    sim.step(17)
+    changed = sim.what_if(2, do=f"send_enterprise_deal([[{first}, [['C', 5]]]])")["changed"]
+    without_any = sim.what_if(3, drop="send_enterprise_deal")["changed"]
+    assert others
+    assert changed["skipped"] == 1
+    assert abs(changed["final_cash"] - sim.cash) < abs(without_any["final_cash"] - sim.cash) / 4
