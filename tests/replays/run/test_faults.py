@@ -9,6 +9,7 @@ import time
 import traceback
 from contextlib import closing, contextmanager
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from busy_game import new_game, play
@@ -191,8 +192,11 @@ def test_a_full_disk_leaves_no_half_made_branch_and_no_wrong_tables(folder, inta
             with no_room_in_any_file(run, 70_000):
                 with pytest.raises(Refused, match="disk"):
                     run.branch(folder=tmp_path / "branch")
-                with pytest.raises(Refused, match="disk"):
-                    run.query(CASH)
+                assert run.query(CASH)["rows"] == [{"cash": intact[2]}]  # small tables need no file
+                run.database.close()
+                overflowing = patch("ceosim.engine.sql.table_store._FILE_SETTINGS", "PRAGMA cache_size = 1;")
+                with overflowing, pytest.raises(Refused, match="disk"):
+                    run.query(CASH + " -- customers subscriptions daily_usage")
             assert not (tmp_path / "branch" / LOG_FILE).exists()
             run.branch(folder=tmp_path / "branch").close()
             assert run.query(CASH)["rows"] == [{"cash": intact[2]}]
