@@ -84,20 +84,32 @@ def attrition_rate(group: int, month_key: int, scenario: Scenario) -> float:
 
 
 @inlined
+def budget_when_deciding(customer: Customer, business: Business, scenario: Scenario) -> float:
+    """A subscriber's budget when it weighs staying."""
+    budget = shifted_budget(customer.traits.budget, business.groups[customer.group].morning.budget_shift, scenario)
+    return budget * budget_multiplier(customer.group, business, scenario)
+
+
+@inlined
+def price_at_renewal(
+    customer: Customer, plan: int, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]
+) -> float:
+    """The price at which an individual weighs a plan on its billing day."""
+    price = settings.plans[plan].price
+    if plan == customer.plan and not scenario.quirks.renewal_weighs_list_price:
+        price = min(price, customer.listed_price)
+    return max(0.0, price - standing_promotion(customer, plan, settings, scenario, personal))
+
+
+@inlined
 def _best_plan(
     customer: Customer, business: Business, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]
 ) -> int:
-    outlook = business.groups[customer.group].morning
-    budget = shifted_budget(customer.traits.budget, outlook.budget_shift, scenario)
-    budget *= budget_multiplier(customer.group, business, scenario)
+    outlook, budget = business.groups[customer.group].morning, budget_when_deciding(customer, business, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)
     best, best_surplus = _NO_PLAN, 0.0
     for plan in range(PLAN_COUNT):
-        offer = settings.plans[plan]
-        price = offer.price
-        if plan == customer.plan and not scenario.quirks.renewal_weighs_list_price:
-            price = min(price, customer.listed_price)
-        price = max(0.0, price - standing_promotion(customer, plan, settings, scenario, personal))
+        offer, price = settings.plans[plan], price_at_renewal(customer, plan, settings, scenario, personal)
         quality = quality_when_deciding(customer, offer, customer.relationship, friction, business, scenario)
         surplus = quality - required_quality(customer.traits, price, budget, outlook.quality_shift)
         if price <= budget and surplus >= 0 and (best == _NO_PLAN or surplus > best_surplus):

@@ -34,7 +34,7 @@ from ceosim.engine.maths import clip, whole_power
 
 
 @inlined
-def _offered_quality(
+def offered_quality(
     customer: Customer,
     account: Account,
     plan: int,
@@ -43,6 +43,7 @@ def _offered_quality(
     settings: SettingsRecord,
     scenario: Scenario,
 ) -> float:
+    """The quality that an enterprise perceives in a plan that it is offered."""
     is_lead, offer = customer.status == Status.LEAD, settings.plans[plan]
     demand, seats = float(customer.usage_rate), float(whole_seats(customer.traits))
     if is_lead and not scenario.quirks.leads_ignore_quota:
@@ -65,7 +66,15 @@ def _offered_quality(
 
 
 @inlined
-def _is_affordable(price: float, budget: float, scenario: Scenario) -> bool:
+def budget_when_replying(customer: Customer, business: Business, scenario: Scenario) -> float:
+    """An enterprise's budget when it answers an offer."""
+    budget = shifted_budget(customer.traits.budget, business.groups[customer.group].budget_shift, scenario)
+    return budget * budget_multiplier(customer.group, business, scenario)
+
+
+@inlined
+def is_affordable(price: float, budget: float, scenario: Scenario) -> bool:
+    """Whether an enterprise can agree to a price at all."""
     return price <= budget or scenario.quirks.enterprises_ignore_budget
 
 
@@ -93,24 +102,23 @@ def reply(
         return MoveKind.WALKED_AWAY.value
     group, offer = business.groups[customer.group], account.offer
     shift = quality_shift_now(group, business)
-    budget = shifted_budget(customer.traits.budget, group.budget_shift, scenario)
-    budget *= budget_multiplier(customer.group, business, scenario)
+    budget = budget_when_replying(customer, business, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)
 
     best, best_affordable, best_surplus, best_quality = 0, False, 0.0, 0.0
     for option in range(offer.count):
-        quality = _offered_quality(customer, account, offer.plans[option], friction, business, settings, scenario)
+        quality = offered_quality(customer, account, offer.plans[option], friction, business, settings, scenario)
         surplus = quality - required_quality(customer.traits, offer.prices[option], budget, shift)
-        affordable = _is_affordable(offer.prices[option], budget, scenario)
+        affordable = is_affordable(offer.prices[option], budget, scenario)
         if not affordable and scenario.switches.offers_are_weighed_in_full:
             surplus = -math.inf  # so that if none is within the budget, the first is countered
         if option == 0 or (surplus > best_surplus if affordable == best_affordable else affordable):
             best, best_affordable, best_surplus, best_quality = option, affordable, surplus, quality
 
     to_beat, price = 0.0, customer.listed_price
-    can_keep_its_deal = is_optional(account.thread_type) and _is_affordable(price, budget, scenario)
+    can_keep_its_deal = is_optional(account.thread_type) and is_affordable(price, budget, scenario)
     if can_keep_its_deal and scenario.switches.accounts_refuse_worse_deals:
-        quality = _offered_quality(customer, account, customer.plan, friction, business, settings, scenario)
+        quality = offered_quality(customer, account, customer.plan, friction, business, settings, scenario)
         to_beat = max(0.0, quality - required_quality(customer.traits, price, budget, shift))
 
     move.plan = offer.plans[best]

@@ -1,8 +1,8 @@
 """When a subscribed enterprise opens a thread of its own."""
 
-from ceosim.domain.customers.curve import required_quality, shifted_budget
-from ceosim.domain.customers.economy import budget_multiplier
+from ceosim.domain.customers.curve import required_quality
 from ceosim.domain.customers.perception import felt_relationship, friction_when_deciding, quality_when_deciding
+from ceosim.domain.customers.renewal import budget_when_deciding
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.names import PLAN_COUNT
 from ceosim.domain.scenario import Scenario
@@ -46,8 +46,7 @@ def speak_up(
     An account that has a thread already may threaten to leave, but asks for no other plan.
     """
     habits = scenario.enterprise
-    budget = shifted_budget(customer.traits.budget, business.groups[customer.group].morning.budget_shift, scenario)
-    budget *= budget_multiplier(customer.group, business, scenario)
+    budget = budget_when_deciding(customer, business, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)
     held = _surplus(customer, customer.plan, customer.listed_price, budget, business, settings, scenario) - friction
     if held < 0 or (customer.listed_price > budget and not scenario.quirks.enterprises_ignore_budget):

@@ -24,6 +24,12 @@ from ceosim.engine.kernels.records import Rows
 
 
 @inlined
+def price_on_arrival(plan: int, batch: Batch, settings: SettingsRecord) -> float:
+    """The price at which the individuals of a batch weigh a plan."""
+    return max(0.0, settings.plans[plan].price - batch.promotion - batch.standing_promotions[plan])
+
+
+@inlined
 def _decide(
     traits: Traits, batch: Batch, impression: float, scene: Scene, settings: SettingsRecord, scenario: Scenario
 ) -> tuple[int, bool]:
@@ -32,7 +38,7 @@ def _decide(
     candidate, best_surplus, subscribes = 0, 0.0, False
     for plan in range(PLAN_COUNT):
         offer = settings.plans[plan]
-        price = max(0.0, offer.price - batch.promotion - batch.standing_promotions[plan])
+        price = price_on_arrival(plan, batch, settings)
         if price > budget:
             continue
         quality = quality_on_arrival(traits, offer, scene, scenario)

@@ -70,7 +70,8 @@ def work_on_issues(play: Play) -> None:
 
 
 @inlined
-def _raises_issue(customer: Customer, business: Business, scenario: Scenario, key: int) -> bool:
+def raises_issue(customer: Customer, business: Business, scenario: Scenario, key: int) -> bool:
+    """Whether a subscriber with no open issue raises one today."""
     figures = scenario.issues
     per_seat = figures.base_rate + figures.dissatisfaction_rate * (1.0 - customer.previous_satisfaction)
     chance = min(whole_seats(customer.traits) * (per_seat + figures.outage_rate * business.outage), figures.max_chance)
@@ -101,7 +102,7 @@ def _open_and_queue_issues(
             ticket.origin, ticket.customer_id, ticket.plan = customer.origin, customer.customer_id, customer.plan
             ticket.group, ticket.draw, ticket.fixed = customer.group, uniform(key, customer.origin, 0), False
             queue.stop += 1
-        elif _raises_issue(customer, business, scenario, key):
+        elif raises_issue(customer, business, scenario, key):
             opened[new].customer_id, opened[new].group = customer.customer_id, customer.group
             new += 1
     return new, waiting
