@@ -34,6 +34,7 @@ class _Company:
         research.discover(view)
         research.study(view)
         research.start_projects(view)
+        self.product.plan_model()
         set_plans(view)
         self.product.develop()
         self.product.operate()

@@ -71,13 +71,16 @@ class Advertising:
         channel = max(yields, key=yields.__getitem__)
         if not yields[channel]:
             return channel, 0
-        lead_cost = 1 / yields[channel]
+        lead_cost, price = 1 / yields[channel], view.price(group)
         if view.measures_conversion:  # cash is short, and only the first bill counts
-            conversion, worth = group.measured_conversion, view.price / rules.advertising_hurdle
+            conversion, worth = group.measured_conversion, price / rules.advertising_hurdle
         else:
-            conversion = group.share_affording(view.price) * (group.margin(self._multiplier) >= rules.tier_margin)
-            worth = (view.price - view.monthly_compute(group)) * self._payback_months
+            conversion = group.share_affording(price) * (group.margin(self._multiplier) >= rules.tier_margin)
+            worth = (price - view.monthly_compute(group)) * self._payback_months
         if lead_cost >= conversion * max(0, worth):
             return channel, 0
         cheapest = self._cheapest_lead[group.name] = min(lead_cost, self._cheapest_lead.get(group.name, lead_cost))
-        return channel, rules.daily_fill * group.size / conversion * cheapest
+        dollars = rules.daily_fill * group.size / conversion * cheapest
+        if view.prices_by_group:  # at such prices a sign-up is dear, so it eases off instead of overshooting
+            dollars *= 1 - lead_cost / (conversion * worth)
+        return channel, dollars

@@ -32,6 +32,7 @@ class Group:
     recent_leads: float = 0.0
     recent_sign_ups: float = 0.0
     is_budget_measured: bool = False
+    discount: float = 0.0  # its standing promotion on plan A
 
     quality: float = 0.0  # ours, before the model's multiplier
     bonus: float = 0.0  # the part of it that was made for this group
@@ -98,6 +99,9 @@ class Group:
 
     def share_affording(self, price: float) -> float:
         return 1 - NormalDist(1, BUDGET_SPREAD).cdf(price / max(self.budget, 0.01))
+
+    def price_afforded_by(self, share: float) -> float:
+        return self.budget * NormalDist(1, BUDGET_SPREAD).inv_cdf(1 - share)
 
     @property
     def measured_conversion(self) -> float:

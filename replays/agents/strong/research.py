@@ -34,7 +34,7 @@ def study(view: View) -> None:
     def is_due(group: Group) -> bool:
         if level == _ROUGH_STUDY:
             return group.is_budget_rough and not group.is_enterprise and not group.study_due_day
-        doubtful = group.name in served and group.doubt > rules.study_doubt * group.study_doubt
+        doubtful = group.name in served and group.doubt > max(rules.least_doubt, rules.study_doubt * group.study_doubt)
         return not group.study_due_day and (group.level < level or doubtful)
 
     reserve = player.cash - view.spare_cash * rules.research_cash_share

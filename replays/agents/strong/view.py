@@ -1,20 +1,19 @@
 """The company and its market as `strong` sees them today: the dashboard, insights and the feed."""
 
-import re
 from collections.abc import Iterator
+from functools import cached_property
 from statistics import fmean
 
 from ceosim.domain.command import Data
+from ceosim.replays.agents.strong.feed import Launches
 from ceosim.replays.agents.strong.groups import Group
 from ceosim.replays.agents.strong.parameters import Parameters
 from ceosim.replays.run.player import Player
 
-_QUOTED_GAIN = re.compile(r"\d+\.\d{4}")
-_TALK_DAYS = 4  # for which the feed discusses one launch
-_SAME_LAUNCH_RATIO = 1.6  # quotes of one launch differ by less
-_TREND_DAYS = 90
 _LOOKAHEAD_DAYS = 3
 _MEASURED_UNTIL_DAY = 120
+_SHORTAGE_POWER = 0.7
+_LEAST_LIST_MARKUP = 2  # over the common price
 _OPENING_CASH = "SELECT amount FROM ledger WHERE day = 0 AND category = 'initial_funding'"
 _CONVERSIONS = """
     SELECT group_id, COUNT(*) AS leads, SUM(status != 'lost') AS sign_ups, MAX(customer_id) AS last_lead
@@ -27,13 +26,15 @@ class View:
     """What `strong` knows of the company and its market, refreshed each turn."""
 
     def __init__(self, player: Player, parameters: Parameters) -> None:
-        self.player, self.parameters = player, parameters
-        self.board = player.dashboard
+        self.player, self.board = player, player.dashboard
+        self.later_rules = "game_over" in self.board  # `2026-11` and `hardened`, whose dashboards alone have this
+        self.parameters = parameters.under_later_rules() if self.later_rules else parameters
         self.opening_cash: float = player.query(_OPENING_CASH)["rows"][0]["amount"]
         self.most_cash = player.cash
         self.groups: dict[str, Group] = {}
         self.hidden_groups = 0
-        self.launches: list[tuple[int, list[float]]] = []  # each one's day, and the sizes quoted for it
+        self.least_tier = 2
+        self.launches = Launches(are_quoted=not self.later_rules)
         costs = player.infrastructure.get_cost_info()
         self._models, self.capacity_tiers = costs["model_tiers"], list(costs["capacity_tiers"].values())
         self._last_lead = 0
@@ -111,8 +112,8 @@ class View:
 
     @property
     def daily_first_bills(self) -> float:
-        step, price = self.board["last_step"], self.board["config"]["prices"]["A"]
-        return float(step["new_individual_subscribers"] / step["days"] * price) if step else 0
+        step = self.board["last_step"]
+        return float(step["new_individual_subscribers"] / step["days"] * self._usual_first_bill()) if step else 0
 
     @property
     def daily_income(self) -> float:
@@ -121,7 +122,8 @@ class View:
     @property
     def planned_tier(self) -> int:
         """A cheap model forgoes a share of all quality, so it stops paying as quality piles up."""
-        return 2 + (self.progress >= self.parameters.tier_3_from) + (self.progress >= self.parameters.tier_4_from)
+        rules = self.parameters
+        return max(self.least_tier, 2 + (self.progress >= rules.tier_3_from) + (self.progress >= rules.tier_4_from))
 
     def multiplier(self, tier: int | None = None) -> float:
         return float(self._models[str(tier or self.planned_tier)]["quality_multiplier"])
@@ -130,29 +132,51 @@ class View:
         return 30 * group.usage * self._unit_cost(self.planned_tier)
 
     @property
-    def price(self) -> float:
-        """Of plan A: low while cash is short, and then high, since a market holds only so many subscribers."""
+    def individuals(self) -> list[Group]:
+        return [group for group in self.groups.values() if not group.is_enterprise]
+
+    @property
+    def common_price(self) -> float:
+        """For all groups: low while cash is short, and then high, since a market holds only so many subscribers."""
         rules = self.parameters
-        groups = [group for group in self.groups.values() if not group.is_enterprise]
-        trusted = [group for group in groups if not group.is_budget_rough or group.name in self._first_groups]
+        trusted = [group for group in self.individuals if not group.is_budget_rough or group.name in self._first_groups]
         richest = sorted(group.budget for group in trusted)[-2:]
         return max(1, round((rules.markup if self.rich else rules.opening_markup) * fmean(richest or [1])))
 
+    @cached_property
+    def prices_by_group(self) -> bool:
+        """Whether promotions set each group's price. Leads must see them, and nobody may have signed at a low list
+        price, as in a game taken over: a subscriber keeps that price, and would get the promotion too."""
+        is_listed_high = self.board["config"]["prices"]["A"] >= _LEAST_LIST_MARKUP * self.common_price
+        return self.later_rules and (is_listed_high or not self.board["individual_subscribers"])
+
+    def price(self, group: Group) -> float:
+        """What plan A should cost a group. A price of its own rises with cash, since it takes more leads to fill at."""
+        if not self.prices_by_group:
+            return self.common_price
+        rules = self.parameters
+        opening = rules.opening_markup * group.budget
+        if not self.funded or group.is_budget_rough:
+            return max(1, round(opening))
+        shortage = max(1, rules.ample_multiple * self.opening_cash / max(self.most_cash, 1))
+        share = rules.lead_worth * shortage**_SHORTAGE_POWER / max(group.budget, 0.01)
+        return max(1, round(max(opening, group.price_afforded_by(min(0.5, share)))))
+
+    def charged(self, group: Group) -> float:
+        """What plan A costs a group now."""
+        return float(self.board["config"]["prices"]["A"]) - group.discount
+
     def served(self) -> list[Group]:
         """The groups worth building for."""
-        price, least = self.price, self.parameters.least_conversion
 
         def is_served(group: Group) -> bool:
             if group.is_enterprise:
                 return self.funded
-            return group.share_affording(price) >= least or (group.name in self._first_groups and group.is_budget_rough)
+            if self.prices_by_group or (group.name in self._first_groups and group.is_budget_rough):
+                return True
+            return group.share_affording(self.price(group)) >= self.parameters.least_conversion
 
         return list(filter(is_served, self.groups.values()))
-
-    def rivals_pace(self) -> tuple[float, float]:
-        """Launches a day, and quality a day, of late."""
-        sizes = [fmean(quotes) for day, quotes in self.launches if day > self.day - _TREND_DAYS]
-        return len(sizes) / _TREND_DAYS, sum(sizes) / _TREND_DAYS
 
     def rows_after(self, table: str, key: str, after: int, columns: str, condition: str = "1") -> Iterator[Data]:
         """A query returns only so many rows, so this asks until there are no more."""
@@ -167,6 +191,11 @@ class View:
     def _unit_cost(self, tier: int) -> float:
         return float(self._models[str(tier)]["cost_per_usage_unit"])
 
+    def _usual_first_bill(self) -> float:
+        sign_ups = [group.recent_sign_ups for group in self.individuals]
+        discount = fmean([group.discount for group in self.individuals], sign_ups) if any(sign_ups) else 0
+        return float(self.board["config"]["prices"]["A"]) - discount
+
     def _measure_conversions(self) -> None:
         """Only while the company is small: the first insights are rough, and the tables are still quick to read."""
         config = self.board["config"]
@@ -175,20 +204,13 @@ class View:
         for row in self.player.query(_CONVERSIONS.format(after=self._last_lead))["rows"]:
             self._last_lead = max(self._last_lead, row["last_lead"])
             multiplier = self.multiplier(config["model_tiers"]["A"])
-            self.groups[row["group_id"]].see_leads(row["leads"], row["sign_ups"], config["prices"]["A"], multiplier)
+            group = self.groups[row["group_id"]]
+            group.see_leads(row["leads"], row["sign_ups"], self.charged(group), multiplier)
 
     def _new_launches(self) -> list[tuple[int, float]]:
-        """Rivals' launches show only in the feed, where posts quote a rough size for some days."""
         posts = self.rows_after("social_media_posts", "post_id", 0, "day, content", f"day > {self._read_until_day}")
-        quotes = {post["day"]: float(found[0]) for post in posts if (found := _QUOTED_GAIN.search(post["content"]))}
-        self._read_until_day, known = self.day, len(self.launches)
-        for day, size in quotes.items():
-            first_day, sizes = self.launches[-1] if self.launches else (-_TALK_DAYS, [])
-            if day - first_day < _TALK_DAYS and max(*sizes, size) <= _SAME_LAUNCH_RATIO * min(*sizes, size):
-                sizes.append(size)
-            else:
-                self.launches.append((day, [size]))
-        return [(day, fmean(sizes)) for day, sizes in self.launches[known:]]
+        self._read_until_day = self.day
+        return self.launches.read(posts)
 
     def _read_studies(self, until_day: int) -> None:
         for group in self.groups.values():
