@@ -5,12 +5,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from ceosim.api import evaluation
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.replays.evaluation.audit.outline import names
 from ceosim.replays.evaluation.leaderboard import board
 from ceosim.replays.evaluation.leaderboard import board_tables as tables
 from ceosim.replays.evaluation.leaderboard.page import leaderboard_page
-from ceosim.replays.evaluation.results.gathering import gather
 from ceosim.replays.output.destinations import check_different_files
 from ceosim.replays.output.pages import check_page_path, write_page
 
@@ -40,7 +40,7 @@ def leaderboard(
         tables.check_csv_path(out)
     if html:
         check_page_path(html, "leaderboard")
-    found = board.leaderboard(gather(results), rank_by)
+    found = evaluation.leaderboard(*results, rank_by=rank_by).typed
     if out:
         tables.write_csv(out, found)
     if html:
@@ -56,6 +56,8 @@ def leaderboard(
                 print()
         if each.cautions:
             print_text("".join(f"! {warning}\n" for warning in each.cautions))
+    for warning in found.warnings:
+        print_text(f"! {warning}\n")
     print(tables.method(found))
     for path in filter(None, (out, html)):
         print_text(f"Wrote {path}")

@@ -2,36 +2,29 @@
 
 import shlex
 import sys
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import product, starmap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from ceosim.api import evaluation
 from ceosim.api.cli.options import AllWorkers, Assignments, Cluster, Every
 from ceosim.api.cli.output import JsonFlag, print_json, print_text, progress
 from ceosim.domain.names import WEEK_DAYS
-from ceosim.domain.validation import whole_number
-from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import check_output
-from ceosim.replays.evaluation.jobs import open_pool
-from ceosim.replays.evaluation.jobs.pool import checked_limit
-from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row, open_results
-from ceosim.replays.evaluation.results.result import FINISHED
-from ceosim.replays.evaluation.sweeps.ablations import ablations_of
-from ceosim.replays.evaluation.sweeps.entrant import Entrant
-from ceosim.replays.evaluation.sweeps.game import load_named_scenario
-from ceosim.replays.evaluation.sweeps.sweep import Sweep, checked_seeds, parse_seeds, play_games
-from ceosim.replays.output.destinations import check_different_files
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET, rule_set_names
+from ceosim.engine.progress import OnProgress
+from ceosim.replays.evaluation.results.kept import Keep, games_folder
+from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
 from ceosim.replays.output.labels import counted
-from ceosim.replays.output.pages import check_page_path, write_page
 
 _Names = Annotated[Sequence[str], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _Numbers = Annotated[Sequence[int], Parameter(show_default=False, json_list=False, consume_multiple=True)]
 _FAILURES_SHOWN = 5
+_RULES_HELP = f"One or more rule sets, of: {', '.join(rule_set_names())}. By default {DEFAULT_RULE_SET}."
 
 
 def sweep(
@@ -49,14 +42,17 @@ def sweep(
         bool,
         Parameter(help="Vary the competitor and the horizon, and chart them."),
     ] = False,
-    rules: Annotated[_Names, Parameter(help="standard (the default), original, or both.")] = ("standard",),
+    rules: Annotated[_Names, Parameter(help=_RULES_HELP)] = (DEFAULT_RULE_SET,),
     days: Annotated[_Numbers, Parameter(help="Horizons; 500 unless a scenario says otherwise.")] = (),
     cash: Annotated[float | None, Parameter(help="Opening cash in dollars; by default 1,000,000.")] = None,
     assignments: Assignments = (),
+    param: Annotated[_Names, Parameter(help="A grid over the agents' parameters, as name=one,two,three.")] = (),
+    vary: Annotated[_Names, Parameter(help="A grid over the scenario's figures, as key=one,two,three.")] = (),
     every: Every = WEEK_DAYS,
     out: Annotated[Path, Parameter(help="The results file. Games that it holds are not played again.")] = Path(
         "sweep.csv"
     ),
+    keep: Annotated[Keep | None, Parameter(help="Save each game's daily series, or its whole run too.")] = None,
     html: Annotated[Path | None, Parameter(help="Write the leaderboard, or the ablations' charts, here.")] = None,
     time_limit: Annotated[float, Parameter(help="Seconds that one game may take.")] = 1800,
     retry_failed: Annotated[bool, Parameter(help="Play crashed and timed-out games again.")] = False,
@@ -65,53 +61,61 @@ def sweep(
     json: JsonFlag = False,
 ) -> None:
     """Play agents × seeds × scenarios into one CSV file. The same command again plays only what is missing."""
-    if ablations and (scenario or len(rules) > 1 or len(days) > 1):
-        raise Refused("--ablations brings its own scenarios, under one rule set and one full horizon.")
-    load = partial(load_named_scenario, assignments, cash)
-    studies = ablations_of(partial(load, rules[0]), days[0] if days else None) if ablations else []
-    scenarios = [each for study in studies for each in study.scenarios.values()] or list(
-        starmap(load, product(rules, scenario or ("default",), days or (None,)))
-    )
-    entrants = [Entrant.parse(argument, whole_number("every", every, 1)) for argument in agent]
     listed = [] if seed and seeds is None else parse_seeds("10" if seeds is None else seeds)
-    wanted = Sweep(entrants, scenarios, checked_seeds([*listed, *seed]))
-    checked_limit(time_limit)
-    check_output(out)
-    if html := html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None):
-        check_different_files(out=out, html=html)
-        check_page_path(html, "ablations" if ablations else "leaderboard")
-
-    with open_pool(workers, cluster) as pool, open_results(out) as file:
-        games = wanted.unplayed(file, retry_failed=retry_failed)
-        failures = _record(play_games(games, pool, time_limit), file, len(games))
-        results = wanted.results_in(file)
-    if html:
-        from ceosim.replays.evaluation.sweeps.page import sweep_page  # SciPy is slow to import
-
-        write_page(html, sweep_page(results, studies, out.name))
-    statuses = Counter(result.status for result in results)
+    html = html or (out.with_name(f"{out.stem}-ablations.html") if ablations else None)
+    with (
+        _showing_progress(out) as on_progress,
+        warnings.catch_warnings(action="ignore", category=evaluation.SweepWarning),
+    ):
+        rows = evaluation.sweep(
+            agent,
+            [*listed, *seed],
+            days or None,
+            scenarios=scenario or None,
+            rules=rules,
+            cash=cash,
+            changes=assignments,
+            parameters=param,
+            figures=vary,
+            ablations=ablations,
+            every=every,
+            out=out,
+            keep=keep,
+            html=html,
+            time_limit=time_limit,
+            retry_failed=retry_failed,
+            workers=workers,
+            cluster=cluster,
+            on_progress=on_progress,
+        )
+    statuses, kept = Counter(row["status"] for row in rows), games_folder(out) if keep else None
     if json:
-        print_json({"results": out, "page": html, "games": len(results), "played": len(games), "statuses": statuses})
+        counts = {"games": len(rows), "played": rows.played, "statuses": statuses}
+        print_json({"results": out, "page": html, **counts, "kept": kept, "warnings": rows.warnings})
         return
     endings = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
-    print_text(f"Played {len(games):,} of {counted(len(results), 'game')} into {out}: {endings}.")
-    for failure in failures[:_FAILURES_SHOWN]:
-        print_text(f"! {failure}")
+    print_text(f"Played {rows.played:,} of {counted(len(rows), 'game')} into {out}: {endings}.")
+    for warning in (*rows.failures()[:_FAILURES_SHOWN], *rows.warnings):
+        print_text(f"! {warning}")
+    if kept:
+        print_text(f"The games' {keep} are in {kept}")
     print_text(f"Wrote {html}" if html else f"To rank them: ceosim leaderboard {shlex.quote(str(out))}")
 
 
-def _record(rows: Iterable[Row], file: ResultsFile, total: int) -> list[str]:
-    """Returns a line on each game that failed."""
-    failures = []
-    with progress("Playing", total) as show:
+@contextmanager
+def _showing_progress(out: Path) -> Iterator[OnProgress]:
+    """A bar from the first game on. A sweep that stops after that says how to carry on."""
+    with ExitStack() as opened:
+        bars: list[Callable[[int], None]] = []
+
+        def show(done: int, total: int) -> None:
+            if not bars:
+                bars.append(opened.enter_context(progress("Playing", total)))
+            bars[0](done)
+
         try:
-            for done, row in enumerate(rows, start=1):
-                file.add(row)
-                show(done)
-                if row["status"] not in FINISHED:
-                    failures.append("{agent}, {scenario}, seed {seed}: {cause}: {detail}".format_map(row))
+            yield show
         except BaseException:
-            if file.path.exists():
-                print(f"Finished games are in {file.path}. The same command plays the rest.", file=sys.stderr)
+            if bars and out.exists():
+                print(f"Finished games are in {out}. The same command plays the rest.", file=sys.stderr)
             raise
-    return failures

@@ -4,19 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from cyclopts import Parameter
 
+from ceosim.api import evaluation
 from ceosim.api.cli.options import DEFAULT_GAME, Every, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.domain.names import WEEK_DAYS
-from ceosim.domain.validation import whole_number
-from ceosim.engine.errors import Refused
-from ceosim.replays.agents.loading import find_recipe
-from ceosim.replays.agents.recipes import check_parameters_output, write_parameters
-from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
-from ceosim.replays.evaluation.tuning.scaling import scale_market
-from ceosim.replays.evaluation.tuning.search import HeldOut, Trainee, Trial, best, hold_out, search
-from ceosim.replays.evaluation.tuning.space import search_space
+from ceosim.replays.evaluation.tuning.search import HeldOut
+from ceosim.replays.evaluation.tuning.tune import Tuning
 from ceosim.replays.output.money import dollars
 
 
@@ -58,50 +54,44 @@ def tune(
     out
         A new JSON file for the best parameters. It works wherever an agent is named.
     """
-    recipe, training, testing = find_recipe(agent), parse_seeds(seeds), parse_seeds(held_out)
-    space, count = search_space(recipe, param), whole_number("trials", trials, 1)
-    if shared := sorted(set(training) & set(testing)):
-        raise Refused(f"seed {shared[0]} is both a training seed and held out.")
-    if minutes is not None and not minutes > 0:
-        raise Refused(f"minutes must be above 0, not {minutes}.")
-    check_parameters_output(out)
-    trainee = Trainee(agent, scale_market(game.build(), market_scale), whole_number("every", every, 1))
-    search_seed, tried = whole_number("search seed", search_seed, 0, 2**32 - 1), list[Trial]()
-
-    with progress("Searching", count) as show:
-
-        def keep(trial: Trial) -> None:
-            """Saved at each improvement, so that an interrupted search leaves its best."""
-            tried.append(trial)
-            if best(tried) is trial:
-                write_parameters(out, agent, trial.parameters, unfinished=True)
-            show(len(tried))
-
-        search(
-            trainee, space, training, count, search_seed=search_seed, seconds=minutes and minutes * 60, on_trial=keep
+    with progress("Searching", trials) as show:
+        found = evaluation.tune(
+            agent,
+            param,
+            trials=trials,
+            minutes=minutes,
+            seeds=seeds,
+            held_out=held_out,
+            market_scale=market_scale,
+            search_seed=search_seed,
+            days=game.days,
+            cash=game.cash,
+            rules=game.rules,
+            scenario=game.scenario,
+            changes=game.assignments,
+            every=every,
+            out=out,
+            on_progress=lambda done, _: show(done),
         )
-    winner = best(tried)
-    test = hold_out(trainee, winner.parameters, testing)
-    write_parameters(out, agent, winner.parameters)
     if json:
-        print_json({"out": out, "market_scale": market_scale, "best": winner, "held_out": test, "trials": tried})
+        print_json(found)
         return
-    defaults = {name: recipe.defaults[name] for name in space}
-    rows = [(name, value, winner.parameters.get(name, value)) for name, value in defaults.items()]
+    rows = [(name, value, found["best"]["parameters"].get(name, value)) for name, value in found["defaults"].items()]
     print_table(("Parameter", "Default", "Tuned"), rows)
-    _show(tried, test, market_scale)
+    _show(found)
     print_text(f"Play it with: ceosim run --agent {out}")
 
 
-def _show(tried: list[Trial], test: HeldOut, market_scale: float) -> None:
+def _show(found: Tuning) -> None:
+    tried, test, market_scale = found["trials"], msgspec.convert(found["held_out"], HeldOut), found["market_scale"]
     rows = [
-        (name, dollars(trial.mean_cash or 0), held.mean.text(dollars), held.median.text(dollars), held.bankruptcies)
-        for name, trial, held in (("defaults", tried[0], test.defaults), ("tuned", best(tried), test.tuned))
+        (name, dollars(trial["mean_cash"] or 0), held.mean.text(dollars), held.median.text(dollars), held.bankruptcies)
+        for name, trial, held in (("defaults", tried[0], test.defaults), ("tuned", found["best"], test.tuned))
     ]
     print()
     print_table(("Final cash", "Training mean", "Held-out mean", "Held-out median", "Held-out bankruptcies"), rows)
     print()
     scale = "" if market_scale == 1 else f", in a market scaled by {market_scale:g}"
     print_text(f"After {len(tried)} trials{scale}: on the held-out seeds, {test.comparison.verdict}.")
-    if failures := [trial.failure for trial in tried if trial.failure]:
+    if failures := [trial["failure"] for trial in tried if trial["failure"]]:
         print_text(f"! The agent failed in {len(failures)} trials. The first: {failures[0]}")

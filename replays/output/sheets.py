@@ -152,7 +152,7 @@ def read_sheet(
         sheet.row_numbers.append(number)
         for column, position in positions.items():
             cell = row[position] if position < len(row) else ""
-            sheet.cells[column].append(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+            sheet.cells[column].append(unguarded(cell))
     if _ends_with_totals(sheet):
         sheet.row_numbers.pop()
         for cells in sheet.cells.values():
@@ -169,6 +169,11 @@ def sheet_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     _write_rows(text, header, rows)
     return text.getvalue()
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def has_header(path: Path, columns: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from threading import Event, Lock, Timer
 from typing import Any
 
@@ -26,11 +27,12 @@ class _Worker:
 
     def __init__(self) -> None:
         level = logging.getLogger(LOGGER_NAME).getEffectiveLevel()
+        folders = [str(Path(entry).absolute()) for entry in sys.path]  # in a notebook, one is blank for its own folder
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from ceosim.replays.evaluation.jobs.serving import serve; serve({level})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_ONE_THREAD | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=_ONE_THREAD | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(folders)},
             start_new_session=True,  # so that it can be killed with all that it started
         )
 

@@ -1,7 +1,7 @@
 """Sorting results onto boards, one for each setting, and ranking them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from ceosim.engine.errors import Refused
 from ceosim.replays.evaluation.audit.outline import names
 from ceosim.replays.evaluation.leaderboard.standing import Standing, cash_by_seed, standing_of
+from ceosim.replays.evaluation.results.identical import identical_scenarios
 from ceosim.replays.evaluation.results.result import Result, Setting
 from ceosim.replays.evaluation.statistics import FEWEST_FOR_INTERVAL, Comparison, Estimate, compare_pairs, fewest_seeds
 from ceosim.replays.output.labels import counted
@@ -53,9 +54,10 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
     format_version: int = 1
     ranked_by: Measure
     boards: list[Board]
+    warnings: list[str] = []  # about several boards at once
 
 
-def leaderboard(results: Iterable[Result], ranked_by: Measure = "iqm") -> Leaderboard:
+def leaderboard(results: Sequence[Result], ranked_by: Measure = "iqm") -> Leaderboard:
     """Neither the order of the results nor that of their files has any effect on a figure or a rank."""
     by_setting: dict[object, list[Result]] = defaultdict(list)
     for result in results:
@@ -64,7 +66,7 @@ def leaderboard(results: Iterable[Result], ranked_by: Measure = "iqm") -> Leader
     groups.sort(key=lambda item: _order(item[0]))
     titles = _titles([setting for setting, _ in groups])
     boards = [_board(title, *group, ranked_by) for title, group in zip(titles, groups, strict=True)]
-    return Leaderboard(ranked_by=ranked_by, boards=boards)
+    return Leaderboard(ranked_by=ranked_by, boards=boards, warnings=identical_scenarios(results))
 
 
 def _order(setting: Setting) -> tuple[bool, str, bool, bool, str, int, str, int]:
@@ -99,7 +101,7 @@ def _titles(settings: Sequence[Setting]) -> list[str]:
 
 
 def _board(title: str, setting: Setting, results: Sequence[Result], ranked_by: Measure) -> Board:
-    by_agent = _by_agent(results)
+    by_agent = results_by_agent(results)
     if len(by_agent) > MAX_AGENTS:
         raise Refused(f"{len(by_agent):,} agents in one setting ({title}) are past the limit of {MAX_AGENTS}.")
 
@@ -117,8 +119,8 @@ def _board(title: str, setting: Setting, results: Sequence[Result], ranked_by: M
     return Board(title, setting, standings, comparisons, warnings)
 
 
-def _by_agent(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """Letter case and spacing do not make another agent. Other code under the same name does."""
+def results_by_agent(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """The results by agent. Letter case and spacing do not make another one. Other code under one name does."""
     by_name: dict[str, list[Result]] = defaultdict(list)
     for result in results:
         by_name[" ".join(result.agent.casefold().split())].append(result)

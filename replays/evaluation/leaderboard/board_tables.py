@@ -115,6 +115,11 @@ def write_csv(path: Path, found: Leaderboard) -> None:
     write_sheet(path, _CSV_HEADER, _csv_rows(found), replace=has_header(path, _CSV_HEADER))
 
 
+def standing_rows(found: Leaderboard) -> list[dict[str, object]]:
+    """The rows of the CSV file: one for each agent on each board."""
+    return [dict(zip(_CSV_HEADER, row, strict=True)) for row in _csv_rows(found)]
+
+
 def _csv_rows(found: Leaderboard) -> Iterator[Sequence[object]]:
     for board in found.boards:
         for each in board.standings:

@@ -22,6 +22,7 @@ def leaderboard_page(found: Leaderboard, source: str) -> str:
     """The HTML of a leaderboard."""
     return pages.page(
         "Leaderboard",
+        *map(pages.warning, found.warnings),
         *(_section(board, found.ranked_by) for board in found.boards),
         pages.small_print(tables.method(found)),
         subtitle=source,
@@ -47,7 +48,7 @@ def _section(board: Board, ranked_by: Measure) -> pages.Section:
     some = f" (the first {len(shown)} agents)" if len(shown) < len(board.standings) else ""
     chart = pages.chart(
         f"Final cash on each seed, and the {words}{some}",
-        lambda axes: _draw(axes, board, ranked_by),
+        lambda axes: draw_final_cash(axes, board, ranked_by),
         height_inches=0.6 + 0.42 * len(shown),
     )
     blocks = [
@@ -71,7 +72,8 @@ def _table(table: Table, *, long_text: bool = False) -> pages.Markup:
     return pages.table(table.header, table.rows, table.caption, long_text=long_text)
 
 
-def _draw(axes: "Axes", board: Board, ranked_by: Measure) -> None:
+def draw_final_cash(axes: "Axes", board: Board, ranked_by: Measure) -> None:
+    """Draw each agent's cash on each seed, and the measure that ranks it."""
     shown, (words, estimate_of) = board.standings[:_MOST_AGENTS_DRAWN], MEASURES[ranked_by]
     cash_axis(axes, "x", [cash for each in shown for cash in each.cash_by_seed])
     dots = [

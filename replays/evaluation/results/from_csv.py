@@ -1,11 +1,17 @@
 """Results from a sheet: a sweep's, re-saved or not, or any other with an agent and a final cash in each row."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
+
+from msgspec.structs import replace
 
 from ceosim.engine.errors import Refused
+from ceosim.replays.evaluation.results.kept import games_folder, run_folder, series_file
 from ceosim.replays.evaluation.results.result import Result, Setting, Status
+from ceosim.replays.input.workbooks import StoredNumber
 from ceosim.replays.output.sheets import Sheet, column_key, read_sheet
 
 T = TypeVar("T")
@@ -26,9 +32,34 @@ _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no
 
 def read_results(path: Path) -> list[Result]:
     """The results in a CSV file or a workbook."""
-    sheet = read_sheet(path, _COLUMNS, required=("agent", "final_cash"))
+    results = _results_in(read_sheet(path, _COLUMNS, required=("agent", "final_cash")))
+    if not games_folder(path).is_dir():
+        return results
+    runs = (run_folder(path, each.agent, each.agent_id, each.setting.scenario_id, each.seed) for each in results)
+    return [replace(each, series=series_file(run)) for each, run in zip(results, runs, strict=True)]
+
+
+def results_of_rows(rows: Sequence[Mapping[str, Any]]) -> list[Result]:
+    """The results in rows that have a sheet's columns, as a sweep's do."""
+    cells = {column: [_cell(row.get(column)) for row in rows] for column in _COLUMNS}
+    results = _results_in(Sheet("the results", ",", list(range(1, len(rows) + 1)), cells))
+    return [
+        replace(result, series=Path(file)) if isinstance(file := row.get("series"), str) else result
+        for result, row in zip(results, rows, strict=True)
+    ]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return "" if math.isnan(value) else StoredNumber(repr(float(value)))  # a frame holds a blank as NaN
+    return "" if value is None else str(value).strip()
+
+
+def _results_in(sheet: Sheet) -> list[Result]:
     if (version := max(filter(None, sheet.integers("format_version")), default=0)) > FORMAT_VERSION:
-        raise Refused(f"{path} has format version {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade it.")
+        raise Refused(
+            f"{sheet.source} has format version {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade it."
+        )
     agents, agent_ids, seeds = sheet.texts("agent"), sheet.texts("agent_id"), sheet.integers("seed")
     cash, costs, survivals = _amounts(sheet, "final_cash"), _amounts(sheet, "cost_usd"), _days(sheet, "survival_days")
     statuses, scored = _words(sheet, "status", _STATUSES), _words(sheet, "scored", _YES_OR_NO)

@@ -39,6 +39,7 @@ def result_of_run(folder: Path) -> Result:
             survival_days=run.day,
             scored=history.scored and (episode is None or episode.scored),
             cost_usd=episode.cost_dollars if episode else None,
+            series=folder,
         )
 
 

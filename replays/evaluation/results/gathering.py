@@ -1,22 +1,44 @@
-"""Results from whatever the user names: files, runs, and folders of runs."""
+"""Results from whatever the user names: rows, files, runs, and folders of runs."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.disk_log import LOG_FILE
 from ceosim.engine.store.whole_files import is_draft
-from ceosim.replays.evaluation.results.from_csv import read_results
+from ceosim.replays.evaluation.results.from_csv import read_results, results_of_rows
 from ceosim.replays.evaluation.results.result import Result
 
 
-def gather(sources: Sequence[str]) -> list[Result]:
-    """`NAME=PATH` credits all that is there to one agent. What is named twice counts once."""
-    if not sources:
+def gather(sources: Iterable[Any]) -> list[Result]:
+    """The results in rows, frames, paths and lists of them. A path that is named twice counts once.
+
+    `NAME=PATH` credits all that is there to one agent.
+    """
+    given = list(_flattened(sources))
+    if not given:
         raise Refused("name a sweep's results file, a run, or a folder of runs.")
+    rows = [each for each in given if isinstance(each, Mapping)]
+    return [*results_of_rows(rows), *_results_in_paths(each for each in given if isinstance(each, str))]
+
+
+def _flattened(sources: Iterable[Any]) -> Iterator[str | Mapping[str, Any]]:
+    for source in sources:
+        if isinstance(source, str | os.PathLike | Mapping):
+            yield source if isinstance(source, Mapping) else os.fspath(source)
+        elif hasattr(source, "to_dict"):  # a pandas frame
+            yield from source.to_dict("records")
+        elif isinstance(source, Iterable):
+            yield from _flattened(source)
+        else:
+            raise Refused(f"results are rows, files or saved runs, not {source!r:.60}.")
+
+
+def _results_in_paths(sources: Iterable[str]) -> list[Result]:
     found: dict[Path, list[Result]] = {}
     for source in sources:
         name, equals, rest = source.partition("=")

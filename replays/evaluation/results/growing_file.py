@@ -2,8 +2,8 @@
 
 import csv
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,9 @@ from msgspec.structs import asdict
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.whole_files import append_whole, write_whole
 from ceosim.replays.evaluation.results.from_csv import FORMAT_VERSION, read_results
+from ceosim.replays.evaluation.results.kept import number
 from ceosim.replays.evaluation.results.result import Result
-from ceosim.replays.output.sheets import check_sheet_output, sheet_text
+from ceosim.replays.output.sheets import check_sheet_output, sheet_text, unguarded
 from ceosim.replays.reading.scoring import Score
 
 Row = Mapping[str, Any]
@@ -38,6 +39,7 @@ _LEADING = (
     "agent_id",
     "rules_version",
 )
+_TEXTS = ("agent", "scenario", "status", "digest", "cause", "detail", "rules", "scored", "scenario_id", "agent_id")
 
 
 def measure_columns(score: Score) -> dict[str, Any]:
@@ -66,6 +68,22 @@ class ResultsFile:
 
     def read(self) -> list[Result]:
         return read_results(self.path) if self._lines else []
+
+    def rows(self) -> list[Row]:
+        """Every row with all its cells, as they were before they were written."""
+        return [
+            {column: _value(column, cell) for column, cell in zip(self._header, _cells(line), strict=True)}
+            for line in self._lines[1:]
+        ]
+
+    def widen(self, columns: Sequence[str]) -> None:
+        """Add those of the columns that the file lacks. They are blank in its earlier rows."""
+        if new := [column for column in columns if column not in self._header]:
+            self._header[-1:-1] = new
+            if self._lines:
+                halves = (line.rpartition(b",") for line in self._lines[1:])
+                self._lines = [_line(self._header), *(start + b"," * (len(new) + 1) + end for start, _, end in halves)]
+                write_whole(self.path, b"".join(self._lines))
 
     def add(self, row: Row) -> None:
         cells = {**row, "format_version": FORMAT_VERSION}
@@ -114,6 +132,13 @@ def open_results(path: Path) -> Iterator[ResultsFile]:
 
 def _line(cells: list[Any]) -> bytes:
     return sheet_text(cells, []).encode()
+
+
+def _value(column: str, cell: str) -> object:
+    if cell and column not in _TEXTS:
+        with suppress(ValueError):
+            return number(cell)
+    return unguarded(cell) or None
 
 
 def _cells(line: bytes) -> list[str]:

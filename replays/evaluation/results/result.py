@@ -1,5 +1,8 @@
 """The result of one game, and the setting that it was played in."""
 
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Self
 
 import xxhash
@@ -37,10 +40,25 @@ class Result(Struct, frozen=True, kw_only=True):
     survival_days: int | None
     scored: bool | None = None
     cost_usd: float | None = None
+    series: Path | None = None  # where its daily series would be: a sweep's file of it, or its run's folder
 
     @property
     def score(self) -> float:
         return score_of(self.status, self.final_cash)
+
+
+def distinct_labels(settings: Sequence[Setting]) -> list[str]:
+    """A brief label for each setting, which names only the parts in which they differ."""
+    parts = [(each.scenario, each.rules, f"{each.days} days" if each.days else "") for each in settings]
+    differing = [place for place, values in enumerate(zip(*parts, strict=True)) if len(set(values)) > 1] or [0]
+    labels = [", ".join(filter(None, (each[place] for place in differing))) or "All results" for each in parts]
+    uses = Counter(labels)
+    return [
+        label
+        if uses[label] == 1
+        else f"{label} ({each.scenario_id or 'unknown figures'}, v{each.rules_version or '?'})"
+        for label, each in zip(labels, settings, strict=True)
+    ]
 
 
 def score_of(status: Status, final_cash: float | None) -> float:

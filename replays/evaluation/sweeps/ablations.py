@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ceosim.replays.evaluation.sweeps.game import NamedScenario
+from ceosim.replays.evaluation.sweeps.scenarios import NamedScenario
 
 _COMPETITORS = {
     "no_competitor": "none",

@@ -24,7 +24,9 @@ _METHOD = (
 def ablations_page(ablations: Sequence[Ablation], found: Leaderboard, source: str) -> str:
     """The HTML of the ablations' charts and boards."""
     sections = (_section(ablation, found) for ablation in ablations)
-    return pages.page("Ablations", *sections, pages.small_print(_METHOD), subtitle=source)
+    return pages.page(
+        "Ablations", *map(pages.warning, found.warnings), *sections, pages.small_print(_METHOD), subtitle=source
+    )
 
 
 def _section(ablation: Ablation, found: Leaderboard) -> pages.Section:

@@ -1,26 +1,31 @@
 """One game of a sweep, as a worker plays it."""
 
+import shutil
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from msgspec.structs import asdict
 
+from ceosim.domain.command import Data
 from ceosim.domain.day.opening import RULES_VERSION
-from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import build_scenario
-from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
+from ceosim.domain.scenario.stored import decode_scenario
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.whole_files import whole_folder
 from ceosim.replays.agents.loading import load_agent
 from ceosim.replays.evaluation.jobs import Failure
 from ceosim.replays.evaluation.results.growing_file import Row, measure_columns
-from ceosim.replays.evaluation.results.result import Setting, score_of
-from ceosim.replays.evaluation.sweeps.entrant import Entrant, tidy
-from ceosim.replays.input.data_files import load_scenario, parse_assignments
+from ceosim.replays.evaluation.results.kept import run_folder
+from ceosim.replays.evaluation.results.result import score_of
+from ceosim.replays.evaluation.sweeps import grids
+from ceosim.replays.evaluation.sweeps.entrant import Entrant
+from ceosim.replays.evaluation.sweeps.scenarios import NamedScenario
 from ceosim.replays.reading.scoring import score
+from ceosim.replays.reading.series import Series
 from ceosim.replays.run.play import play
 from ceosim.replays.run.run import Run
 
@@ -28,26 +33,11 @@ _WARM_UP_DAYS = 35  # long enough for leads, issues and a renewal
 
 
 @dataclass(frozen=True)
-class NamedScenario:
-    """A scenario of a sweep, with the name and fingerprint that its results carry."""
+class Played:
+    """What a game sends back."""
 
-    setting: Setting
-    encoded: bytes
-
-    @classmethod
-    def of(cls, name: str, scenario: Scenario) -> Self:
-        encoded = encode_scenario(scenario)
-        return cls(Setting.of(tidy(name), encoded, scenario.rules, RULES_VERSION, scenario.days), encoded)
-
-
-def load_named_scenario(
-    assignments: Sequence[str], cash: float | None, rules: str, source: str, days: int | None
-) -> NamedScenario:
-    """A preset or a file with the given changes, named after both."""
-    scenario = load_scenario(rules.lower(), source, parse_assignments(assignments), days=days, cash=cash)
-    return NamedScenario.of(
-        " ".join([Path(source).stem, *assignments, *([] if cash is None else [f"cash={cash:.0f}"])]), scenario
-    )
+    row: Row
+    series: list[Data] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -57,22 +47,45 @@ class SweepGame:
     entrant: Entrant
     named_scenario: NamedScenario
     seed: int
+    with_series: bool = False
+    folder: Path | None = None  # for the whole run
 
-    def play(self) -> Row:
+    @property
+    def key(self) -> object:
+        return self.entrant.name.casefold(), self.named_scenario.setting.key, self.seed
+
+    @property
+    def grid_cells(self) -> Data:
+        return grids.columns("parameter", self.entrant.parameters) | grids.columns(
+            "figure", self.named_scenario.figures
+        )
+
+    def folder_beside(self, results_file: Path) -> Path:
+        scenario_id = self.named_scenario.setting.scenario_id
+        return run_folder(results_file, self.entrant.name, self.entrant.id, scenario_id, self.seed)
+
+    def play(self) -> Played:
         """An agent's exception ends the game, whose row still shows how far it got."""
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)  # of an earlier try at this very game
         started, failure = time.perf_counter(), None
-        with Run.create(decode_scenario(self.named_scenario.encoded), self.seed) as run:
+        with (
+            whole_folder(self.folder) if self.folder else nullcontext() as draft,
+            Run.create(decode_scenario(self.named_scenario.encoded), self.seed, draft) as run,
+        ):
             try:
                 with self.entrant.loaded(self.seed) as agent:
                     play(run, agent, every=self.entrant.every)
             except (Exception, SystemExit) as error:
                 failure = Failure.of(error)
             row = measure_columns(score(run.history)) | {"digest": run.world.digest(), "status": run.outcome}
-        return self.row(row | {"seconds": round(time.perf_counter() - started, 4)}, failure)
+            series = Series(run.history).company_rows() if self.with_series else []
+        return Played(self.row(row | {"seconds": round(time.perf_counter() - started, 4)}, failure), series)
 
     def row(self, measured: Row, failure: Failure | None) -> Row:
         row: dict[str, Any] = {**measured, **(vars(failure) if failure else {}), **asdict(self.named_scenario.setting)}
         return row | {
+            **self.grid_cells,
             "agent": self.entrant.name,
             "agent_id": self.entrant.id,
             "seed": self.seed,

@@ -1,22 +1,25 @@
-"""Playing whatever a results file still lacks of a sweep."""
+"""The games of a sweep, and which of them a results file still lacks."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import product
+from functools import cached_property
+from itertools import islice, product
 
-from ceosim.domain.day.opening import RULES_VERSION
 from ceosim.domain.validation import whole_number
 from ceosim.engine.dice import MAX_SEED
 from ceosim.engine.errors import Refused
-from ceosim.replays.evaluation.jobs import Failure, Job, Pool
-from ceosim.replays.evaluation.results.growing_file import ResultsFile, Row
+from ceosim.replays.evaluation.results.growing_file import ResultsFile
 from ceosim.replays.evaluation.results.result import FINISHED, Result
+from ceosim.replays.evaluation.sweeps import grids
+from ceosim.replays.evaluation.sweeps.ablations import Ablation
 from ceosim.replays.evaluation.sweeps.entrant import Entrant
-from ceosim.replays.evaluation.sweeps.game import NamedScenario, SweepGame, warm_up, why_unloadable
+from ceosim.replays.evaluation.sweeps.game import SweepGame
+from ceosim.replays.evaluation.sweeps.grids import MAX_GAMES
+from ceosim.replays.evaluation.sweeps.scenarios import NamedScenario
 
-MAX_GAMES = 100_000
+Seeds = int | str | Iterable[int]
 
 
 @dataclass(frozen=True)
@@ -26,32 +29,47 @@ class Sweep:
     entrants: Sequence[Entrant]
     scenarios: Sequence[NamedScenario]
     seeds: Sequence[int]
+    ablations: Sequence[Ablation] = ()  # that the scenarios make up
 
     def __post_init__(self) -> None:
-        names = [entrant.name.casefold() for entrant in self.entrants]
-        if twice := next((name for name in names if names.count(name) > 1), None):
+        if not self.entrants or not self.scenarios:
+            raise Refused("a sweep needs at least one agent, scenario, rule set and horizon.")
+        uses = Counter(entrant.name.casefold() for entrant in self.entrants)
+        if twice := next((name for name, count in uses.items() if count > 1), None):
             raise Refused(f"two agents are called {twice!r}. Give one another name, as in --agent other=AGENT.")
-        if (size := len(self.entrants) * len(self.scenarios) * len(self.seeds)) > MAX_GAMES:
-            raise Refused(f"{size:,} games are past the limit of {MAX_GAMES:,} for one sweep.")
+        grids.check_size(len(self.entrants) * len(self.scenarios) * len(self.seeds))
+
+    @cached_property
+    def grid_columns(self) -> list[str]:
+        parameters = (name for each in self.entrants for name in grids.columns("parameter", each.parameters))
+        return [*dict.fromkeys(parameters), *grids.columns("figure", self.scenarios[0].figures)]
+
+    def keys_by_agent(self) -> list[object]:
+        """The games' keys in the order of the agents, then of the scenarios, and then of the seeds."""
+        return list(dict.fromkeys(SweepGame(*each).key for each in product(self.entrants, self.scenarios, self.seeds)))
+
+    def repeated_scenarios(self) -> list[str]:
+        """A warning for each scenario that is an earlier one under another name."""
+        first_names: dict[object, str] = {}
+        return [
+            f"The scenarios {first!r} and {each.setting.scenario!r} have identical figures. Only the first is played."
+            for each in self.scenarios
+            if (first := first_names.setdefault(each.setting.key, each.setting.scenario)) != each.setting.scenario
+        ]
 
     def games(self) -> dict[object, SweepGame]:
         """By key, and seed by seed, so that a sweep cut short can still be compared on the seeds it finished."""
         games: dict[object, SweepGame] = {}
         for seed, named_scenario, entrant in product(self.seeds, self.scenarios, self.entrants):
-            games.setdefault(
-                (entrant.name.casefold(), named_scenario.setting.key, seed), SweepGame(entrant, named_scenario, seed)
-            )
+            game = SweepGame(entrant, named_scenario, seed)
+            games.setdefault(game.key, game)
         return games
-
-    def results_in(self, file: ResultsFile) -> list[Result]:
-        games = self.games()
-        return [result for result in file.read() if _key(result) in games]
 
     def unplayed(self, file: ResultsFile, *, retry_failed: bool = False) -> list[SweepGame]:
         games, ids = self.games(), {entrant.name.casefold(): entrant.id for entrant in self.entrants}
 
         def is_retried(result: Result) -> bool:
-            return retry_failed and result.status not in FINISHED and _key(result) in games
+            return retry_failed and result.status not in FINISHED and key_of(result) in games
 
         kept = [result for result in file.read() if not is_retried(result)]
         for result in kept:
@@ -62,19 +80,19 @@ class Sweep:
                 )
         if retry_failed:
             file.remove(is_retried)
-        played = set(map(_key, kept))
+        played = set(map(key_of, kept))
         return [game for key, game in games.items() if key not in played]
 
 
-def play_games(games: Sequence[SweepGame], pool: Pool, limit_seconds: float) -> Iterator[Row]:
-    """A row for each game, as it ends. An agent that cannot even be loaded is refused before any game."""
-    prepare = partial(warm_up, RULES_VERSION)
-    users_own = dict.fromkeys(game.entrant for game in games if game.entrant.attribute)
-    for _, why in pool.run((own, Job(partial(why_unloadable, own), limit_seconds, prepare)) for own in users_own):
-        if isinstance(why, str):
-            raise Refused(why)
-    for game, row in pool.run((game, Job(game.play, limit_seconds, prepare)) for game in games):
-        yield game.row({}, row) if isinstance(row, Failure) else row
+def seeds_of(given: Seeds) -> list[int]:
+    """A count, which stands for the seeds from 1 up; a text for `parse_seeds`; or the seeds themselves."""
+    if isinstance(given, str):
+        return parse_seeds(given)
+    if not isinstance(given, Iterable):
+        return list(range(1, whole_number("a count of seeds", given, 1, MAX_GAMES) + 1))
+    if not 0 < len(seeds := list(islice(given, MAX_GAMES + 1))) <= MAX_GAMES:
+        raise Refused(f"there must be at least one seed, and at most {MAX_GAMES:,}.")
+    return checked_seeds(seeds)
 
 
 def parse_seeds(text: str) -> list[int]:
@@ -95,5 +113,6 @@ def checked_seeds(seeds: Iterable[int]) -> list[int]:
     return list(dict.fromkeys(whole_number("seed", seed, 0, MAX_SEED) for seed in seeds))
 
 
-def _key(result: Result) -> object:
+def key_of(result: Result) -> object:
+    """The key of the game that gave a result."""
     return result.agent.casefold(), result.setting.key, result.seed

@@ -12,6 +12,8 @@ from ceosim.domain.scenario import Scenario
 from ceosim.engine.errors import Refused
 from ceosim.engine.extras import needs_extra
 from ceosim.replays.agents.loading import find_recipe
+from ceosim.replays.agents.recipes import Recipe
+from ceosim.replays.evaluation.jobs.packing import Packed
 from ceosim.replays.evaluation.statistics import Comparison, Estimate, compare_pairs, mean, median
 from ceosim.replays.evaluation.tuning.space import Space, holds
 from ceosim.replays.run.play import play
@@ -27,13 +29,20 @@ _SIGNIFICANT_DIGITS = 3
 class Trainee:
     """The agent whose parameters are searched, and the game that it plays."""
 
-    agent: str
-    scenario: Scenario
+    agent: str | Packed
+    scenario: Scenario  # scaled already
     every: int
+    market_scale: float = 1
+
+    def recipe(self) -> Recipe:
+        """The agent's definition, loaded anew."""
+        if isinstance(self.agent, str):
+            return find_recipe(self.agent)
+        return Recipe(self.agent.name, self.agent.unpacked())
 
     def score(self, parameters: Data, seed: int) -> float:
         """Final cash, or 0 for a bankruptcy. The agent is loaded anew, so that it remembers no other game."""
-        agent = find_recipe(self.agent).make(parameters)
+        agent = self.recipe().make(parameters)
         with Run.create(self.scenario, seed) as run:
             try:
                 play(run, agent, every=self.every)
@@ -85,7 +94,7 @@ def search(
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     sampler = optuna.samplers.TPESampler(seed=search_seed, n_startup_trials=min(10, max(2, count // 3)))
     study = optuna.create_study(direction="maximize", sampler=sampler)
-    defaults = find_recipe(trainee.agent).defaults
+    defaults = trainee.recipe().defaults
     if defaults_in_space := all(holds(values, defaults[name]) for name, values in space.items()):
         study.enqueue_trial({name: defaults[name] for name in space})
 
@@ -97,7 +106,8 @@ def search(
             trial = Trial(parameters, fmean(trainee.score(parameters, seed) for seed in seeds))
         except Refused as refusal:
             if is_first:
-                raise Refused(f"{trainee.agent} failed with its default parameters: {refusal}") from refusal
+                name = trainee.agent if isinstance(trainee.agent, str) else trainee.agent.name
+                raise Refused(f"{name} failed with its default parameters: {refusal}") from refusal
             trial = Trial(parameters, None, str(refusal))
         on_trial(trial)
         return trial.mean_cash or 0.0

@@ -1,7 +1,7 @@
 """The values that a search may give each parameter."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ceosim.engine.errors import Refused
@@ -12,9 +12,13 @@ from ceosim.replays.input.data_files import parse_assignments
 Space = dict[str, tuple[float, float] | list[Any]]
 
 
-def search_space(recipe: Recipe, texts: Iterable[str]) -> Space:
-    """The ranges typed, or else the agent's own `search_space`."""
-    space = dict(_parse(text, recipe) for text in texts) or getattr(recipe.definition, "search_space", None)
+def search_space(recipe: Recipe, given: Mapping[str, Any] | Iterable[str]) -> Space:
+    """The ranges given or typed, or else the agent's own `search_space`."""
+    if isinstance(given, Mapping):
+        chosen = {name: _as_the_default(values, recipe.defaults.get(name)) for name, values in given.items()}
+    else:
+        chosen = dict(_parse(text, recipe) for text in ([given] if isinstance(given, str) else given))
+    space = chosen or getattr(recipe.definition, "search_space", None)
     if not space or not isinstance(space, dict):
         known = f"Its parameters are {', '.join(recipe.defaults)}." if recipe.defaults else "It has no parameters."
         raise Refused(f"say what to search in {recipe.name}, as in --param price=10:50. {known}")
@@ -38,11 +42,14 @@ def _parse(text: str, recipe: Recipe) -> tuple[str, Any]:
     if ":" not in given and "," not in given:
         raise Refused(f"--param takes name=low:high or name=one,two,three, not {text!r:.60}.")
     values = [parse_assignments([f"value={part}"])["value"] for part in given.split(":" if ":" in given else ",")]
-    if ":" not in given:
-        return name, values
-    if type(recipe.defaults.get(name)) is float:  # `markup=1:2` is not meant as a choice between 1 and 2
-        values = [float(value) if type(value) is int else value for value in values]
-    return name, tuple(values)
+    return name, _as_the_default(tuple(values), recipe.defaults.get(name)) if ":" in given else values
+
+
+def _as_the_default(values: Any, default: Any) -> Any:
+    """Where the default is a float, a range from 1 to 2 is not meant as a choice between 1 and 2."""
+    if isinstance(values, tuple) and type(default) is float:
+        return tuple(float(value) if type(value) is int else value for value in values)
+    return values
 
 
 def _is_range(values: Any) -> bool:

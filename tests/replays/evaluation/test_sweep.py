@@ -26,7 +26,7 @@ GRID = ("--agent", "idle", "baseline", "--seeds", "2", "--scenario", "default", 
 def one_warm_worker():
     """Starting a worker takes longer than all of these games."""
     with open_pool(1) as pool, pytest.MonkeyPatch.context() as patch:
-        command = importlib.import_module("ceosim.api.cli.sweep")
+        command = importlib.import_module("ceosim.replays.evaluation.sweeps.playing")
         patch.setattr(
             command, "open_pool", lambda _, cluster: open_pool(None, cluster) if cluster else nullcontext(pool)
         )

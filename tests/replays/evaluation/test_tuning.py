@@ -62,7 +62,7 @@ def test_an_interrupted_search_leaves_its_best_marked_as_unfinished_and_can_be_r
 
     command = "tune", "--agent", "mine.py:Declared", *QUICK
     with monkeypatch.context() as patch, suppress(SystemExit):
-        patch.setattr("ceosim.api.cli.tune.hold_out", interrupt)
+        patch.setattr("ceosim.replays.evaluation.tuning.tune.hold_out", interrupt)
         cli(*command)
     assert json.loads((folder / "tuned.json").read_text())["unfinished"] is True
     assert cli("run", "--agent", "tuned.json", "--days", 4, "--json").json["cash"] == cash_after(0)
