@@ -1,8 +1,8 @@
 """The two tables with a row per subscriber per day. They are views over values that hold for many days."""
 
-import sqlite3
 from typing import Any, NamedTuple
 
+import apsw
 import msgspec
 import numpy as np
 import xxhash
@@ -70,7 +70,7 @@ class DailyUsageProjector(Projector):
     view = View("$sheet_days JOIN $usage USING (sheet)")
     recall_days = MONTH_DAYS + 1
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: apsw.Connection) -> None:
         super().__init__(connection)
         self._individuals: dict[int, _Cohort] = {}  # by the day of their last bill
         self._accounts: dict[int, _Account] = {}

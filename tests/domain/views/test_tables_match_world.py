@@ -7,6 +7,7 @@ import pytest
 from busy_game import DAYS, new_game, play, rows, value
 
 from ceosim.domain.day.closing import DayClosed
+from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.names import PLANS
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.domain.state.customer import Customer
@@ -171,7 +172,16 @@ def test_customers_and_their_sources(run):
     assert rows(run, paid) == sorted(rows(run, counted))
     assert value(run, "SELECT COUNT(*) FROM ad_channel_leads") == 4 * DAYS
     described = "SELECT persona_description, seat_count FROM customers JOIN enterprise_turns USING (customer_id)"
-    assert all(f" {seats} seats" in text for text, seats in rows(run, described + " WHERE thread_id < 9 AND day < 60"))
+    early = rows(run, described + " WHERE thread_id < 9 AND day < 60")
+    assert early
+    if run.world.scenario.switches.profiles_hide_traits:
+        assert not any("seats" in text for text, _ in early)
+    else:
+        assert all(f" {seats} seats" in text for text, seats in early)
+    arrivals = [event for _, event in run.history.events(frozenset({LeadsArrived}))]
+    logged = {key: seats for event in arrivals for key, seats in enumerate(event.leads["seats"], event.first_id)}
+    openings = "SELECT customer_id, seat_count FROM enterprise_turns WHERE thread_type = 'new_lead' AND turn_number = 0"
+    assert all(seats == logged[customer_id] for customer_id, seats in rows(run, openings))
 
 
 def test_settings_research_and_forecasts(run):
