@@ -27,7 +27,7 @@ LEVERS = (
 )
 
 
-def tool_calls(action: Any, player: Player) -> Data:
+def tool_calls(action: Any, player: Player, top_research_tier: int) -> Data:
     """Each tool's arguments, by its name. Levers of groups that are not yet discovered do nothing."""
     lever = dict(zip(LEVERS, _positions(action), strict=True))
     known = list(player.dashboard["quality"]["by_group"])
@@ -47,7 +47,7 @@ def tool_calls(action: Any, player: Player) -> Data:
         "set_targeted_ad_spend": {"targeted_spend": {name: spend for name in CHANNELS if (spend := spends(name))}},
     }
     if lever["research_project"] > 0:
-        calls["start_research_project"] = {"tier": math.ceil(20 * lever["research_project"])}
+        calls["start_research_project"] = {"tier": math.ceil(top_research_tier * lever["research_project"])}
     if lever["research_market"] > 0:
         calls["research_market"] = {}
     offer = [[plan, price] for plan in PLANS if (price := _amount(lever[f"offer.{plan}"], _MAX_PRICE))]

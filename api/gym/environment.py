@@ -60,7 +60,8 @@ class CeoBenchEnv(gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Data]:
         """`action` is a vector of levers, or a mapping such as `{"set_prices": {"A": 12}}`."""
         require_in_play(self._run.world)
-        calls = action if isinstance(action, Mapping) else tool_calls(action, self.player)
+        top_tier = self._scenario.research.top_tier
+        calls = action if isinstance(action, Mapping) else tool_calls(action, self.player, top_tier)
         if not all(isinstance(arguments, Mapping) for arguments in calls.values()) or "next_week" in calls:
             raise Refused('an action maps tools other than next_week to arguments, as in {"set_prices": {"A": 12}}.')
         refusals = []

@@ -58,6 +58,15 @@ def test_levers_become_settings():
     assert player.research.list_research_projects()["tiers"][0]["in_progress"] == 1
 
 
+@pytest.mark.parametrize(("rules", "position", "tier"), [("standard", 1, 20), ("2026-11", 1, 10), ("2026-11", 0.45, 5)])
+def test_the_research_lever_spans_the_tiers_of_the_rule_set(rules, position, tier):
+    env = gymnasium.make(ID, rules=rules, cash=1e8)
+    env.reset(seed=1)
+    *_, info = env.step(pulled(env, research_project=position))
+    assert info["refusals"] == ()
+    assert env.unwrapped.player.query("SELECT tier FROM research_projects")["rows"] == [{"tier": tier}]
+
+
 def test_the_offer_levers_answer_every_waiting_enterprise():
     env = gymnasium.make(ID, step_days=1, changes={"start.quality": 0.9})
     env.reset(seed=1)
