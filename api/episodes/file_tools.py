@@ -6,7 +6,9 @@ It reads `[tool, arguments]` as JSON on stdin, and uses only the standard librar
 from __future__ import annotations
 
 import json
+import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -24,10 +26,21 @@ def read_file(path: str, offset: int = 1, limit: int | None = None) -> str:
 
 
 def write_file(path: str, content: str) -> str:
-    """Create or replace a file."""
+    """Create or replace a file. If the writing fails, as on a full disk, the file stays as it was."""
     target, data = _inside(path), content.encode()
+    if target.is_dir():
+        raise ValueError(f"{path} is a folder.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_bytes(data)
+    draft = target.with_name(f".{os.urandom(6).hex()}.draft")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise ValueError(f"{path} was not written: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
     return f"Wrote {len(content):,} characters to {path}."
 
 

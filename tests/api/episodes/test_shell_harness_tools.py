@@ -1,7 +1,12 @@
+import json
 import os
+import resource
+import subprocess
+import sys
 
 import pytest
 
+from ceosim.api.episodes import file_tools
 from ceosim.api.episodes.harnesses import open_harness
 from ceosim.api.episodes.memory import RememberingGame
 from ceosim.api.episodes.settings import Settings
@@ -33,6 +38,26 @@ def test_the_file_tools_write_edit_read_and_find(use):
         use("edit_file", path="plans/é.txt", old_string="\n", new_string="")
     with pytest.raises(Refused, match="outside the workspace"):
         use("write_file", path="../notes.txt", content="")
+
+
+def test_an_edited_script_can_still_be_run(use):
+    use("bash", command="echo 'echo one' > go.sh; chmod +x go.sh")
+    use("edit_file", path="go.sh", old_string="one", new_string="two")
+    assert use("bash", command="./go.sh") == "two"
+
+
+def test_a_write_that_fails_leaves_the_file_as_it_was(tmp_path):
+    (tmp_path / "MEMORY.md").write_text("A year of notes.")
+    finished = subprocess.run(
+        [sys.executable, "-I", file_tools.__file__],
+        input=json.dumps(["write_file", {"path": "MEMORY.md", "content": "." * 1000}]),
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert finished.stderr == "MEMORY.md was not written: File too large.\n"
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"MEMORY.md": "A year of notes."}
 
 
 def test_memory_is_cut_at_its_limit_and_read_only_from_a_plain_file(use, game, tmp_path):
