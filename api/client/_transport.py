@@ -12,6 +12,7 @@ Data = dict[str, Any]
 PORT_VARIABLE = "NOVAMIND_API_PORT"
 SOCKET_VARIABLE = "NOVAMIND_API_SOCKET"
 REPEATED_HEADER = "Idempotent-Replayed"
+USER_AGENT = "novamind_api"  # by which a server tells the player from the harness
 
 _RULE_SETS_WITH_FIRST_WORDING = ("standard", "original", "mixed")
 
@@ -65,7 +66,7 @@ def exchange(method: str, path: str, body: Data | None = None) -> Reply:
     connection = http.client.HTTPConnection("localhost")
     try:
         connection.sock = _connect(request_id)
-        connection.request(method, path, content, {"Content-Type": "application/json"})
+        connection.request(method, path, content, {"Content-Type": "application/json", "User-Agent": USER_AGENT})
         response = connection.getresponse()
         return Reply(response.status, json.loads(response.read()), bool(response.getheader(REPEATED_HEADER)))
     except (OSError, ValueError, http.client.HTTPException) as error:

@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ceosim.api.client._transport import REPEATED_HEADER
+from ceosim.api.client._transport import REPEATED_HEADER, USER_AGENT
 from ceosim.api.server.game import ServedGame, Stopping
 from ceosim.api.server.routes import MAX_REQUEST_ID_CHARACTERS, ROUTES, STATUS_ROUTES, Reply
 from ceosim.domain.command import Data
@@ -48,6 +48,8 @@ def build_app(game: ServedGame) -> Starlette:
     async def at_once(view: Callable[[ServedGame], Data], request: Request, body: Data) -> Reply:
         if game.current_status() is None:
             await run_in_threadpool(game.checked_status)
+        if request.scope["path"] == "/game-status" and request.headers.get("User-Agent") != USER_AGENT:
+            game.count_harness_poll()
         return Reply(view(game))
 
     async def unrouted(request: Request, error: Exception) -> Response:

@@ -81,6 +81,9 @@ class ServedGame:
         """The status as a client is told it, with whether it may be about to change and when it last did."""
         return self.status | {"busy": self.is_busy, "snapshot_at": self._status_changed_at}
 
+    def count_harness_poll(self) -> None:
+        """For subclasses. Something other than the player's library is about to be told the status."""
+
     def ending_behind(self, answer: Answer) -> Outcome | None:
         """How the game ended, if that is why this request was refused."""
         outcome: Outcome | None = self.status["outcome"]

@@ -41,12 +41,12 @@ class HarnessGame(SessionGame):
 
         One that stops by its own count must not record a time-out, so it is first given the chance to stop.
         """
-        status = super().polled_status()
-        if status["outcome"] != "horizon":  # a harness sees bankruptcy in the cash
-            return status
-        self._polls_since_horizon += 1
         goes_on = self._plays_past_horizon or self._polls_since_horizon > _POLLS_OF_A_HARNESS_THAT_STOPS
-        return status | {"timed_out": goes_on}
+        return super().polled_status() | {"timed_out": goes_on}
+
+    def count_harness_poll(self) -> None:
+        if self.status["outcome"] == "horizon":  # a harness sees bankruptcy in the cash
+            self._polls_since_horizon += 1
 
     def send(self, tool: str, arguments: Data, request_id: str | None = None) -> Answer:
         answer = super().send(tool, arguments, request_id)

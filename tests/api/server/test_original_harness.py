@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -204,6 +204,15 @@ def test_a_harness_whose_model_has_given_up_a_finished_game_is_told_to_stop(tmp_
         assert not status()["timed_out"]
     with in_server_mode(session):
         assert [status()["timed_out"] for _ in range(7)] == [False] * 5 + [True] * 2
+
+
+def test_a_script_that_reads_its_cash_and_plays_past_the_horizon_causes_no_time_out(tmp_path):
+    with in_server_mode(new_session(tmp_path, days=7)):
+        for _ in range(8):
+            with suppress(nm.NovaMindAPIError):
+                nm._client.next_week(**WEEK)
+            assert nm.vars.cash > 0
+        assert (status()["day"], status()["timed_out"]) == (7, False)
 
 
 def test_a_bankrupt_game_is_never_taken_for_one_that_timed_out(tmp_path):
