@@ -1,6 +1,6 @@
 """The live customers, packed so that a day's work follows who is live or due."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -45,11 +45,12 @@ class Roster:
         self.subscribers = self._listing  # the row of each, by cohort and then by id, until the next `settle`
 
     @classmethod
-    def of(cls, cohorts: Sequence[Rows[Customer]]) -> "Roster":
-        """A roster that holds copies of these cohorts."""
+    def of(cls, cohorts: Iterable[Rows[Customer]], sizes: Iterable[int] | None = None) -> "Roster":
+        """A roster that holds copies of these cohorts. Given their sizes, it takes them one at a time."""
         roster = cls()
-        roster._capacities = [_with_room(len(customers)) for customers in cohorts]
-        roster._index_up_to(max(int(customers["customer_id"].max(initial=0)) for customers in cohorts))
+        if sizes is None:
+            sizes = map(len, cohorts := list(cohorts))
+        roster._capacities = list(map(_with_room, sizes))
         roster._lay_out(cohorts)
         return roster
 
@@ -80,14 +81,15 @@ class Roster:
 
     def _index_up_to(self, customer_id: int) -> None:
         if customer_id >= len(self.row_of):
-            self.row_of = np.concatenate([self.row_of, np.zeros(customer_id, np.uint32)])
+            known, self.row_of = self.row_of, np.zeros(len(self.row_of) + customer_id, np.uint32)
+            self.row_of[: len(known)] = known  # the rest takes no memory until it is written
 
     def _resize(self, cohort: int, size: int) -> None:
         start = self._starts[cohort]
         self._cohorts[cohort] = self.rows[start : start + size]
         self.cohort_bytes[cohort] = self._memory[start * _ROW_BYTES : (start + size) * _ROW_BYTES]
 
-    def _lay_out(self, cohorts: Sequence[Rows[Customer]]) -> None:
+    def _lay_out(self, cohorts: Iterable[Rows[Customer]]) -> None:
         self.rows = Customer.rows(4 * sum(self._capacities))  # rows that are never written take no memory
         self._memory, self._listing = raw_bytes(self.rows), np.empty(len(self.rows), np.uint32)
         self._first_free_row = 0
@@ -100,6 +102,7 @@ class Roster:
         self._first_free_row += self._capacities[cohort]
         self._resize(cohort, len(customers))
         if len(customers):
+            self._index_up_to(int(customers["customer_id"][-1]))
             self.cohort_bytes[cohort][:] = raw_bytes(customers)
             self.settle(cohort)
 

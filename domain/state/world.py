@@ -18,7 +18,7 @@ from ceosim.domain.state.settings_record import work_out_personal, work_out_reco
 from ceosim.engine.dice import Dice
 from ceosim.engine.errors import DamagedLog
 from ceosim.engine.kernels.records import Rows, mirror
-from ceosim.engine.store.codec import decode, encode, layout_of
+from ceosim.engine.store.codec import Pieces, decode, encode, encode_in_pieces, layout_of, size_of_rows
 
 _FIRST_LAYOUT = "96e7df64e17a292a"  # of the first release, whose snapshots did not name theirs
 
@@ -80,29 +80,33 @@ class World:
     def digest(self) -> str:
         """A hash of the state, as 32 hexadecimal digits."""
         return digest_of_state(
-            self._settings_digest, self.agenda, self.business, self.accounts, self.echoes, self.roster.cohort_bytes
+            self._settings_digest, self.agenda, self.business, self.accounts, self.echoes, self.roster
         )
 
     def snapshot(self) -> bytes:
         """The whole state as bytes, which name their layout."""
+        return b"".join(self.snapshot_in_pieces().parts)
+
+    def snapshot_in_pieces(self) -> Pieces:
+        """The same, to be read before the world next changes."""
         saved = self._saved()
         saved.layout = _layout()
-        return encode(saved)
+        return encode_in_pieces(saved)
 
     def copy(self) -> "World":
         """An equal world that shares nothing that changes."""
         saved = self._saved()
         saved.agenda, saved.settings = decode(encode((self.agenda, self.settings)), tuple[Agenda, Settings])
         saved.accounts, saved.echoes = Account.join([self.accounts.tobytes()]), Echo.join([self.echoes.tobytes()])
-        return saved.restored(self.scenario)
+        return saved.restored(self.scenario, Roster.of(saved.cohorts))
 
     @staticmethod
     def from_snapshot(payload: bytes) -> "World":
         """The world of a snapshot. Raises `DamagedLog` if it cannot be read, or the state has another layout now."""
         if decode(payload, _Header).layout != _layout():
             raise DamagedLog("the snapshot is of a state with another layout.")
-        saved = decode(payload, _Saved)
-        return saved.restored(decode_scenario(bytes(saved.scenario)))
+        saved = decode(payload, _SavedWithCohortsUnread)
+        return saved.restored(decode_scenario(bytes(saved.scenario)), saved.roster())
 
     def _saved(self) -> "_Saved":
         return _Saved(
@@ -137,16 +141,25 @@ class _Saved(_Header):
     enterprise_id_bounds: list[int]
     player_code: dict[str, dict[str, str]] = {}
 
-    def restored(self, scenario: Scenario) -> World:
+    def restored(self, scenario: Scenario, roster: Roster) -> World:
         world = World(scenario, int(self.seed))
         memoryview(world.business).cast("B")[:] = self.market  # type: ignore[arg-type]
         world.agenda, world.settings = self.agenda, self.settings
-        world.roster = Roster.of(self.cohorts)
+        world.roster = roster
         world.accounts, world.echoes = self.accounts, self.echoes
         world.enterprise_id_bounds, world.player_code = self.enterprise_id_bounds, self.player_code
         world.use_luck(int(self.luck))
         world.use_settings()
         return world
+
+
+class _SavedWithCohortsUnread(_Saved):
+    cohorts: list[msgspec.Raw]  # type: ignore[assignment]
+
+    def roster(self) -> Roster:
+        """Cohorts are read one at a time, so that each can use the memory of the one before."""
+        sizes = [size_of_rows(stored) // Customer.dtype().itemsize for stored in self.cohorts]
+        return Roster.of((decode(stored, Rows[Customer]) for stored in self.cohorts), sizes)
 
 
 @cache

@@ -1,22 +1,26 @@
 """Events and snapshots as MessagePack. Rows are stored as little-endian bytes beside a description of their columns."""
 
 import ast
+import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from functools import cache, reduce
 from itertools import compress
 from operator import or_
-from typing import Any, Generic, TypeVar, cast, get_args
+from typing import Any, Generic, NamedTuple, TypeVar, cast, get_args
 
 import msgspec
 import numpy as np
 
 from ceosim.engine.errors import DamagedLog
 from ceosim.engine.kernels.records import Record
+from ceosim.engine.store.transposing import columns_of, rows_of
 
 T = TypeVar("T")
 E = TypeVar("E", bound=msgspec.Struct)
 
 _TRANSPOSE_FROM_ROWS = 256
+_PIECE_FROM_BYTES = 1 << 16  # from this length on, MessagePack opens bytes with `_LONG_BYTES` and four bytes of length
+_LONG_BYTES = b"\xc6"
 
 
 @cache
@@ -27,13 +31,12 @@ def _layout(dtype: np.dtype[Any]) -> str:
 def _store_rows(rows: Any) -> tuple[object, ...]:
     if len(rows) < _TRANSPOSE_FROM_ROWS:
         return _layout(rows.dtype), rows.tobytes()
-    # A column's bytes are much alike, so side by side they compress faster and smaller.
-    return _layout(rows.dtype), np.frombuffer(rows, np.uint8).reshape(len(rows), -1).T.ravel().data, len(rows)
+    return _layout(rows.dtype), columns_of(rows), len(rows)
 
 
 def _rows_as_stored(stored: Any, likely: np.dtype[Any]) -> Any:
     layout, data, *count = stored
-    memory = np.frombuffer(data, np.uint8).reshape(-1, *count).T.flatten() if count else bytearray(memoryview(data))
+    memory = rows_of(data, *count) if count else bytearray(memoryview(data))
     rows = np.frombuffer(memory, likely if layout == _layout(likely) else ast.literal_eval(layout))
     if count and count != [len(rows)]:
         raise ValueError(f"{len(rows)} rows are stored as {count}")
@@ -57,21 +60,59 @@ def _load_rows(rows_type: Any, stored: Any) -> Any:
 encode: Callable[[object], bytes] = msgspec.msgpack.Encoder(enc_hook=_store_rows).encode
 
 
+class Pieces(NamedTuple):
+    """An encoding that is made as it is read, once. The value must stay as it is until then."""
+
+    size: int
+    parts: Iterator[bytes | memoryview]
+
+
+def encode_in_pieces(value: object) -> Pieces:
+    """The bytes of `encode`, never all in memory at once: fresh memory takes longer to get than to fill."""
+    gap, left_out = os.urandom(16), []
+
+    def store_or_leave_out(rows: Any) -> tuple[object, ...]:
+        if len(rows) < _TRANSPOSE_FROM_ROWS or rows.nbytes < _PIECE_FROM_BYTES:
+            return _store_rows(rows)
+        left_out.append(rows)
+        return _layout(rows.dtype), msgspec.Raw(_LONG_BYTES + rows.nbytes.to_bytes(4) + gap), len(rows)
+
+    first, *later = around = msgspec.msgpack.encode(value, enc_hook=store_or_leave_out).split(gap)
+
+    def parts() -> Iterator[bytes | memoryview]:
+        yield first
+        for rows, following in zip(left_out, later, strict=True):
+            yield columns_of(rows)
+            yield following
+
+    return Pieces(sum(map(len, around)) + sum(rows.nbytes for rows in left_out), parts())
+
+
 @cache
 def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
     return msgspec.msgpack.Decoder(kind, dec_hook=_load_rows)
 
 
-def decode(payload: bytes, kind: type[T]) -> T:
+def decode(payload: bytes | msgspec.Raw, kind: type[T]) -> T:
     """The value of some bytes. Raises `DamagedLog` unless they hold one of this type."""
     return cast(T, _decode(_decoder(cast(Any, kind)), payload))
 
 
-def _decode(decoder: msgspec.msgpack.Decoder[Any], payload: bytes) -> Any:
+def _decode(decoder: msgspec.msgpack.Decoder[Any], payload: bytes | msgspec.Raw) -> Any:
     try:
         return decoder.decode(payload)
     except (msgspec.DecodeError, SyntaxError) as error:
         raise DamagedLog(f"the log holds something that this version of ceosim cannot read: {error}") from error
+
+
+class _RowsUnread(msgspec.Struct, array_like=True):
+    layout: str
+    data: memoryview
+
+
+def size_of_rows(stored: msgspec.Raw) -> int:
+    """The number of bytes in some stored rows, without reading them."""
+    return len(decode(stored, _RowsUnread).data)
 
 
 def is_as_stored(value: Any, stored: Any) -> bool:

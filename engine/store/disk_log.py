@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -63,9 +63,14 @@ class DiskLog(EventLog):
 
     @classmethod
     def create(
-        cls, folder: Path, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = (), played_by: str | None = None
+        cls,
+        folder: Path,
+        entries: Iterable[Entry],
+        snapshots: Iterable[Snapshot] = (),
+        played_by: str | None = None,
+        last_check: Callable[[], None] = lambda: None,
     ) -> "DiskLog":
-        """Write a new log, so that the run is either whole or absent."""
+        """Write a new log, so that the run is either whole or absent. It is absent if `last_check` raises."""
         require_vacant(folder)
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
@@ -76,6 +81,7 @@ class DiskLog(EventLog):
             try:
                 with whole_file(folder / LOG_FILE) as draft:
                     _write_log(draft, entries, snapshots, played_by)
+                    last_check()
             except BaseException:
                 with suppress(OSError):  # Windows keeps a file that is locked
                     (folder / _LOCK_FILE).unlink()

@@ -1,5 +1,6 @@
 """The event log: a hash chain of entries that is only ever added to, with snapshots beside it."""
 
+import io
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ import xxhash
 import zstandard
 
 from ceosim.engine.errors import DamagedLog
+from ceosim.engine.store.codec import Pieces
 
 _COMPRESS_FROM_BYTES = 16_384
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack list or map begins this way
@@ -58,6 +60,8 @@ class Snapshot(NamedTuple):
 
 def link(previous_chain: bytes, day: int, kind: int, body: bytes) -> bytes:
     """The next hash in the chain."""
+    if len(body) < _COMPRESS_FROM_BYTES:  # copying so little is quicker than making a hasher
+        return xxhash.xxh3_128_digest(b"%b%d,%d,%b" % (previous_chain, day, kind, body))
     hasher = xxhash.xxh3_128(b"%b%d,%d," % (previous_chain, day, kind))
     hasher.update(body)
     return hasher.digest()
@@ -71,7 +75,21 @@ def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entr
 
 
 def _pack(payload: bytes) -> bytes:
-    return payload if len(payload) < _COMPRESS_FROM_BYTES else zstandard.compress(payload, _ZSTD_LEVEL)
+    if len(payload) < _COMPRESS_FROM_BYTES or payload.startswith(_ZSTD_MAGIC):
+        return payload
+    # zstandard's result keeps room for the whole payload for as long as it lives, and a copy does not.
+    return bytes(memoryview(zstandard.compress(payload, _ZSTD_LEVEL)))
+
+
+def packed(payload: Pieces) -> bytes:
+    """A payload as the log stores it, compressed piece by piece. The log takes this in the payload's place."""
+    if payload.size < _COMPRESS_FROM_BYTES:
+        return b"".join(payload.parts)
+    body = io.BytesIO()
+    with zstandard.ZstdCompressor(_ZSTD_LEVEL).stream_writer(body, payload.size, closefd=False) as compressing:
+        for part in payload.parts:
+            compressing.write(part)
+    return body.getvalue()
 
 
 def _unpack(body: bytes) -> bytes:
@@ -86,6 +104,7 @@ class EventLog(ABC):
 
     head: Entry  # the newest entry; a log is never empty
     played_by: str | None  # a hash of code that is known to play these entries as they stand
+    snapshot_bytes_in_memory = 0
 
     def append(self, day: int, kind: Kind, payload: bytes, *, durable: bool = True) -> None:
         """Add an entry, whole or not at all. A durable one, and all before it, survive a loss of power."""
@@ -167,3 +186,4 @@ class MemoryLog(EventLog):
 
     def _store_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshots.append(snapshot)
+        self.snapshot_bytes_in_memory += len(snapshot.body)

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,8 @@ from ceosim.engine.sql.guard import MAX_SECONDS
 from ceosim.engine.sql.past import PastDatabase
 from ceosim.engine.store.codec import encode, of_kinds
 from ceosim.engine.store.disk_log import FORMAT_VERSION, DiskLog
-from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry
+from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, next_entry, packed
+from ceosim.engine.store.second_core import SecondCore
 from ceosim.replays.run.commands import handle
 from ceosim.replays.run.database import open_past_tables, open_tables
 from ceosim.replays.run.history import History
@@ -42,6 +44,9 @@ from ceosim.replays.run.source_hash import source_hash
 _SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
 _SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
 _SNAPSHOT_AT_MOST_EVERY_DAYS = 30
+_SUBSCRIBER_DAYS_PER_BYTE_HELD = 0.5  # in memory, snapshots grow rarer as they take up room
+
+_SECOND_CORE_FROM_SUBSCRIBERS = 200_000  # below this, handing a day over costs much of what it saves
 
 
 class Run:
@@ -64,9 +69,8 @@ class Run:
     @classmethod
     def create(cls, scenario: Scenario, seed: int, folder: Path | None = None, *, scored: bool = False) -> "Run":
         world, events = open_game(scenario, whole_number("seed", seed, 0, MAX_SEED), scored, FORMAT_VERSION)
-        return cls(
-            _new_log(folder, [next_entry(None, 0, Kind.OPENING, encode(events))], (), source_hash()), world=world
-        )
+        opening, code = [next_entry(None, 0, Kind.OPENING, encode(events))], source_hash()
+        return cls(DiskLog.create(folder, opening, (), code) if folder else MemoryLog(opening, (), code), world=world)
 
     @classmethod
     def open(cls, folder: Path, *, writable: bool = True) -> "Run":
@@ -190,16 +194,28 @@ class Run:
         if luck is not None:
             events.append(LuckChanged(str(whole_number("luck", luck, 0, MAX_SEED))))
         at_head = self._simulator is not None and position == self.log.head.position
-        world = self.world.copy() if at_head else self.history.rebuild(position)
-        for event in events:
-            event.apply(world)
+        worlds: list[World] = []
+
+        def make_world() -> None:
+            worlds.append(self.world.copy() if at_head else self.history.rebuild(position))
+            for event in events:
+                event.apply(worlds[0])
 
         def entries() -> Iterator[Entry]:
             yield from self.log.entries(0, position)
             yield next_entry(fork, fork.day, Kind.CHANGE, encode(events))
 
-        newest_snapshot = list(islice(self.log.snapshots(position), 1))
-        return Run(_new_log(folder, entries(), newest_snapshot, self.log.played_by), world=world)
+        newest_snapshot, played_by = islice(self.log.snapshots(position), 1), self.log.played_by
+        if not folder:
+            make_world()
+            return Run(MemoryLog(entries(), newest_snapshot, played_by), world=worlds[0])
+        second_core = SecondCore()
+        try:
+            second_core.start(make_world)
+            log = DiskLog.create(folder, entries(), newest_snapshot, played_by, last_check=second_core.wait)
+        finally:
+            second_core.wait()
+        return Run(log, world=worlds[0])
 
     def _loaded(self) -> Simulator:
         """The world in play, rebuilt from the log when it is first needed."""
@@ -213,12 +229,12 @@ class Run:
         """Play and log days. `news` gathers what the dashboard will need; without it, that is read from the log."""
         simulator, self.history.step_in_hand = self._loaded(), None
         world = simulator.world
-        for events in self._logged_days(simulator, target_day):
-            if news is not None:
-                news += of_kinds(DASHBOARD_EVENTS, events)
-            self._snapshot_if_due(world)
-            if on_day:
-                on_day(world.day)
+        with closing(self._played_days(simulator, target_day, may_run_ahead=not on_day)) as days:
+            for events in days:
+                if news is not None:
+                    news += of_kinds(DASHBOARD_EVENTS, events)
+                if on_day:
+                    on_day(world.day)
         self.history.step_in_hand = news
         if is_logged(logging.DEBUG):
             self._log_diagnostic("played a step", cash=world.cash, outcome=world.agenda.outcome)
@@ -227,12 +243,33 @@ class Run:
         """Give only facts that the player knows: the player of a scored game may see these lines."""
         log_diagnostic(message, logging.DEBUG, run=self.folder.name if self.folder else None, day=self.day, **facts)
 
-    def _logged_days(self, simulator: Simulator, until: int) -> Iterator[list[Event]]:
-        """Each day's events, once they are in the log. The last day is made durable."""
+    def _played_days(
+        self, simulator: Simulator, until: int, *, may_run_ahead: bool
+    ) -> Generator[list[Event], None, None]:
+        """Each day's events, once they are in the log. The last day is made durable.
+
+        If play may run ahead of the log, a large company's days are logged on a second core while the next is played.
+        However this ends, that work has ended too.
+        """
+        world, second_core = simulator.world, None
         try:
-            for events in simulator.days(until):
-                self._append(simulator.world.day, Kind.DAY, events, durable=not simulator.is_short_of(until))
-                yield events
+            try:
+                while simulator.is_short_of(until):
+                    events = simulator.play_day()
+                    day, size, goes_on = world.day, len(world.roster.subscribers), simulator.is_short_of(until)
+                    if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
+                        second_core = second_core or SecondCore()
+                    if second_core:
+                        second_core.start(partial(self._append, day, Kind.DAY, events, durable=not goes_on))
+                    else:
+                        self._append(day, Kind.DAY, events, durable=not goes_on)
+                    self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + size
+                    if not day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
+                        self._snapshot_if_due(world, second_core)
+                    yield events
+            finally:
+                if second_core:
+                    second_core.wait()
         except GeneratorExit:  # the caller stopped between two days, with the world and the log in step
             raise
         except BaseException:
@@ -244,13 +281,11 @@ class Run:
         if self._tables:
             self._tables.recent.keep(self.log.head, len(payload), events)
 
-    def _snapshot_if_due(self, world: World) -> None:
-        self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + len(world.roster.subscribers)
-        if (
-            self._work_since_snapshot >= _SNAPSHOT_AFTER_SUBSCRIBER_DAYS
-            and not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS
-        ):
-            self.log.save_snapshot(world.snapshot())
+    def _snapshot_if_due(self, world: World, second_core: SecondCore | None) -> None:
+        held = self.log.snapshot_bytes_in_memory
+        if self._work_since_snapshot >= _SNAPSHOT_AFTER_SUBSCRIBER_DAYS + held * _SUBSCRIBER_DAYS_PER_BYTE_HELD:
+            save = partial(self.log.save_snapshot, packed(world.snapshot_in_pieces()))
+            second_core.start(save) if second_core else save()
             self._work_since_snapshot = 0
 
     @contextmanager
@@ -277,9 +312,3 @@ class Run:
             raise Refused("this run was opened read-only.")
         self.history.require_same_rules("play on")
         require_playable(self.history)
-
-
-def _new_log(
-    folder: Path | None, entries: Iterable[Entry], snapshots: Iterable[Snapshot], played_by: str | None
-) -> EventLog:
-    return DiskLog.create(folder, entries, snapshots, played_by) if folder else MemoryLog(entries, snapshots, played_by)

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+import zstandard
+
+from ceosim.engine.store.codec import encode, encode_in_pieces
+from ceosim.engine.store.log import packed
+from ceosim.engine.store.transposing import columns_of, rows_of
+
+
+def random_rows(count, width):
+    return np.frombuffer(np.random.default_rng(count).bytes(count * width), [("bytes", "u1", (width,))])
+
+
+@pytest.mark.parametrize(("count", "width"), [(1, 1), (256, 108), (259, 108), (260, 108), (30_000, 1), (700, 500)])
+def test_rows_are_turned_into_columns_and_back(count, width):
+    rows = random_rows(count, width)
+    assert bytes(columns_of(rows)) == rows["bytes"].T.tobytes()
+    assert rows_of(columns_of(rows), count).tobytes() == rows.tobytes()
+
+
+def test_pieces_make_up_the_same_bytes_as_a_whole_encoding():
+    sizes = [(0, 4), (255, 300), (256, 4), (257, 255), (256, 256), (5000, 108)]
+    value = {"rows": [random_rows(*size) for size in sizes], "last": random_rows(70_000, 1)}
+    size, parts = encode_in_pieces(value)
+    assert (size, b"".join(parts)) == (len(encode(value)), encode(value))
+    assert zstandard.decompress(packed(encode_in_pieces(value))) == encode(value)

@@ -1,0 +1,48 @@
+import multiprocessing
+import os
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+from ceosim.engine.store import second_core
+from ceosim.engine.store.second_core import SecondCore, has_spare_core
+
+
+@pytest.fixture
+def core(monkeypatch):
+    monkeypatch.setattr(second_core, "has_spare_core", lambda: True)
+    return SecondCore()
+
+
+def test_jobs_are_done_in_order_on_other_threads_and_none_is_left(core):
+    done, before = [], threading.active_count()
+    for number in range(30):
+        core.start(lambda number=number: (time.sleep(number % 3 / 1000), done.append((number, threading.get_ident()))))
+    core.wait()
+    numbers, threads = zip(*done, strict=True)
+    assert numbers == tuple(range(30)) and threading.get_ident() not in threads
+    assert threading.active_count() == before
+
+
+def test_no_job_is_done_after_one_has_failed(core):
+    done, go = [], threading.Event()
+    core.start(lambda: go.wait() / 0)
+    core.start(lambda: done.append("queued before the failure"))
+    go.set()
+    with pytest.raises(ZeroDivisionError):
+        core.wait()
+    with pytest.raises(ZeroDivisionError):
+        core.start(lambda: done.append("given after it"))
+    assert not done
+
+
+def test_no_core_is_spare_when_there_is_one_or_in_a_worker(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert not pool.submit(has_spare_core).result()
+    for cores, threads, is_spare in [({0, 1}, "", True), ({0}, "", False), ({0, 1}, "1", False)]:
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _, cores=cores: cores, raising=False)
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        assert has_spare_core() == is_spare
