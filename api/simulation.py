@@ -20,6 +20,7 @@ from ceosim.replays.reading.happenings import day_range, happenings
 from ceosim.replays.reading.scoring import score
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
+from ceosim.replays.reading.why import Loss, Why, departures, lost_leads, why
 from ceosim.replays.run.database import open_tables
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.player import Player
@@ -156,6 +157,18 @@ class Simulation(Player):
     def truth(self, day: Days = None, *, group: str | None = None) -> list[Data]:
         """What is hidden from the player, with a row for each day and group, undiscovered ones included."""
         return list(truth(self._run.history, day_range(self._run.history, day), group))
+
+    def departures(self) -> list[Loss]:
+        """The subscribers who left, as rows of `day`, `group`, `cause` and `count`."""
+        return departures(self._run.history)
+
+    def lost_leads(self) -> list[Loss]:
+        """The leads that never subscribed, as rows of `day`, `group`, `cause` and `count`."""
+        return lost_leads(self._run.history)
+
+    def why(self) -> Why:
+        """The game's turning points, causes of loss, margins and studies, as `ceosim why --json` gives them."""
+        return why(self._run.history)
 
     def export(self, path: Folder, *parts: str) -> Data:
         """Write files into a folder, as `ceosim export` does."""

@@ -29,6 +29,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Look back": {
         "report": ("report:report", "Write an HTML page about one run or several."),
+        "why": ("why:why", "Tell a run's turning points, and why customers were lost."),
         "log": ("past:log", "List a run's events, or tell one customer's story."),
         "truth": ("past:truth", "Show what was hidden from the player, by day and group."),
         "score": ("score:score", "Measure how a run went, and how its player behaved."),
