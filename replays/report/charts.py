@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ceosim.domain.causes.blame import CAUSES
 from ceosim.domain.names import GROUPS, MONTH_DAYS, PLANS, WEEK_DAYS
 from ceosim.replays.output import pages
 from ceosim.replays.output.labels import counted
 from ceosim.replays.output.money import telling_apart
 from ceosim.replays.output.pages import INK, MUTED, PALETTE, Markup
 from ceosim.replays.reading.series import INCOME, Column
+from ceosim.replays.reading.why import Loss
 from ceosim.replays.report.forks import Fork
 from ceosim.replays.report.subject import Subject
 
@@ -26,6 +28,7 @@ RUNNING_COSTS = {
     "Advertising, leads": ("advertising", "lead_acquisition_cost"),
 }
 _PLAN_LINES = (BLUE, ()), (GREEN, (4, 2)), (ORANGE, (1.5, 1.5))  # dashed, so that each shows where they overlap
+_CAUSE_COLOURS = {"attrition": MUTED} | dict(zip(CAUSES, PALETTE, strict=False))  # rivals are red, as launches are
 _THINNEST_LAYER = 0.01
 _FOOT, _TOP = 0.0, 0.98  # as shares of a chart's height
 
@@ -133,6 +136,22 @@ def funnel(caption: str, run: Subject) -> Markup:
         for flow, label, colour in zip(flows, ("Leads", "Sign-ups", "Departures"), (MUTED, GREEN, RED), strict=True):
             axes.stairs(_means(flow, edges), edges, baseline=None, color=colour, linewidth=1.8, label=label)
         _mark_surges(axes, run)
+
+    return by_day(caption, range(run.series.days), draw)
+
+
+def losses(caption: str, run: Subject, rows: Sequence[Loss]) -> Markup:
+    """Lost customers a day, stacked by cause. Each cause has the same colour in every chart."""
+
+    def draw(axes: "Axes") -> None:
+        edges, daily = _period_edges(run, WEEK_DAYS), {cause: np.zeros(run.series.days) for cause in CAUSES}
+        for row in rows:
+            daily[row["cause"]][row["day"]] += row["count"]
+        floor = np.zeros(len(edges) - 1)
+        for cause, colour in _CAUSE_COLOURS.items():
+            if (lost := _means(daily[cause], edges)).any():
+                axes.stairs(floor + lost, edges, baseline=floor, fill=True, color=colour, label=cause.capitalize())
+                floor = floor + lost
 
     return by_day(caption, range(run.series.days), draw)
 

@@ -12,6 +12,7 @@ from ceosim.replays.output.pages import PALETTE, Markup, Section
 from ceosim.replays.reading.scoring.wording import FORECAST_HEADER, forecast_rows
 from ceosim.replays.report import charts, forks
 from ceosim.replays.report import headlines as tables
+from ceosim.replays.report.causes import why_section
 from ceosim.replays.report.diary import diary
 from ceosim.replays.report.fans import SavedWhatIf, read_what_if, what_if_sections
 from ceosim.replays.report.subject import Subject
@@ -80,7 +81,7 @@ def _sections_of_one(run: Subject) -> list[Section]:
         charts.costs("Running costs and income, a day", run),
         tables.books([run]),
     )
-    sections = [Section("Money", pages.grid(*money))]
+    sections = [Section("Money", pages.grid(*money)), why_section([run])]
     funnel = "Leads, sign-ups and departures, a day"
     if run.leading_groups() and not run.served_groups():
         unserved = pages.paragraph("No lead ever subscribed."), charts.funnel(funnel, run), tables.groups(run)
@@ -123,6 +124,7 @@ def _sections_of_several(runs: Sequence[Subject]) -> list[Section]:
     return [
         Section("Standings", *forks.other_games_warning(runs), tables.standings(runs), forks.forks_list(parted)),
         Section("Money", pages.grid(*money), tables.books(runs), pages.grid(*costs)),
+        why_section(runs),
         Section("Customers", pages.grid(*customers)),
         Section("Quality and competition", pages.grid(*quality), pages.small_print(_ON_QUALITY)),
         Section("Forecasts", *forecasts),

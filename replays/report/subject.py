@@ -12,10 +12,12 @@ from ceosim.domain.outside.competitor import CompetitorLaunched
 from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectFinished, ProjectStarted
 from ceosim.domain.research.studies import GroupSurveyed
+from ceosim.engine.errors import Refused
 from ceosim.replays.agents.plan import STEPPING_TOOLS
 from ceosim.replays.input.calls import Call
 from ceosim.replays.reading.scoring.scorer import Conduct, score
 from ceosim.replays.reading.series import Series
+from ceosim.replays.reading.why import Why, why
 from ceosim.replays.report.market import Market
 from ceosim.replays.run.history import History
 from ceosim.replays.whatif.partings import Deeds
@@ -55,6 +57,7 @@ class Subject:
         self.name, self.start = name, history.start
         self.series = Series(history)
         self.market = Market(history, self.series)
+        self.why = _why_if_known(history, self.series)
         self.deeds = Deeds(history)
         self.conduct = Conduct(history)
         self.score = score(history, self.conduct)
@@ -114,3 +117,11 @@ class Subject:
                 self._on(day).news.append(f"Discovered {GROUPS[event.group]}, {event.name}.")
             case Branched():
                 self._on(day).news.append(f"Branched from {event.parent or 'a run in memory'}.")
+
+
+def _why_if_known(history: History, series: Series) -> Why | None:
+    """The rest of a report goes by the log alone, and so is still written for a run of other rules."""
+    try:
+        return why(history, series)
+    except Refused:
+        return None
