@@ -119,11 +119,16 @@ def _board(title: str, setting: Setting, results: Sequence[Result], ranked_by: M
     return Board(title, setting, standings, comparisons, warnings)
 
 
+def agent_key(name: str) -> str:
+    """What an agent is known by: letter case and spacing do not make another one."""
+    return " ".join(name.casefold().split())
+
+
 def results_by_agent(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """The results by agent. Letter case and spacing do not make another one. Other code under one name does."""
+    """The results by agent. Other code under one name is another agent."""
     by_name: dict[str, list[Result]] = defaultdict(list)
     for result in results:
-        by_name[" ".join(result.agent.casefold().split())].append(result)
+        by_name[agent_key(result.agent)].append(result)
     by_agent: dict[str, list[Result]] = defaultdict(list)
     for group in by_name.values():
         name, several = group[0].agent, len({result.agent_id for result in group} - {""}) > 1

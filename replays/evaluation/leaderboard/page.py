@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from ceosim.replays.evaluation.audit.outline import Table
 from ceosim.replays.evaluation.leaderboard import board_tables as tables
 from ceosim.replays.evaluation.leaderboard.board import MEASURES, Board, Leaderboard, Measure
+from ceosim.replays.evaluation.leaderboard.cash_axis import cash_axis
 from ceosim.replays.output import pages
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_AGENTS_DRAWN = 20
+MOST_AGENTS_DRAWN = 20
 _MOST_DOTS = 200  # for one agent
 _MOST_PAIRS = 1000
-_SPREAD_FOR_LOG_SCALE = 30
 
 
 def leaderboard_page(found: Leaderboard, source: str) -> str:
@@ -29,22 +29,8 @@ def leaderboard_page(found: Leaderboard, source: str) -> str:
     )
 
 
-def cash_axis(axes: "Axes", which: Literal["x", "y"], amounts: Sequence[float]) -> None:
-    """In dollars. Where they span orders of magnitude it is logarithmic, with a straight stretch that reaches $0."""
-    axis, set_scale = (axes.xaxis, axes.set_xscale) if which == "x" else (axes.yaxis, axes.set_yscale)
-    positive = [amount for amount in amounts if amount > 0]
-    if positive and max(positive) > _SPREAD_FOR_LOG_SCALE * min(positive):
-        smallest_shown = max(min(positive), max(positive) / 1e4)
-        set_scale("symlog", linthresh=10.0 ** math.floor(math.log10(smallest_shown)), linscale=0.8)
-        axes.locator_params(which, numticks=4 if which == "x" else 7)
-    else:
-        axes.locator_params(which, nbins=3 if which == "x" else 5)
-        axes.update_datalim([(0, 0)], updatex=which == "x", updatey=which == "y")
-    pages.brief_ticks(axis, "$")
-
-
 def _section(board: Board, ranked_by: Measure) -> pages.Section:
-    words, shown = MEASURES[ranked_by][0], board.standings[:_MOST_AGENTS_DRAWN]
+    words, shown = MEASURES[ranked_by][0], board.standings[:MOST_AGENTS_DRAWN]
     some = f" (the first {len(shown)} agents)" if len(shown) < len(board.standings) else ""
     chart = pages.chart(
         f"Final cash on each seed, and the {words}{some}",
@@ -72,10 +58,12 @@ def _table(table: Table, *, long_text: bool = False) -> pages.Markup:
     return pages.table(table.header, table.rows, table.caption, long_text=long_text)
 
 
-def draw_final_cash(axes: "Axes", board: Board, ranked_by: Measure) -> None:
-    """Draw each agent's cash on each seed, and the measure that ranks it."""
-    shown, (words, estimate_of) = board.standings[:_MOST_AGENTS_DRAWN], MEASURES[ranked_by]
-    cash_axis(axes, "x", [cash for each in shown for cash in each.cash_by_seed])
+def draw_final_cash(axes: "Axes", board: Board, ranked_by: Measure, beside: Sequence[Board] = ()) -> None:
+    """Draw each agent's cash on each seed, and the measure that ranks it, on one scale with the boards beside it."""
+    shown, (words, estimate_of) = board.standings[:MOST_AGENTS_DRAWN], MEASURES[ranked_by]
+    in_view = (each for other in (board, *beside) for each in other.standings[:MOST_AGENTS_DRAWN])
+    cash_axis(axes, "x", amounts := [cash for each in in_view for cash in each.cash_by_seed])
+    axes.update_datalim([(min(amounts), 0), (max(amounts), 0)], updatey=False)
     dots = [
         (cash, row + 0.22)
         for row, each in enumerate(shown)

@@ -12,6 +12,7 @@ from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
 from ceosim.replays.evaluation.results.result import Result, Setting, fingerprint
 from ceosim.replays.reading.episode import episode_of, latest_start
+from ceosim.replays.reading.series import Column, Series
 from ceosim.replays.run.history import History
 from ceosim.replays.run.run import Run
 
@@ -41,6 +42,12 @@ def result_of_run(folder: Path) -> Result:
             cost_usd=episode.cost_dollars if episode else None,
             series=folder,
         )
+
+
+def cash_of_run(folder: Path) -> Column:
+    """The cash on each day of the run saved in a folder."""
+    with Run.open(folder, writable=False) as run:
+        return Series(run.history).cash
 
 
 def _model_name(history: History) -> str:

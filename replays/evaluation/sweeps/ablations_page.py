@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ceosim.replays.evaluation.leaderboard.board import Leaderboard
 from ceosim.replays.evaluation.leaderboard.board_tables import with_intervals
-from ceosim.replays.evaluation.leaderboard.page import cash_axis
+from ceosim.replays.evaluation.leaderboard.cash_axis import cash_axis
 from ceosim.replays.evaluation.leaderboard.standing import Standing
 from ceosim.replays.evaluation.sweeps.ablations import Ablation
 from ceosim.replays.output import pages

@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -36,18 +37,26 @@ _STYLE: dict[Any, Any] = {
 }
 
 
+@contextmanager
+def chart_style(changes: Mapping[Any, Any] | None = None) -> Iterator[None]:
+    """The charts' style, whatever the user's own."""
+    import matplotlib.style  # slow to import
+
+    style = _STYLE | {"svg.hashsalt": "ceosim", "axes.prop_cycle": f"cycler(color={list(PALETTE)})", **(changes or {})}
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a browser sets the text
+        yield
+
+
 def chart(
     caption: str, draw: "Callable[[Axes], object]", *, width_inches: float = 4.9, height_inches: float = 3.1
 ) -> Markup:
     """Call `draw` on fresh axes. The default width is that of a phone, and a wider screen enlarges the chart."""
-    import matplotlib.style  # slow to import
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure  # slow to import
     from matplotlib.ticker import LogFormatter, NullFormatter
 
     svg = io.StringIO()
-    style = _STYLE | {"svg.hashsalt": "ceosim", "axes.prop_cycle": f"cycler(color={list(PALETTE)})"}
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    with chart_style():
         figure = Figure(figsize=(width_inches, height_inches), layout="constrained")
         draw(figure.add_subplot())
         key = take_key(figure)
