@@ -111,7 +111,7 @@ def _spell_for_the_font(figure: "Figure") -> None:
     def spelt(text: str) -> str:
         return "".join(each if ord(each) in glyphs or each == "\n" else anyascii(each) for each in text)
 
-    def spelling(label: Callable[[float, int], str]) -> Callable[[float, int], str]:
+    def spelling(label: Callable[..., str]) -> Callable[..., str]:
         return lambda value, place: spelt(label(value, place))
 
     for text in (*(axes.title for axes in figure.axes), *(text for key in figure.legends for text in key.texts)):

@@ -87,6 +87,45 @@ def test_an_agents_id_follows_its_code_and_values_and_not_its_place():
     assert len({edition(each) for each in (source, *changed)}) == 4
 
 
+BUSY_CELL = """
+import enum, logging, re, typing, numpy
+from dataclasses import dataclass, field
+from ceosim.api import Player
+from ceosim.replays.agents.strong import Strong
+
+class Mood(enum.Enum):
+    CALM = 1
+
+class Budget(typing.NamedTuple):
+    dollars: int
+
+WEIGHTS, DICE, LOG, WORD = numpy.arange(4), numpy.random.default_rng(1), logging.getLogger("mine"), re.compile("a+")
+
+@dataclass(kw_only=True)
+class agent(Strong):
+    seen: list[int] = field(default_factory=list)
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(int(WEIGHTS.sum() + DICE.integers(1000)) + Mood.CALM.value + len(WORD.findall("a")))
+
+    def __call__(self, player: Player):
+        LOG.debug("playing")
+        self.seen.append(super().__call__ and player)
+        return self.budget.dollars
+"""
+
+
+@pytest.mark.parametrize("names", [{}, {"__name__": "__main__"}])
+def test_what_a_notebook_may_hold_is_packed_alike_each_time(names):
+    packs = []
+    for _ in range(2):
+        exec(BUSY_CELL, cell := dict(names))
+        packs.append(Packed.of(cell["agent"]))
+    assert packs[0].edition == packs[1].edition
+    assert packs[0].unpacked()()(None) == packs[0].unpacked()()(None) == cell["agent"]()(None)
+
+
 def test_changed_code_is_not_mixed_into_a_file(tmp_path):
     sweep({"mine": lambda player: 1}, seeds=1, days=2, out=tmp_path / "r.csv")
     with pytest.raises(Refused, match="before its code"):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, Self
@@ -22,6 +23,7 @@ from ceosim.engine.errors import Refused
 _CLASS_BOOKKEEPING = frozenset(
     {"__dict__", "__doc__", "__firstlineno__", "__module__", "__slotnames__", "__weakref__", "_abc_impl"}
 )
+_MADE_AT_RUN_TIME = 1 << 9  # the flag of a class that is not compiled into Python
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Packed:
     def of(cls, definition: Callable[..., Any]) -> Self:
         core = _core(definition)
         name = core.__name__.strip("<>")
-        own_module = None if _is_installed(core.__module__) else core.__module__
+        own_module = core.__module__ if _is_users_file(core.__module__) else None
         try:
             with _by_value(own_module), io.BytesIO() as file:
                 _Pickler(file).dump(definition)
@@ -63,12 +65,20 @@ def _core(definition: Any) -> Any:
     return definition if isinstance(definition, FunctionType | MethodType | type) else type(definition)
 
 
-def _is_installed(module: str | None) -> bool:
+def _is_users_file(module: str | None) -> bool:
     file = getattr(sys.modules.get(module or ""), "__file__", None)
-    if module == "__main__" or not module or not file:
+    if not module or not file or module.partition(".")[0] in ("ceosim", "novamind_api"):
         return False
-    in_library = "site-packages" in Path(file).parts or Path(file).is_relative_to(sysconfig.get_path("stdlib"))
-    return in_library or module.partition(".")[0] in ("ceosim", "novamind_api")
+    return "site-packages" not in Path(file).parts and not Path(file).is_relative_to(sysconfig.get_path("stdlib"))
+
+
+def _can_be_imported(definition: FunctionType | type) -> bool:
+    if isinstance(definition, type) and not definition.__flags__ & _MADE_AT_RUN_TIME:
+        return True
+    try:
+        return attrgetter(definition.__qualname__)(sys.modules.get(definition.__module__)) is definition
+    except AttributeError:
+        return False
 
 
 @contextmanager
@@ -99,7 +109,7 @@ class _Hasher:
     """Hashes what a callable does. Its pickle will not serve: that holds line numbers and a notebook's process id."""
 
     def __init__(self, own_module: str | None) -> None:
-        self._own_modules = {own_module, "__main__", None}
+        self._own_modules = {own_module, "__main__"}
         self._known: dict[int, tuple[object, bytes]] = {}  # each value is held, so that its id is not used again
 
     def hash(self, value: Any) -> bytes:
@@ -124,7 +134,7 @@ class _Hasher:
         if isinstance(value, CodeType):
             return [value.co_code, value.co_consts, value.co_names, value.co_varnames, value.co_exceptiontable]
         if isinstance(value, FunctionType | type):
-            is_own = value.__module__ in self._own_modules or "<" in value.__qualname__
+            is_own = value.__module__ in self._own_modules or not _can_be_imported(value)
             return _contents(value) if is_own else [value.__module__, value.__qualname__]
         reduce = cloudpickle.Pickler.dispatch_table.get(type(value))
         reduced = reduce(value) if reduce else value.__reduce_ex__(4)
