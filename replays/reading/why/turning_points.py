@@ -7,9 +7,9 @@ import numpy as np
 from ceosim.domain.causes.blame import CAUSES
 from ceosim.domain.causes.inquest import Counts, Inquest
 from ceosim.domain.names import GROUP_COUNT, GROUPS, MONTH_DAYS, PLANS
-from ceosim.replays.output.labels import counted
+from ceosim.replays.output.labels import counted, mean_count
 from ceosim.replays.output.money import dollars
-from ceosim.replays.reading.series import COSTS, INCOME, Series
+from ceosim.replays.reading.series import COSTS, INCOME, Column, Series
 from ceosim.replays.reading.why.result import Turn, TurningPoint
 from ceosim.replays.reading.why.wording import leading_causes, listed
 
@@ -107,9 +107,13 @@ def _inflow(series: Series, inquest: Inquest, began: int, until: int) -> str:
     if not leads_before.any():
         return ""
     return (
-        f" Against the month before, leads went from {leads_before.mean():,.1f} a day to {leads.mean():,.1f}, and "
+        f" Against the month before, leads went from {_daily(leads_before)} a day to {_daily(leads)}, and "
         f"sign-ups from {won_before / leads_before.sum():.0%} of leads to {won / leads.sum():.0%}."
     ) + _lost(inquest.lost_leads[spans[1]])
+
+
+def _daily(counts: Column) -> str:
+    return f"{counts.mean():,.0f}" if counts.mean() >= 10 else mean_count(counts.mean())
 
 
 def _cash(series: Series, inquest: Inquest) -> _Told:
@@ -122,7 +126,7 @@ def _cash(series: Series, inquest: Inquest) -> _Told:
     has_peaked = has_grown and cash[last_day] < (1 - _NOTABLE_FALL) * cash[peak_day]
     if has_peaked:
         yield peak_day, "cash_peak", f"Cash peaked at {dollars(cash[peak_day])} on day {peak_day}."
-    books = _books(series, peak_day + 1, "After the peak") if has_peaked else _books(series, 0, "Over the run")
+    books = _books(series, peak_day + 1, f"After day {peak_day}") if has_peaked else _books(series, 0, "Over the run")
     if outcome == "bankrupt":
         yield last_day, "bankruptcy", f"The company went bankrupt on day {last_day}, at {dollars(cash[-1])}.{books}"
     else:

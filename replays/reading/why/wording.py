@@ -145,7 +145,8 @@ def _investments(why: Why) -> Table:
     copied = sum(row["copied"] for row in why["investments"] if not row["group"])
     note = (
         f"Launches raised what everyone requires by {why['launched']:.3f}. Of that, {copied:.3f} was copied from "
-        "shared gains, and the rest was the rivals' own progress."
+        "shared gains, and the rest was the rivals' own progress. What was copied from one group's development came on "
+        "top, for that group alone."
     )
     header = "Spent on", "Cost", "Quality", "Copied", "Net", "Cost of 0.1 net"
     return Table("Quality bought, net of copying", header, rows, note if why["launched"] else "")
