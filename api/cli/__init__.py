@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.metadata import version
+from importlib import import_module
 from typing import Annotated, Any
 
 from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
@@ -68,7 +68,7 @@ def _shown_default(value: object) -> Any:
 app = App(
     name="ceosim",
     help="Run, replay and branch CEO-Bench games.",
-    version=lambda: version("ceosim"),
+    version=lambda: import_module("importlib.metadata").version("ceosim"),  # slow to import
     default_parameter=Parameter(negative=(), show_default=_shown_default),
     result_action="return_value",
 )
