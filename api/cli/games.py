@@ -14,7 +14,6 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.scenario.building import dotted_figures, presets
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
-from ceosim.replays.agents.loading import load_agent, scenario_wishes
 from ceosim.replays.reading.scoring.wording import OUTCOMES
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.run import Run
@@ -33,6 +32,8 @@ def run(
     out: Annotated[Path | None, Parameter(help="A new folder for the run; by default one under runs/.")] = None,
     json: JsonFlag = False,
 ) -> None:
+    from ceosim.replays.agents.loading import load_agent, scenario_wishes  # which `new` can do without
+
     player = load_agent(agent, seed)
     figures = game.build(scenario_wishes(player))
     whole_number("every", every, 1)
@@ -54,6 +55,8 @@ def resume(
     every: Every = WEEK_DAYS,
     json: JsonFlag = False,
 ) -> None:
+    from ceosim.replays.agents.loading import load_agent
+
     with Run.open(folder) as opened:
         player = load_agent(agent, opened.world.seed) if agent else None
         opened.resume()

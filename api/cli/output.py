@@ -1,5 +1,9 @@
-"""What the subcommands share in talking to the terminal. Results go to stdout, progress to stderr."""
+"""What the subcommands share in talking to the terminal. Results go to stdout, progress to stderr.
 
+Rich is slow to import, so it is imported only where something is drawn.
+"""
+
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,15 +12,12 @@ from typing import Annotated
 
 import msgspec
 from cyclopts import Parameter
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-from rich.table import Table
-from rich.text import Text
 
 JsonFlag = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNLIMITED_WIDTH = 10_000
+_CLAIMS_OF_A_TERMINAL = {"FORCE_COLOR", "TTY_COMPATIBLE"}  # which Rich heeds
 
 
 def print_json(result: object) -> None:
@@ -28,16 +29,20 @@ def print_json(result: object) -> None:
 
 def print_text(text: str) -> None:
     """For lines that hold users' text: terminal escapes in them take no effect."""
-    print(_plain(text).plain)
+    print(_plain(text))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
     """Cells are shown as text: neither markup nor terminal escapes in them take effect."""
-    table = Table(title=_plain(title) if title else None, title_justify="left", box=None, pad_edge=False)
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(title=Text(_plain(title)) if title else None, title_justify="left", box=None, pad_edge=False)
     for name in header:
-        table.add_column(_plain(name), overflow="fold")
+        table.add_column(Text(_plain(name)), overflow="fold")
     for row in rows:
-        table.add_row(*map(_plain, row))
+        table.add_row(*(Text(_plain(cell)) for cell in row))
     console = Console()
     if not console.is_terminal:
         console.width = _UNLIMITED_WIDTH
@@ -49,6 +54,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """A bar on stderr, if that is a terminal. Yields a function that takes the count done so far."""
+    if not (sys.stderr and sys.stderr.isatty()) and _CLAIMS_OF_A_TERMINAL.isdisjoint(os.environ):
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
     console = Console(stderr=True)
     columns = TextColumn(label, markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(
@@ -58,5 +69,5 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def _plain(value: object) -> Text:
-    return Text("" if value is None else _CONTROL_CHARACTERS.sub("�", str(value)))
+def _plain(value: object) -> str:
+    return "" if value is None else _CONTROL_CHARACTERS.sub("�", str(value))

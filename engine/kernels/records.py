@@ -51,7 +51,7 @@ else:
             super().__init__(name, bases, namespace)
             if cls.__annotations__:
                 cls._fields_ = [(field, _c_type(hint)) for field, hint in cls.__annotations__.items()]
-                cls._dtype = np.dtype(cls)
+                cls._dtype = np.dtype([(field, _numpy_type(c_type)) for field, c_type in cls._fields_])
 
 
 class Record(_Structure, metaclass=_Layout):
@@ -118,12 +118,12 @@ _mirror_classes: dict[type, Any] = {}
 
 
 def _mirror(value: Any) -> tuple[Any, Any]:
+    if type(value) in _PLAIN_TYPES:
+        return _PLAIN_TYPES[type(value)], value
     if isinstance(value, tuple):
         items = [_mirror(item) for item in value]
         array_type = items[0][0] * len(items)
         return array_type, array_type(*(item for _, item in items))
-    if not isinstance(value, msgspec.Struct):
-        return _PLAIN_TYPES[type(value)], value
     fields = {name: _mirror(item) for name, item in msgspec.structs.asdict(value).items() if not _has_no_number(item)}
     if type(value) not in _mirror_classes:
         hints = {name: Annotated[object, c_type] for name, (c_type, _) in fields.items()}
@@ -133,8 +133,17 @@ def _mirror(value: Any) -> tuple[Any, Any]:
 
 
 def _has_no_number(value: object) -> bool:
+    if type(value) in _PLAIN_TYPES:
+        return False
     parts = msgspec.structs.astuple(value) if isinstance(value, msgspec.Struct) else value
     return isinstance(parts, str) or (isinstance(parts, tuple) and all(map(_has_no_number, parts)))
+
+
+def _numpy_type(c_type: Any) -> Any:
+    """What `np.dtype` makes of it, without working out the records inside it again."""
+    if issubclass(c_type, ctypes.Array):
+        return np.dtype((_numpy_type(c_type._type_), (c_type._length_,)))
+    return c_type.dtype() if issubclass(c_type, Record) else np.dtype(c_type._type_)
 
 
 def _c_type(hint: Any) -> Any:

@@ -1,7 +1,8 @@
 """Records and structs as they were before they gained fields, so that a hash of them need not change as they grow."""
 
+import ctypes
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
@@ -17,7 +18,7 @@ Narrow = Callable[[Any], Any]
 
 def narrowing_of_records(kind: type[Record], kept: KeptFields) -> Narrow | None:
     """A function from the memory of such records to the bytes of their kept fields. None if that is all of them."""
-    runs = _joined(_kept_bytes(kind, kept, 0))
+    runs = _kept_bytes(kind, kept)
     if runs == [(0, kind.dtype().itemsize)]:
         return None
     names, formats = [f"run{index}" for index in range(len(runs))], [f"V{size}" for _, size in runs]
@@ -33,21 +34,20 @@ def narrowing_of_struct(kind: type[msgspec.Struct], kept: KeptFields) -> Narrow 
     return None if narrowed is Any else lambda value: msgspec.convert(value, narrowed, from_attributes=True)
 
 
-def _kept_bytes(c_type: Any, kept: KeptFields, start: int) -> Iterator[tuple[int, int]]:
-    """Where each kept field starts, and its size."""
+def _kept_bytes(c_type: Any, kept: KeptFields) -> list[tuple[int, int]]:
+    """Where each run of kept fields starts, and its size."""
     if issubclass(c_type, Record):
         types = dict(vars(c_type)["_fields_"])
-        for name in kept[c_type.__name__]:
-            yield from _kept_bytes(types[name], kept, start + getattr(c_type, name).offset)
+        parts = [(getattr(c_type, name).offset, _kept_bytes(types[name], kept)) for name in kept[c_type.__name__]]
     elif length := getattr(c_type, "_length_", 0):
-        item_size = np.dtype(c_type._type_).itemsize
-        for index in range(length):
-            yield from _kept_bytes(c_type._type_, kept, start + index * item_size)
+        item_size, item_runs = ctypes.sizeof(c_type._type_), _kept_bytes(c_type._type_, kept)
+        parts = [(index * item_size, item_runs) for index in range(length)]
     else:
-        yield start, np.dtype(c_type).itemsize
+        return [(0, ctypes.sizeof(c_type))]
+    return _joined((offset + start, size) for offset, runs in parts for start, size in runs)
 
 
-def _joined(runs: Iterator[tuple[int, int]]) -> list[tuple[int, int]]:
+def _joined(runs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     joined: list[tuple[int, int]] = []
     for start, size in runs:
         if joined and sum(joined[-1]) == start:
