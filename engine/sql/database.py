@@ -16,7 +16,7 @@ from ceosim.engine.sql.guard import MAX_SECONDS, Question, WrongSql, check_reque
 from ceosim.engine.sql.isolation import MovedOn
 from ceosim.engine.sql.projection import Projector
 from ceosim.engine.sql.recent import ReadEvents, RecentEntries
-from ceosim.engine.sql.row_ids import with_key_for_row_id
+from ceosim.engine.sql.row_ids import with_key_for_row_id, with_row_id_as_name
 from ceosim.engine.sql.table_store import Progress, Store
 from ceosim.engine.store.log import Entry, EventLog
 
@@ -129,6 +129,8 @@ class Database:
 
     def _run(self, store: Store, named: Tables, question: Question[T]) -> T:
         deadline = time.monotonic() + question.time_limit_seconds
+        if '"' in question.sql and any(table.view for table in named):
+            question = question._replace(sql=with_row_id_as_name(question.sql))
         while True:
             try:
                 return store.answer(question, named, deadline)

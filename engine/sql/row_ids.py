@@ -7,6 +7,15 @@ from ceosim.engine.sql.advice import Tables
 _MISSING = re.compile(r"no such column: (?:\w+\.)*?(?:(\w+)\.)?(?:rowid|_rowid_|oid)", re.IGNORECASE)
 _ROW_ID = re.compile(rb"\b(?:rowid|_rowid_|oid)\b", re.IGNORECASE)
 _FROM = re.compile(rb"\bfrom\W+(\w+)", re.IGNORECASE)
+_QUOTED_ROW_ID = re.compile(r'"(rowid|_rowid_|oid)"', re.IGNORECASE)
+_QUOTED_OR_COMMENT = re.compile(r"""(?:'[^']*+')++|(?:"[^"]*+")++|--[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+
+
+def with_row_id_as_name(sql: str) -> str:
+    """The SQL with `"rowid"` in brackets. In double quotes, a name that a view lacks would silently be a string."""
+    return _QUOTED_OR_COMMENT.sub(
+        lambda found: f"[{name[1]}]" if (name := _QUOTED_ROW_ID.fullmatch(found[0])) else found[0], sql
+    )
 
 
 def with_key_for_row_id(sql: str, error: Exception, named: Tables) -> str | None:

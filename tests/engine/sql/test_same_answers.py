@@ -86,6 +86,12 @@ def test_rowid_is_the_key_of_a_view(run, sql, key):
     assert rows(run, sql.format("rowid")) == rows(run, sql.format(key)) != []
 
 
+def test_rowid_in_double_quotes_is_the_key_too_but_not_within_a_string(run):
+    sql = """SELECT id, '"rowid"', "it's" FROM ledger /* it's */ ORDER BY "rowid" DESC LIMIT 1"""
+    [(last,)] = rows(run, "SELECT max(id) FROM ledger")
+    assert rows(run, sql) == [(last, '"rowid"', "it's")]
+
+
 @pytest.mark.parametrize("columns", ["day, category", "category, day", "category"])
 def test_groups_of_the_ledger_come_in_order_without_being_asked_to(run, columns):
     found = rows(run, f"SELECT {columns} FROM ledger WHERE day > 2 GROUP BY {columns}")
