@@ -17,6 +17,8 @@ _STARTS_SENTENCE = re.compile(r"(?:\A|[\n.!?:])\W*\Z")
 _SIGNED_LINE = re.compile(
     r"^[ *_#]{0,4}(?:from|author|signed)[*_]*:(.*)$|\bmy name is ([^\n,.]+)", re.IGNORECASE | re.M
 )
+_UNDER_A_CLOSING = re.compile(rf"\b(?:{_CLOSINGS}),[ *_]*\n\s*+(.+)", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?<![\w.+\]-])[\w.+-]*+@[^\W\d][\w-]*+(?:\.[\w-]++)*+")  # of e-mail, or a handle
 _LAST_CLAUSE = re.compile(r"(?:[,!?~—–。，！？،।]|\s-|(?<=\w\w)\.\s)(?=([^,!?~—–。，！？،।]+)$)")
 _LIST_ITEM = re.compile(r"[-*•] ")
 _REACH = 40  # characters, before a word or from a text's end
@@ -41,7 +43,10 @@ def is_signed_with(text: str, start: int, end: int) -> bool:
 
 
 def likely_signatures(text: str) -> Iterator[str]:
-    """What looks like a signature, whoever's it is: a nickname, initials, or a name in another script."""
+    """What looks like a signature, whoever's it is: a nickname, initials, an address, or a name in another script."""
+    yield from _ADDRESS.findall(text)
+    # A title and a company may follow, so that the name is not among the last lines.
+    yield from (name.strip(" *_") for name in _UNDER_A_CLOSING.findall(text) if _could_be_name(name.strip(), False))
     for match in _SIGNED_LINE.finditer(text):
         if words(name := match[1] or match[2] or ""):
             yield name.strip()[:_REACH]

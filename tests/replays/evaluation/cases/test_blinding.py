@@ -67,6 +67,9 @@ def test_a_name_is_hidden_however_it_is_signed_or_spelled(author, text, shown):
         ("openai/gpt-5", "As ChatGPT, I would cut.", "ChatGPT"),
         ("Li Wu", "Cut costs.\n李武", "李武"),
         ("Иван Петров", "Спросите у Ивана об этом.", "Ивана"),
+        ("José García", "Write to jgarcia@example.org. We then cut costs.", "jgarcia@example.org"),
+        ("José García", "Ask @pepe_g before we cut costs.", "@pepe_g"),
+        ("Robert Jones", "Cut.\n\nBest,\nBob\nHead of finance\n1 Main Street\n+1 555 0100", "Bob"),
     ],
 )
 def test_what_may_be_a_name_is_listed_for_the_organiser_who_can_hide_it(author, text, listed):
@@ -83,6 +86,7 @@ def test_what_may_be_a_name_is_listed_for_the_organiser_who_can_hide_it(author, 
         ("Bill Young", "Pay the bill before we hire a young team."),
         ("Mark Chen", "Options:\n- Cut\n- Hire\n- Borrow"),
         ("An He", "We need an offer, as he said."),
+        ("An He", "Sell 40 seats @ $12, or 50@10, whichever is best,\nand then wait for a month."),
         ("Theo Anton", "See the o in it, and the ant on it."),
         ("Li Wu", "Limit the list.\n\n1. Cut costs\n2. Choose A, B or C."),
     ],
