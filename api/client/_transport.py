@@ -81,8 +81,9 @@ def require_success(reply: Reply, request_id: str | None = None) -> Data:
     if reply.status == 200 and reply.body.get("success", True):
         return reply.body
     outcome = "failed" if reply.status == 200 else "rejected" if reply.status < 500 else "unknown"
-    error, message = str(reply.body.get("error")), reply.body.get("message")
-    raise NovaMindAPIError(error if message in (None, error) else f"{error}: {message}", request_id, outcome)
+    error = str(reply.body.get("error"))
+    message = reply.body.get("message") or error
+    raise NovaMindAPIError(message if message.startswith(error) else f"{error}: {message}", request_id, outcome)
 
 
 def _connect(request_id: str | None) -> socket.socket:

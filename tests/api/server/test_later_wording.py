@@ -61,7 +61,8 @@ def test_the_last_step_and_all_play_after_it_say_how_the_game_ended(later, figur
             assert refusal["error"] == (f"game_over_{outcome}" if later else refusal["message"])
         with pytest.raises(nm.NovaMindAPIError) as raised:
             nm.pricing.set_prices(A=5)
-        assert str(raised.value) == (f"game_over_{outcome}: " if later else "") + refusal["message"]
+        assert str(raised.value) == refusal["message"]
+        assert str(raised.value).count(f"game_over_{outcome}: ") == later
         assert "game_over" not in ask("POST", "/call", {"tool": "nope"})[1]
         assert nm.infrastructure.get_cost_info()
 
