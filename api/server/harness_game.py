@@ -91,5 +91,6 @@ class HarnessGame(SessionGame):
         remove(self._files.run_folder)
         self._adopt(Run(DiskLog.create(self._files.run_folder, self._entries, (), self._run.log.played_by)))
         self._files.mark_held(True)
+        self._session.renew_announcement()
         self._save_facts("running")
         self._after_use()

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -60,6 +60,8 @@ class Session:
         self.port_file = folder / ".server.port"
         self._facts_file = folder / "session.json"
         self._history_file = folder / "history.jsonl"
+        self._announced_port: int | None = None
+        self._held_pid_file = ExitStack()
 
     def facts(self) -> Data:
         """What `session.json` says."""
@@ -109,15 +111,27 @@ class Session:
     @contextmanager
     def announcing(self, port: int) -> Iterator[None]:
         """Make this process known as the session's server, until the block ends."""
-        self.port_file.write_text(str(port))
-        with self.pid_file.open("w") as file:
-            print(os.getpid(), end="", file=file, flush=True)
-            _lock(file)
+        self._announced_port = port
+        with self._held_pid_file:
             try:
+                self.renew_announcement()
                 yield
             finally:
+                self._announced_port = None
                 self.pid_file.unlink(missing_ok=True)
                 self.port_file.unlink(missing_ok=True)
+
+    def renew_announcement(self) -> None:
+        """Write the pid and port files, if this process is the server. A player may have replaced or deleted them."""
+        if self._announced_port is None:
+            return
+        self.port_file.write_text(str(self._announced_port))
+        unfinished = self.pid_file.with_suffix(".unfinished")
+        with self._held_pid_file.pop_all():  # the old lock lasts until the new one is in its place
+            file = self._held_pid_file.enter_context(unfinished.open("w"))
+            print(os.getpid(), end="", file=file, flush=True)
+            _lock(file)
+            unfinished.replace(self.pid_file)
 
     def stop_server(self) -> int | None:
         """Stop the server, and return its pid once it has saved the run. None if there is no server."""

@@ -101,6 +101,20 @@ def test_no_played_week_is_lost_however_the_harness_is_stopped_and_resumed(tmp_p
     assert list(harness.workspace.rglob("*.nmdb*")) == [harness.world]
 
 
+def test_a_harness_resumes_after_its_model_put_back_a_copy_of_the_whole_session(tmp_path):
+    harness = Harness(tmp_path, days=28)
+    with harness.servers:
+        survivor = harness.start()
+        harness.checkpoint()
+        shutil.copytree(harness.session.folder, tmp_path / "saved")
+        harness.play(28, turns=1)
+        replace_folder(tmp_path / "saved", harness.session.folder, None)
+        assert harness.get("/game-status")["day"] == 7
+
+        harness.resume()
+        assert (survivor.wait(), harness.get("/game-status")["day"]) == (0, 7)
+
+
 def test_of_two_resumes_at_once_one_is_left_serving(tmp_path):
     harness = Harness(tmp_path, days=7)
     with harness.servers:
