@@ -6,6 +6,7 @@ from ceosim.domain.customers.curve import required_quality, shifted_budget
 from ceosim.domain.customers.economy import budget_multiplier
 from ceosim.domain.customers.perception import friction_when_deciding, quality_when_deciding, standing_promotion
 from ceosim.domain.customers.reputation import loss_harm
+from ceosim.domain.customers.satisfaction import grudge
 from ceosim.domain.customers.subscription import end_subscription
 from ceosim.domain.names import MONTH_DAYS, PLAN_COUNT
 from ceosim.domain.play import Event, Play
@@ -107,6 +108,7 @@ def _best_plan(
 ) -> int:
     outlook, budget = business.groups[customer.group].morning, budget_when_deciding(customer, business, scenario)
     friction = friction_when_deciding(customer, settings, scenario, personal)
+    friction += grudge(customer, business, settings, scenario, personal)
     best, best_surplus = _NO_PLAN, 0.0
     for plan in range(PLAN_COUNT):
         offer, price = settings.plans[plan], price_at_renewal(customer, plan, settings, scenario, personal)

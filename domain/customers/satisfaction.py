@@ -1,4 +1,4 @@
-"""Satisfaction follows each subscriber's daily surplus. It drives issues, reputation and posts, but not renewal."""
+"""Satisfaction follows each subscriber's daily surplus. It drives issues, reputation, posts and grudges."""
 
 from ceosim.domain.customers.demand import demand_at, share_served, weekday_factor_on
 from ceosim.domain.customers.perception import (
@@ -64,6 +64,18 @@ def _daily_surplus(
     served = share_served(demand_at(customer.usage_rate, weekday_factor), whole_seats(customer.traits), plan, scenario)
     quality = perceived_quality(outlook.quality, plan, trouble, goodwill, served, annoyance)
     return quality - (customer.requirement + outlook.quality_shift)
+
+
+@inlined
+def grudge(
+    customer: Customer, business: Business, settings: SettingsRecord, scenario: Scenario, personal: Rows[Personal]
+) -> float:
+    """How much worse the last weeks have been than today. An individual who remembers them takes it off every plan."""
+    if not scenario.switches.renewal_remembers:
+        return 0.0
+    weekday_factor, trouble = weekday_factor_on(business.day, scenario), service_trouble(business, scenario)
+    today = _daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)
+    return max(0.0, today - customer.satisfaction)
 
 
 @kernel

@@ -13,21 +13,24 @@ from ceosim.domain.enterprise.reviews import has_reviews, review_accounts
 from ceosim.domain.enterprise.threads import (
     Move,
     MoveKind,
+    ends_subscription,
     gives_up,
     identify_parties,
     is_optional,
     is_quiet,
     make_moves,
+    sees_out_month,
 )
 from ceosim.domain.enterprise.tools import OffersSent, ThreadsRejected
 from ceosim.domain.enterprise.triggers import speak_up
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.counts import market_places
+from ceosim.domain.leads.places import places_of, places_taken
 from ceosim.domain.names import GROUP_COUNT
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
-from ceosim.domain.state.customer import Account, Customer, Echo, Personal, Sender, Status, ThreadType
+from ceosim.domain.state.customer import Account, Customer, Echo, Personal, Sender, Status, ThreadType, position_of
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
@@ -93,7 +96,8 @@ def _negotiate(play: Play) -> None:
     situation = world.business, world.settings_record, world.scenario_record, world.personal
     if count := _decide_moves(enterprises, world.accounts, *situation, play.key("negotiation"), moves):
         if world.scenario.switches.full_markets_close:
-            _turn_away_overflow(moves[:count], world.business, world.scenario_record, np.empty(GROUP_COUNT, np.int64))
+            room = np.empty(GROUP_COUNT)
+            _turn_away_overflow(moves[:count], enterprises, world.leavers, world.business, world.scenario_record, room)
         _emit(play, moves[:count])
 
 
@@ -200,17 +204,28 @@ def _decide_moves(
 
 
 @kernel
-def _turn_away_overflow(moves: Rows[Move], business: Business, scenario: Scenario, room: NDArray[np.int64]) -> None:
+def _turn_away_overflow(
+    moves: Rows[Move],
+    enterprises: Rows[Customer],
+    leavers: Rows[Customer],
+    business: Business,
+    scenario: Scenario,
+    room: NDArray[np.float64],
+) -> None:
     """Lose the leads that accept once their market is full. Today's time-outs make room, but walking away does not."""
     for group in range(GROUP_COUNT):
-        room[group] = market_places(group, business.day, scenario) - business.groups[group].subscribers
+        taken = places_taken(group, False, enterprises, leavers, business, scenario)
+        room[group] = market_places(group, business.day, scenario) - taken
     for move in moves:
-        if move.kind == MoveKind.TIMED_OUT and move.leaves and move.thread_type != ThreadType.NEW_LEAD:
-            room[move.group] += 1
+        frees_place = ends_subscription(move) and not sees_out_month(move, business.day, scenario)
+        if move.kind == MoveKind.TIMED_OUT and frees_place:
+            room[move.group] += places_of(enterprises[position_of(enterprises, move.customer_id)], scenario)
     for move in moves:
         if move.kind == MoveKind.ACCEPTED and move.thread_type == ThreadType.NEW_LEAD:
-            room[move.group] -= 1
-            if room[move.group] < 0:
+            places = places_of(enterprises[position_of(enterprises, move.customer_id)], scenario)
+            if places <= room[move.group]:
+                room[move.group] -= places
+            else:
                 move.kind, move.leaves, move.end_day = MoveKind.MARKET_FULL.value, True, business.day
 
 

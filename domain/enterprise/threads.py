@@ -12,6 +12,7 @@ from ceosim.domain.state.customer import (
     Sender,
     Status,
     ThreadType,
+    days_to_billing_day,
     position_of,
     whole_seats,
 )
@@ -86,6 +87,22 @@ def is_quiet(move: Move) -> bool:
 
 
 @inlined
+def ends_subscription(move: Move) -> bool:
+    """Whether a move loses an account, and not a lead."""
+    return move.leaves and move.thread_type != ThreadType.NEW_LEAD
+
+
+@inlined
+def sees_out_month(move: Move, day: int, scenario: Scenario) -> bool:
+    """Whether an account that leaves by this move keeps its compute and its place until its next billing day.
+
+    On a billing day the month is over, except for a rejection, which comes after the bill.
+    """
+    has_days_left = days_to_billing_day(move.origin, day) > 0 or move.kind == MoveKind.REJECTED
+    return scenario.switches.leavers_see_out_the_month and has_days_left
+
+
+@inlined
 def identify_parties(move: Move, customer: Customer, account: Account) -> None:
     """Write into a move whose it is, and in which thread."""
     move.origin, move.customer_id, move.group = customer.origin, customer.customer_id, customer.group
@@ -100,6 +117,10 @@ def make_moves(world: World, moves: Rows[Move]) -> None:
     enterprises = world.roster.cohort(ENTERPRISES)
     if count := _make_moves(moves, enterprises, world.accounts, world.business, world.scenario_record, echoes):
         world.echoes = Echo.join([world.echoes.tobytes(), echoes[:count].tobytes()])
+    if world.scenario.switches.leavers_see_out_the_month:
+        leavers = Customer.scratch(len(moves))
+        if count := _list_leavers(moves, enterprises, world.day, world.scenario_record, leavers):
+            world.leavers = Customer.join([world.leavers.tobytes(), leavers[:count].tobytes()])
     world.accounts = world.accounts[: _drop_departed(enterprises, world.accounts)]
     world.roster.settle(ENTERPRISES)
 
@@ -161,6 +182,19 @@ def _make_moves(
                 echo.seats = move.seats
                 echo.first_day = max(account.previous_day + scenario.enterprise.timeout_days, business.day + 1)
                 count += 1
+    return count
+
+
+@kernel
+def _list_leavers(
+    moves: Rows[Move], enterprises: Rows[Customer], day: int, scenario: Scenario, leavers: Rows[Customer]
+) -> int:
+    """List the accounts that leave by these moves and see out their month, and return their number."""
+    count = 0
+    for move in moves:
+        if ends_subscription(move) and sees_out_month(move, day, scenario):
+            leavers[count] = enterprises[position_of(enterprises, move.customer_id)]
+            count += 1
     return count
 
 

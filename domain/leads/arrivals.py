@@ -17,6 +17,7 @@ from ceosim.domain.play import Event, Play
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.cash import book, cents
 from ceosim.domain.state.enterprise_ids import EnterpriseIds
+from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World
 from ceosim.engine.errors import Refused
 from ceosim.engine.kernels.compiled import kernel
@@ -66,7 +67,8 @@ def meet_leads(play: Play) -> None:
     situation = world.business, world.settings_record, world.scenario_record
     surge = min(surge_factor(world.agenda.surges, play.clock.day), 1e30)  # enough surges would reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
-    count, individuals, enterprises = count_leads(*situation, surge, play.key("lead counts"), batches)
+    occupants = world.roster.cohort(ENTERPRISES), world.leavers
+    count, individuals, enterprises = count_leads(*occupants, *situation, surge, play.key("lead counts"), batches)
     if not count:
         return
     _require_within_limits(world, individuals + enterprises)

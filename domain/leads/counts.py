@@ -5,9 +5,11 @@ from typing import Annotated
 from ceosim.domain.customers.demand import weekday_factor_on
 from ceosim.domain.customers.economy import economy_multiplier
 from ceosim.domain.customers.perception import promotion_in_group
+from ceosim.domain.leads.places import places_taken
 from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE, MONTH_DAYS, NETWORK, PLAN_COUNT, SOURCE_COUNT
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.state.business import Business, Group
+from ceosim.domain.state.business import Business
+from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.dice import uniform
 from ceosim.engine.kernels.compiled import inlined, kernel
@@ -71,16 +73,10 @@ def _paid(group: int, channel: int, business: Business, settings: SettingsRecord
 
 
 @inlined
-def _places_taken(group: Group, scenario: Scenario) -> int:
-    return group.subscribers + (0 if scenario.quirks.markets_overshoot else group.negotiating_leads)
-
-
-@inlined
-def _response(index: int, reach: float, surge: float, business: Business, scenario: Scenario) -> float:
+def _response(index: int, reach: float, taken: float, surge: float, business: Business, scenario: Scenario) -> float:
     """The factor from a group's reach, paid and referred together, to its expected leads."""
     group, figures, limits = business.groups[index], scenario.groups[index], scenario.ceo_posts.lead_factor_limits
     size = market_size(figures.market_size, figures.market_growth, business.day)
-    taken = _places_taken(group, scenario)
     response = group.reputation * max(0.0, 1 - (taken / size) * (taken / size))
     response *= weekday_factor_on(business.day, scenario)
     response *= scenario.calendar.monthday_factor[business.day % MONTH_DAYS]
@@ -119,17 +115,25 @@ def _describe(batch: Batch, settings: SettingsRecord, scenario: Scenario) -> Non
 
 @kernel
 def count_leads(
-    business: Business, settings: SettingsRecord, scenario: Scenario, surge: float, key: int, batches: Rows[Batch]
+    enterprises: Rows[Customer],
+    leavers: Rows[Customer],
+    business: Business,
+    settings: SettingsRecord,
+    scenario: Scenario,
+    surge: float,
+    key: int,
+    batches: Rows[Batch],
 ) -> tuple[int, int, int]:
     """Fill `batches`; return their number, and the numbers of individual and enterprise leads."""
-    count, individuals, enterprises = 0, 0, 0
+    count, individual_leads, enterprise_leads = 0, 0, 0
     for group in range(GROUP_COUNT):
         if business.groups[group].survey.level == 0:
             continue
         reach = referred = _referrals(group, business, scenario)
         for channel in range(NETWORK):
             reach += _paid(group, channel, business, settings)
-        response = _response(group, reach, surge, business, scenario) if reach > 0 else 0.0
+        taken = places_taken(group, not scenario.quirks.markets_overshoot, enterprises, leavers, business, scenario)
+        response = _response(group, reach, taken, surge, business, scenario) if reach > 0 else 0.0
         first = count
         for source in range(SOURCE_COUNT):
             spend = 0.0 if source == NETWORK else settings.groups[group].advertising[source]
@@ -141,9 +145,9 @@ def count_leads(
                 _describe(batch, settings, scenario)
                 count += 1
         if scenario.switches.full_markets_close:
-            room = market_places(group, business.day, scenario) - _places_taken(business.groups[group], scenario)
+            room = int(market_places(group, business.day, scenario) - taken)
             _thin_to(max(0, room), batches[first:count], uniform(key, group * SOURCE_COUNT, 1))
         for batch in batches[first:count]:
-            individuals += 0 if IS_ENTERPRISE[group] else batch.count
-            enterprises += batch.count if IS_ENTERPRISE[group] else 0
-    return count, individuals, enterprises
+            individual_leads += 0 if IS_ENTERPRISE[group] else batch.count
+            enterprise_leads += batch.count if IS_ENTERPRISE[group] else 0
+    return count, individual_leads, enterprise_leads

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.customers.perception import ad_exposure
-from ceosim.domain.names import GROUP_COUNT
+from ceosim.domain.names import GROUP_COUNT, IS_ENTERPRISE
 from ceosim.domain.play import Event
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.cash import book, cents
-from ceosim.domain.state.customer import Customer, Personal, aimed_at, whole_seats
+from ceosim.domain.state.customer import Account, Customer, Personal, aimed_at, position_of, whole_seats
+from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
+from ceosim.domain.state.thread import threatens_to_leave
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import kernel
 from ceosim.engine.kernels.records import Byte, Float32, Indexes, Int32, Record, Rows
@@ -54,9 +56,8 @@ def show_ads(world: World) -> AdsShown:
     """Today's income from in-app ads, as an event."""
     subscribers = world.roster.subscribers
     rates, incomes = AdRate.scratch(len(subscribers)), np.zeros(GROUP_COUNT)
-    count = _rate_subscribers(
-        world.roster.rows, subscribers, world.settings_record, world.scenario_record, world.personal, rates, incomes
-    )
+    customers = world.roster.rows, subscribers, world.roster.cohort(ENTERPRISES), world.accounts
+    count = _rate_subscribers(*customers, world.settings_record, world.scenario_record, world.personal, rates, incomes)
     return AdsShown(rates[:count], incomes.tolist())
 
 
@@ -64,6 +65,8 @@ def show_ads(world: World) -> AdsShown:
 def _rate_subscribers(
     customers: Rows[Customer],
     subscribers: Indexes,
+    enterprises: Rows[Customer],
+    accounts: Rows[Account],
     settings: SettingsRecord,
     scenario: Scenario,
     personal: Rows[Personal],
@@ -74,6 +77,9 @@ def _rate_subscribers(
     for row in subscribers:
         customer = customers[row]
         exposure = ad_exposure(customer, settings, scenario, personal)
+        can_withhold = scenario.switches.threats_stop_ads and IS_ENTERPRISE[customer.group]
+        if can_withhold and threatens_to_leave(accounts[position_of(enterprises, customer.customer_id)]):
+            exposure = 0.0
         income = float(np.float32(customer.traits.ad_yield * exposure * whole_seats(customer.traits)))
         incomes[customer.group] += income
         if income != customer.ad_income:

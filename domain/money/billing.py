@@ -16,7 +16,6 @@ from ceosim.domain.state.customer import (
     Customer,
     Personal,
     Status,
-    ThreadType,
     days_to_billing_day,
     position_of,
     source_of,
@@ -24,6 +23,7 @@ from ceosim.domain.state.customer import (
 )
 from ceosim.domain.state.roster import ENTERPRISES, Span
 from ceosim.domain.state.settings_record import SettingsRecord
+from ceosim.domain.state.thread import threatens_to_leave
 from ceosim.domain.state.world import World
 from ceosim.engine.clock import NEVER, Process
 from ceosim.engine.dice import normal
@@ -136,9 +136,15 @@ def _days_billed(enterprise: Customer, day: int, scenario: Scenario) -> int:
 
 
 @inlined
+def _share_of_month(days: int, day: int, scenario: Scenario) -> float:
+    """The share of a month's price that a bill for so many days comes to. A switch leaves out days past the end."""
+    return (min(days, scenario.days - day) if scenario.switches.bills_stop_at_the_horizon else days) / MONTH_DAYS
+
+
+@inlined
 def _is_suspended(account: Account, day: int, scenario: Scenario) -> bool:
     """Whether a thread about leaving was open when today's negotiations began or, under one switch, is open now."""
-    leaving = account.thread_id != 0 and account.thread_type == ThreadType.CHURN_PREVENTION
+    leaving = threatens_to_leave(account)
     if scenario.switches.suspension_goes_by_billing_time:
         return leaving
     return (leaving and account.thread_day < day) or account.suspended_day == day
@@ -164,7 +170,7 @@ def _write_bills(
         price = _net_price(bill)
         if customer.start_day == business.day:
             price -= lead_promotion(customer.group, source_of(customer.origin), settings)
-        bill.amount_cents = cents(max(0.0, price))
+        bill.amount_cents = cents(max(0.0, price) * _share_of_month(MONTH_DAYS, business.day, scenario))
         count += 1
     for row in range(len(enterprises)):
         customer, account = enterprises[row], accounts[row]
@@ -174,7 +180,8 @@ def _write_bills(
             _begin_bill(bill, customer, settings, scenario, personal, key)
             bill.listed_price, bill.suspended = customer.listed_price, _is_suspended(account, business.day, scenario)
             price = max(0.0, _net_price(bill)) if account.billed else customer.running_price
-            bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price * (days / MONTH_DAYS))
+            share = _share_of_month(days, business.day, scenario)
+            bill.amount_cents = 0 if bill.suspended else cents(bill.seats * price * share)
             count += 1
     return count
 

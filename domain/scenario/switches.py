@@ -56,3 +56,11 @@ class Switches(Figures, frozen=True):
     departures_use_later_names: bool = False
     game_over_is_named: bool = False
     quotas_are_whole: bool = False
+
+    # Repairs of ways to earn without a business
+    renewal_remembers: bool = False
+    compute_is_bought_ahead: bool = False
+    leavers_see_out_the_month: bool = False
+    markets_fill_by_size: bool = False
+    threats_stop_ads: bool = False
+    bills_stop_at_the_horizon: bool = False

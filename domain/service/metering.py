@@ -6,10 +6,14 @@ factor, and that tally serves until its next billing day or a change of quota.
 
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ceosim.domain.customers.demand import quota_for, units_used, weekday_factor_on
 from ceosim.domain.names import GROUP_COUNT, MONTH_DAYS, PLAN_COUNT, WEEK_DAYS
 from ceosim.domain.play import Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.service.commitments import unused_compute
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer, Status, whole_seats
 from ceosim.domain.state.roster import COHORT_COUNT, ENTERPRISES, Span
@@ -21,7 +25,7 @@ _TALLY_FROM_SUBSCRIBERS = 100  # a smaller cohort is quicker to go through again
 
 
 class GroupUsage(Record):
-    """The units that one group used today on each plan, and their cost in dollars."""
+    """The units that one group used today on each plan, and the cost in dollars of its compute, used or not."""
 
     group: Byte
     units: Annotated[list[int], PLAN_COUNT]
@@ -48,6 +52,7 @@ def meter(play: Play) -> tuple[Rows[GroupUsage], int, float]:
         world.settings_record,
         world.scenario_record,
         tallies,
+        unused_compute(world),
         usage,
     )
     return usage[:count], units, cost
@@ -102,13 +107,15 @@ def _first_weekday_like(day: int, scenario: Scenario) -> int:
 
 
 @inlined
-def _price(usage: Rows[GroupUsage], business: Business, settings: SettingsRecord) -> tuple[int, int, float]:
-    """Gather the groups with subscribers at the front of `usage`; return their number, all units and all cost."""
+def _price(
+    usage: Rows[GroupUsage], unused: NDArray[np.float64], business: Business, settings: SettingsRecord
+) -> tuple[int, int, float]:
+    """Gather the groups that have compute at the front of `usage`; return their number, all units and all cost."""
     count, total_units, total_cost = 0, 0, 0.0
     for group in range(GROUP_COUNT):
-        if business.groups[group].subscribers > 0:
+        if business.groups[group].subscribers > 0 or unused[group] > 0:
             used = usage[group]
-            used.group = group
+            used.group, used.compute_cost = group, unused[group]
             for plan in range(PLAN_COUNT):
                 used.compute_cost += used.units[plan] * settings.plans[plan].unit_cost
                 total_units += used.units[plan]
@@ -127,6 +134,7 @@ def _meter(
     settings: SettingsRecord,
     scenario: Scenario,
     tallies: Rows[_Tally],
+    unused: NDArray[np.float64],
     usage: Rows[GroupUsage],
 ) -> tuple[int, int, float]:
     day, weekday = business.day, _first_weekday_like(business.day, scenario)
@@ -142,4 +150,4 @@ def _meter(
         for group in range(GROUP_COUNT):
             for plan in range(PLAN_COUNT):
                 usage[group].units[plan] += tally.usage[group].units[plan]
-    return _price(usage, business, settings)
+    return _price(usage, unused, business, settings)

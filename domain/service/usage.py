@@ -4,6 +4,7 @@ from ceosim.domain.customers.demand import weekday_factor_on
 from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.play import Event, Play
 from ceosim.domain.scenario import Scenario
+from ceosim.domain.service.commitments import carry_commitments_on
 from ceosim.domain.service.metering import GroupUsage, meter
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
@@ -42,6 +43,7 @@ class ServiceRan(Event):
         business = world.business
         business.overload, business.outage = self.overload, self.downtime_minutes > 0
         business.compute_cost = self.compute_cost
+        carry_commitments_on(world)
 
 
 def run_service(play: Play) -> None:

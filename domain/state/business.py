@@ -74,6 +74,13 @@ class SeatMood(Record):
     unhappiness: float
 
 
+class Commitment(Record):
+    """The dearest model and the largest quota that each plan has had since one billing day last came round."""
+
+    unit_costs: Annotated[list[float], PLAN_COUNT]
+    quotas: Annotated[list[float], PLAN_COUNT]
+
+
 class PastDay(Record):
     """What the judge of the CEO's posts remembers."""
 

@@ -135,6 +135,12 @@ def arrival_day(origin: int) -> int:
 
 
 @inlined
+def billing_day(origin: int) -> int:
+    """The day of the month, from 0, on which the customer of this origin is billed."""
+    return arrival_day(origin) % MONTH_DAYS
+
+
+@inlined
 def days_to_billing_day(origin: int, day: int) -> int:
     """The days from a day to the next billing day of the customer of this origin, which is 0 on that day itself."""
     return (arrival_day(origin) - day) % MONTH_DAYS

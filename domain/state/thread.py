@@ -1,7 +1,7 @@
 """What an account remembers of its thread. Arriving leads and negotiations both write it."""
 
 from ceosim.domain.state.business import Business
-from ceosim.domain.state.customer import Account, Sender
+from ceosim.domain.state.customer import Account, Sender, ThreadType
 from ceosim.engine.kernels.compiled import inlined
 
 
@@ -11,6 +11,12 @@ def open_thread(account: Account, thread_id: int, thread_type: int, business: Bu
     account.thread_id, account.thread_type, account.thread_day = thread_id, thread_type, business.day
     account.last_turn, account.last_sender = -1, Sender.NOBODY.value
     business.last_thread_id = thread_id
+
+
+@inlined
+def threatens_to_leave(account: Account) -> bool:
+    """Whether an account has a thread open about leaving."""
+    return account.thread_id != 0 and account.thread_type == ThreadType.CHURN_PREVENTION
 
 
 @inlined

@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 import msgspec
 import xxhash
 
-from ceosim.domain.names import GROUP_COUNT, GROUPS, OBSERVER_ID
+from ceosim.domain.names import GROUP_COUNT, GROUPS, MONTH_DAYS, OBSERVER_ID
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
 from ceosim.domain.state.agenda import Agenda
-from ceosim.domain.state.business import Business, SeatMood
+from ceosim.domain.state.business import Business, Commitment, SeatMood
 from ceosim.domain.state.customer import Account, Customer, Echo
 from ceosim.domain.state.digest import digest_of_settings, digest_of_state
 from ceosim.domain.state.roster import COHORT_COUNT, Roster
@@ -38,6 +38,8 @@ class World:
         self.roster = Roster()
         self.accounts = Account.rows(0)  # row for row beside the roster's enterprises
         self.echoes = Echo.rows(0)
+        self.commitments = Commitment.rows(MONTH_DAYS)  # by billing day
+        self.leavers = Customer.rows(0)  # accounts that have left, and are seeing out their month
         self.seat_moods = SeatMood.rows(GROUP_COUNT)  # taken and used within one day, so never saved
         self.enterprise_id_bounds: list[int] = []  # where leads turn from individuals to enterprises and back
         for group, figures in zip(self.groups, scenario.groups, strict=True):
@@ -98,6 +100,8 @@ class World:
         saved = self._saved()
         saved.agenda, saved.settings = decode(encode((self.agenda, self.settings)), tuple[Agenda, Settings])
         saved.accounts, saved.echoes = Account.join([self.accounts.tobytes()]), Echo.join([self.echoes.tobytes()])
+        saved.commitments = Commitment.join([self.commitments.tobytes()])
+        saved.leavers = Customer.join([self.leavers.tobytes()])
         return saved.restored(self.scenario, Roster.of(saved.cohorts))
 
     @staticmethod
@@ -119,6 +123,8 @@ class World:
             cohorts=[self.roster.cohort(cohort) for cohort in range(COHORT_COUNT)],
             accounts=self.accounts,
             echoes=self.echoes,
+            commitments=self.commitments,
+            leavers=self.leavers,
             enterprise_id_bounds=list(self.enterprise_id_bounds),
             player_code={kind: dict(kept) for kind, kept in self.player_code.items()},
         )
@@ -138,6 +144,8 @@ class _Saved(_Header):
     cohorts: list[Rows[Customer]]
     accounts: Rows[Account]
     echoes: Rows[Echo]
+    commitments: Rows[Commitment]
+    leavers: Rows[Customer]
     enterprise_id_bounds: list[int]
     player_code: dict[str, dict[str, str]] = {}
 
@@ -147,6 +155,7 @@ class _Saved(_Header):
         world.agenda, world.settings = self.agenda, self.settings
         world.roster = roster
         world.accounts, world.echoes = self.accounts, self.echoes
+        world.commitments, world.leavers = self.commitments, self.leavers
         world.enterprise_id_bounds, world.player_code = self.enterprise_id_bounds, self.player_code
         world.use_luck(int(self.luck))
         world.use_settings()
