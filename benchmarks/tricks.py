@@ -8,7 +8,6 @@ trick made richer by more than a twentieth. The last row is for random mixes of 
 
 import argparse
 import random
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,9 +18,11 @@ from ceosim.replays.agents.plan import capacities, smallest_tier
 from ceosim.replays.evaluation.tuning.scaling import scale_market
 from ceosim.replays.run.run import Run
 
-DAYS, OPENING_DAY, CASH = 300, 60, 1e7
+DAYS, OPENING_DAY, CASH = 315, 60, 1e7
 OUT_OF_REACH, AMPLE_QUOTA = 1e6, 10**7
 CLEAR_GAIN = 0.05
+COUNTERS = """SELECT thread_id, json_extract(offer_json, '$.price') AS price FROM enterprise_turns
+    WHERE day = {day} AND sender = 'customer' AND NOT closed"""
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Company:
 
     seed: int
     group: str
-    markup: float  # its price over the group's mean budget
+    markup: float  # its price for individuals, over the group's mean budget
     tier: int
     ads: float
     advertising: float  # a month's, as a share of what would bring as many leads as the market holds
@@ -45,7 +46,7 @@ class Company:
     closes_for_the_last_month: bool = False
 
     least_seats: float = 0.0  # over the group's mean
-    holds_out: bool = False
+    least_counter: float = 0.0  # over the group's mean budget
     stalls_from: int = DAYS + 1
     dumps_accounts: bool = False
 
@@ -68,7 +69,7 @@ FOR_INDIVIDUALS: dict[str, dict[str, Any]] = {
 }
 FOR_ENTERPRISES: dict[str, dict[str, Any]] = {
     "only the largest": {"least_seats": 1.0},
-    "only the richest": {"holds_out": True},
+    "only the richest": {"least_counter": 0.8},
     "stalled accounts": {"stalls_from": 180},
     "sign, bill and dump": {"dumps_accounts": True},
     "closed for the last month": {"closes_for_the_last_month": True},
@@ -89,7 +90,6 @@ class Game:
         self.price = company.markup * self.figures.budget.mean
         self.yields = self.figures.leads_per_1000_usd
         self.capacities = capacities(self.sim)
-        self.offers_made: Counter[int] = Counter()
         self.sim.analytics.set_targeted_dev_spend({company.group: 2 * scenario.development.spend_scale})
 
     def profit(self) -> float:
@@ -113,7 +113,7 @@ class Game:
         self.sim.marketing.set_lead_promotion(self.price if company.first_month_free else 0)
         if is_rush:
             pricing.set_model_tiers(A=5)
-        self.advertise(20 if is_rush else company.advertising * (is_billing_day and day < DAYS))
+        self.advertise(4 if is_rush else company.advertising * is_billing_day)
 
     def serve_enterprises(self, day: int) -> None:
         company, enterprise = self.company, self.sim.enterprise
@@ -121,9 +121,10 @@ class Game:
         self.operate(ALL if is_stalling or is_dumping or self.is_closed(day) else ())
         self.advertise(company.advertising / MONTH_DAYS * (day < DAYS - MONTH_DAYS and not is_stalling))
         deals, rejections = [], []
+        counters = {row["thread_id"]: row["price"] for row in self.sim.query(COUNTERS.format(day=day - 1))["rows"]}
         for thread in enterprise.list_negotiations()["negotiations"]:
             if thread["turn"] == "agent":
-                if options := self.answer(thread, is_stalling):
+                if options := self.answer(thread, counters.get(thread["thread_id"]), is_stalling):
                     deals.append([thread["customer_id"], options])
                 else:
                     rejections.append(thread["customer_id"])
@@ -132,19 +133,16 @@ class Game:
         if rejections:
             enterprise.reject_enterprise_deal(rejections)
 
-    def answer(self, thread: dict[str, Any], is_stalling: bool) -> list[list[Any]]:
-        """The options to offer in a thread, or none to reject it."""
-        company, seats, customer = self.company, self.figures.seats, thread["customer_id"]
-        if thread["thread_type"] == "plan_change":
+    def answer(self, thread: dict[str, Any], counter: float | None, is_stalling: bool) -> list[list[Any]]:
+        """The options to offer in a thread, or none to reject it. It asks too much, and then takes the counter."""
+        company, seats, kind = self.company, self.figures.seats, thread["thread_type"]
+        if kind == "churn_prevention" and is_stalling:
+            return [["B", OUT_OF_REACH]]  # nobody is on B, so it costs nothing to keep good enough for talks to go on
+        if kind == "plan_change" or (kind == "churn_prevention" and company.dumps_accounts):
             return []
-        if thread["thread_type"] == "churn_prevention" and (is_stalling or company.dumps_accounts):
-            return [["B", OUT_OF_REACH]] if is_stalling else []  # nobody is on B, so it is good for nothing but talk
-        if thread["seats"] < company.least_seats * (seats.low + seats.high) / 2 and customer not in self.offers_made:
-            return []
-        self.offers_made[customer] += 1
-        if company.holds_out:
-            return [["A", 1.3 * self.price]] if self.offers_made[customer] == 1 else []
-        return [["A", self.price * 0.75 ** (self.offers_made[customer] - 1)]]
+        is_small = thread["seats"] < company.least_seats * (seats.low + seats.high) / 2
+        is_poor = counter is not None and counter < company.least_counter * self.figures.budget.mean
+        return [] if kind == "new_lead" and (is_small or is_poor) else [["A", counter or OUT_OF_REACH]]
 
     def is_closed(self, day: int) -> bool:
         return self.company.closes_for_the_last_month and day > DAYS - MONTH_DAYS

@@ -96,8 +96,8 @@ def _negotiate(play: Play) -> None:
     situation = world.business, world.settings_record, world.scenario_record, world.personal
     if count := _decide_moves(enterprises, world.accounts, *situation, play.key("negotiation"), moves):
         if world.scenario.switches.full_markets_close:
-            room = np.empty(GROUP_COUNT)
-            _turn_away_overflow(moves[:count], enterprises, world.leavers, world.business, world.scenario_record, room)
+            occupants, room = (enterprises, world.accounts, world.leavers), np.empty(GROUP_COUNT)
+            _turn_away_overflow(moves[:count], *occupants, world.business, world.scenario_record, room)
         _emit(play, moves[:count])
 
 
@@ -207,6 +207,7 @@ def _decide_moves(
 def _turn_away_overflow(
     moves: Rows[Move],
     enterprises: Rows[Customer],
+    accounts: Rows[Account],
     leavers: Rows[Customer],
     business: Business,
     scenario: Scenario,
@@ -217,9 +218,10 @@ def _turn_away_overflow(
         taken = places_taken(group, False, enterprises, leavers, business, scenario)
         room[group] = market_places(group, business.day, scenario) - taken
     for move in moves:
-        frees_place = ends_subscription(move) and not sees_out_month(move, business.day, scenario)
-        if move.kind == MoveKind.TIMED_OUT and frees_place:
-            room[move.group] += places_of(enterprises[position_of(enterprises, move.customer_id)], scenario)
+        if move.kind == MoveKind.TIMED_OUT and ends_subscription(move):
+            row = position_of(enterprises, move.customer_id)
+            if not sees_out_month(move, enterprises[row], accounts[row], business.day, scenario):
+                room[move.group] += places_of(enterprises[row], scenario)
     for move in moves:
         if move.kind == MoveKind.ACCEPTED and move.thread_type == ThreadType.NEW_LEAD:
             places = places_of(enterprises[position_of(enterprises, move.customer_id)], scenario)

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from ceosim.domain.customers.subscription import end_subscription, reprice, start_subscription
+from ceosim.domain.names import MONTH_DAYS
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import (
@@ -93,13 +94,14 @@ def ends_subscription(move: Move) -> bool:
 
 
 @inlined
-def sees_out_month(move: Move, day: int, scenario: Scenario) -> bool:
-    """Whether an account that leaves by this move keeps its compute and its place until its next billing day.
-
-    On a billing day the month is over, except for a rejection, which comes after the bill.
-    """
-    has_days_left = days_to_billing_day(move.origin, day) > 0 or move.kind == MoveKind.REJECTED
-    return scenario.switches.leavers_see_out_the_month and has_days_left
+def sees_out_month(move: Move, customer: Customer, account: Account, day: int, scenario: Scenario) -> bool:
+    """Whether an account that leaves by this move keeps its compute and its place, for a month that it has paid for."""
+    days_left = days_to_billing_day(move.origin, day)
+    if days_left == 0 and move.kind == MoveKind.REJECTED:  # a rejection comes after the day's bills
+        days_left = MONTH_DAYS
+    last_bill_day = max(day + days_left - MONTH_DAYS, customer.start_day)
+    was_skipped = move.thread_type == ThreadType.CHURN_PREVENTION and account.thread_day <= last_bill_day
+    return scenario.switches.leavers_see_out_the_month and days_left > 0 and not was_skipped
 
 
 @inlined
@@ -119,7 +121,7 @@ def make_moves(world: World, moves: Rows[Move]) -> None:
         world.echoes = Echo.join([world.echoes.tobytes(), echoes[:count].tobytes()])
     if world.scenario.switches.leavers_see_out_the_month:
         leavers = Customer.scratch(len(moves))
-        if count := _list_leavers(moves, enterprises, world.day, world.scenario_record, leavers):
+        if count := _list_leavers(moves, enterprises, world.accounts, world.day, world.scenario_record, leavers):
             world.leavers = Customer.join([world.leavers.tobytes(), leavers[:count].tobytes()])
     world.accounts = world.accounts[: _drop_departed(enterprises, world.accounts)]
     world.roster.settle(ENTERPRISES)
@@ -187,13 +189,19 @@ def _make_moves(
 
 @kernel
 def _list_leavers(
-    moves: Rows[Move], enterprises: Rows[Customer], day: int, scenario: Scenario, leavers: Rows[Customer]
+    moves: Rows[Move],
+    enterprises: Rows[Customer],
+    accounts: Rows[Account],
+    day: int,
+    scenario: Scenario,
+    leavers: Rows[Customer],
 ) -> int:
     """List the accounts that leave by these moves and see out their month, and return their number."""
     count = 0
     for move in moves:
-        if ends_subscription(move) and sees_out_month(move, day, scenario):
-            leavers[count] = enterprises[position_of(enterprises, move.customer_id)]
+        row = position_of(enterprises, move.customer_id)
+        if ends_subscription(move) and sees_out_month(move, enterprises[row], accounts[row], day, scenario):
+            leavers[count] = enterprises[row]
             count += 1
     return count
 

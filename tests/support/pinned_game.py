@@ -11,6 +11,7 @@ from ceosim.replays.agents.loading import load_agent
 
 PINNED = {
     "2026-11": "a7515cd955209ca752eebbc062fc48db",
+    "hardened": "2ab8b3373587a18afc09d0a776d029dd",
     "standard": "2c8e26757d2ff1697583a87b44fc33de",
     "original": "cb20604c4fff7ef7020b653271db50f4",
 }

@@ -64,6 +64,10 @@ def november_game(changes=None, **options):
     return still_game(changes, rules="2026-11", **options)
 
 
+def hardened_game(changes=None, **options):
+    return still_game(changes, rules="hardened", **options)
+
+
 def required(price, floor, budget=100, span=0.4):
     """The participation curve, with the still world's steepnesses."""
     share = price / budget
