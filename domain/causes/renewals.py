@@ -9,6 +9,7 @@ from ceosim.domain.causes.removal import Dossier, is_on_sale, mend, relieve, rem
 from ceosim.domain.customers.curve import required_quality
 from ceosim.domain.customers.perception import friction_when_deciding, quality_when_deciding
 from ceosim.domain.customers.renewal import Renewal, Verdict, budget_when_deciding, price_at_renewal
+from ceosim.domain.customers.satisfaction import grudge
 from ceosim.domain.names import PLAN_COUNT
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.state.business import Business
@@ -41,12 +42,15 @@ def judge_renewals(
             counts[renewal.group, Cause.ATTRITION.value] += 1
         elif renewal.verdict == Verdict.CANCELLED:
             _set_terms(options, customer, business, settings, scenario, personal, mornings)
+            bad_weeks = grudge(customer, business, settings, scenario, personal)  # these count as service
             for trial in range(TRIAL_COUNT):
                 copies[0] = customer
                 relieve(copies[0], trial)
                 mend(copies[0], trial, dossier, business.day, scenario)
-                seen = calm if removes(trial, Trial.WITHOUT_SERVICE.value) else business
+                is_calm = removes(trial, Trial.WITHOUT_SERVICE.value)
+                seen = calm if is_calm else business
                 friction = friction_when_deciding(copies[0], settings, scenario, personal)
+                friction += 0.0 if is_calm else bad_weeks
                 for plan in range(PLAN_COUNT):
                     options[plan].perceived[trial] = quality_when_deciding(
                         copies[0], settings.plans[plan], copies[0].relationship, friction, seen, scenario

@@ -67,8 +67,9 @@ def meet_leads(play: Play) -> None:
     situation = world.business, world.settings_record, world.scenario_record
     surge = min(surge_factor(world.agenda.surges, play.clock.day), 1e30)  # enough surges would reach infinity
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
-    occupants = world.roster.cohort(ENTERPRISES), world.leavers
-    count, individuals, enterprises = count_leads(*occupants, *situation, surge, play.key("lead counts"), batches)
+    count, individuals, enterprises = count_leads(
+        world.roster.cohort(ENTERPRISES), world.leavers, *situation, surge, play.key("lead counts"), batches
+    )
     if not count:
         return
     _require_within_limits(world, individuals + enterprises)

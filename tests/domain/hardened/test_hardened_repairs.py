@@ -4,6 +4,9 @@ import pytest
 from small_games import advertise, hardened_game, november_game, one_account, payments, threads, tonight
 
 from ceosim.api import Simulation
+from ceosim.domain.scenario.building import build_scenario
+from ceosim.domain.scenario.rule_sets import rule_set_changes
+from ceosim.domain.views.manuals.briefing import briefing
 
 DAY_ON_TIER_4 = 100 * 0.012  # the compute of an individual, and a tenth of an account's
 
@@ -41,6 +44,7 @@ def test_a_good_billing_day_does_not_make_up_for_a_bad_month(remembers, days_off
         sim.pricing.set_usage_quotas(A=0 if 31 - days_off <= day < 31 else 10_000)
         sim.step()
     assert tonight(sim).subscribers == (subscribers if stay else 0)
+    assert [(row["cause"], row["count"]) for row in sim.departures()] == ([] if stay else [("service", subscribers)])
 
 
 def test_a_good_month_does_not_make_up_for_a_bad_billing_day():
@@ -163,3 +167,10 @@ def test_nobody_pays_for_days_after_the_horizon(days, share):
 def test_the_signing_bill_stops_at_the_horizon_too():
     sim = repaired("bills_stop_at_the_horizon", days=9)
     assert payments(sim, one_account(sim, price=30)) == {3: 100 * 30 * 6 / 30}
+
+
+@pytest.mark.parametrize("switch", rule_set_changes("hardened")[-1]["switches"])
+def test_the_player_is_told_of_each_repair_that_is_in_force(switch):
+    without = briefing(build_scenario("2026-11"))
+    added = briefing(build_scenario("2026-11", {f"switches.{switch}": True})).removeprefix(without)
+    assert added.strip() and added in briefing(build_scenario("hardened")) and added not in without
