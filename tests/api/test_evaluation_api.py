@@ -126,6 +126,13 @@ def test_what_a_notebook_may_hold_is_packed_alike_each_time(names):
     assert packs[0].unpacked()()(None) == packs[0].unpacked()()(None) == cell["agent"]()(None)
 
 
+def test_a_cached_function_travels_with_its_code_and_without_its_cache():
+    source = "import functools\n@functools.cache\ndef f(n): return n and f(n - 1) + 2\ndef agent(player): return f(3)"
+    exec(source, cell := {"__name__": "__main__"})
+    assert cell["agent"](None) == Packed.of(cell["agent"]).unpacked()(None) == 6
+    assert Packed.of(cell["agent"]).edition == edition(source) != edition(source.replace("+ 2", "+ 1"))
+
+
 def test_changed_code_is_not_mixed_into_a_file(tmp_path):
     sweep({"mine": lambda player: 1}, seeds=1, days=2, out=tmp_path / "r.csv")
     with pytest.raises(Refused, match="before its code"):

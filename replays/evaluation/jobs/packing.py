@@ -8,7 +8,7 @@ import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -23,6 +23,7 @@ from ceosim.engine.errors import Refused
 _CLASS_BOOKKEEPING = frozenset(
     {"__dict__", "__doc__", "__firstlineno__", "__module__", "__slotnames__", "__weakref__", "_abc_impl"}
 )
+_CACHED_FUNCTION: type[Any] = type(lru_cache(int))
 _MADE_AT_RUN_TIME = 1 << 9  # the flag of a class that is not compiled into Python
 
 
@@ -94,11 +95,22 @@ def _by_value(module: str | None) -> Iterator[None]:
         cloudpickle.unregister_pickle_by_value(sys.modules[module])
 
 
+def _without_its_cache(value: Any) -> tuple[Any, ...] | None:
+    """How to copy a user's function that is under `functools.cache`, which would otherwise be pickled by name."""
+    if isinstance(value, _CACHED_FUNCTION) and (value.__module__ == "__main__" or _is_users_file(value.__module__)):
+        return _cached, (value.__wrapped__, value.cache_parameters())
+    return None
+
+
+def _cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
+    return lru_cache(**settings)(function)
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Leaves out a class's tracking id, by which cloudpickle would load it over the class that a process has."""
 
     def reducer_override(self, value: Any) -> Any:
-        reduced = super().reducer_override(value)
+        reduced = _without_its_cache(value) or super().reducer_override(value)
         if isinstance(value, type) and isinstance(reduced, tuple) and "skeleton" in reduced[0].__name__:
             make, (*arguments, _tracking_id, extra), *state = reduced
             return make, (*arguments, None, extra), *state
@@ -137,7 +149,7 @@ class _Hasher:
             is_own = value.__module__ in self._own_modules or not _can_be_imported(value)
             return _contents(value) if is_own else [value.__module__, value.__qualname__]
         reduce = cloudpickle.Pickler.dispatch_table.get(type(value))
-        reduced = reduce(value) if reduce else value.__reduce_ex__(4)
+        reduced = reduce(value) if reduce else _without_its_cache(value) or value.__reduce_ex__(4)
         return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
