@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ceosim.replays.evaluation.tuning.tune import Tuning
     from ceosim.replays.input.data_files import ScenarioSource
 
-__all__ = ["leaderboard", "sweep", "tune"]
+__all__ = ["SweepWarning", "leaderboard", "sweep", "tune"]
 
 File = str | os.PathLike[str]
 
