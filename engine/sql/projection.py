@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any, ClassVar, TypeVar
 
 import apsw
@@ -9,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.engine.sql.connection import PRIVATE
-from ceosim.engine.sql.packing import Packed, packed_to_fit
+from ceosim.engine.sql.packing import packed, unpacking_sql
 from ceosim.engine.sql.shape import Shape, View
 
-_ROWS_AT_A_TIME = 1_000
+_ROWS_AT_A_TIME = 1_024
+_ROWS_IN_A_STATEMENT = (32, 4, 1)  # few sizes, because each is compiled apart
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -74,8 +77,8 @@ class Projector:
         self.day = 0  # of the event in hand
         self.head_day = 0  # that it is catching up to
         self.recalling = False
-        self._added: list[tuple[Any, ...]] = []
-        self._added_columns: tuple[str, ...] = ()
+        self._gathered: list[Sequence[Any]] = []
+        self._gathered_for = ""
 
     def create(self) -> None:
         """Make the empty table, and whatever is private to it."""
@@ -102,36 +105,51 @@ class Projector:
 
     def add(self, **row: object) -> None:
         """Insert a row, or replace the one with its key. A key that is left out counts up."""
-        columns = tuple(row)
-        if columns != self._added_columns or len(self._added) == _ROWS_AT_A_TIME:
+        self.gather(f"REPLACE INTO {self.table} ({', '.join(row)})", tuple(row.values()))
+
+    def gather(self, insert: str, row: Sequence[Any]) -> None:
+        """Keep a row for an INSERT, given up to its VALUES. Rows are written together, before any other statement."""
+        if insert != self._gathered_for or len(self._gathered) == _ROWS_AT_A_TIME:
             self.write_added()
-            self._added_columns = columns
-        self._added.append(tuple(row.values()))
+            self._gathered_for = insert
+        self._gathered.append(row)
 
     def write_added(self) -> None:
-        """Write the rows that `add` has gathered."""
-        if self._added:
-            columns = self._added_columns
-            sql = f"REPLACE INTO {self.table} ({', '.join(columns)}) VALUES (?{', ?' * (len(columns) - 1)})"
-            self._connection.executemany(sql, self._added)
-            self._added = []
+        """Write the rows that have been gathered."""
+        rows, start = self._gathered, 0
+        while start < len(rows):
+            count = next(size for size in _ROWS_IN_A_STATEMENT if start + size <= len(rows))
+            values = [*chain.from_iterable(rows[start : start + count])]
+            self._connection.execute(_with_values(self._gathered_for, len(rows[0]), count), values)
+            start += count
+        rows.clear()
 
-    def execute_over(self, sql: str, rows: NDArray[Any] | Packed | dict[str, NDArray[Any]], **values: Any) -> None:
+    def execute_over(self, sql: str, rows: NDArray[Any] | dict[str, NDArray[Any]], **values: Any) -> None:
         """Run a statement that reads many rows from the table `each`, and takes `values` as named parameters.
 
-        `each` has a row's index as `place`. One array of whole numbers is its column `value`, and several, in a dict
-        or packed, are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
+        `each` has a row's index as `place`. One array of whole numbers is its column `value`, and several, in a dict,
+        are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
         """
         if isinstance(rows, dict):
-            for start, packed, layout in packed_to_fit(rows):
-                self._execute_over(sql, packed, start, values | layout)
-        else:
-            self._execute_over(sql, rows if isinstance(rows, Packed) else Packed(rows, "value"), 0, values)
+            for start, numbers, layout in packed(rows):
+                self._execute_over(_with_each(sql, *rows), numbers, start, values | layout)
+        elif len(rows):
+            self._execute_over(_with_each(sql), rows, 0, values)
 
-    def _execute_over(self, sql: str, rows: Packed, start: int, values: dict[str, Any]) -> None:
-        if len(rows.numbers):
-            self.write_added()
-            each = f"WITH each AS (SELECT rowid + :each_offset AS place, {rows.columns_sql} FROM carray(:each_array)) "
-            array = apsw.carray(np.ascontiguousarray(rows.numbers, np.int64).data)
-            parameters = {"each_offset": start - 1, "each_array": array, **values}
-            self._connection.execute(each + sql.replace("$", PRIVATE), parameters)
+    def _execute_over(self, sql: str, numbers: NDArray[Any], start: int, values: dict[str, Any]) -> None:
+        self.write_added()
+        array = apsw.carray(np.ascontiguousarray(numbers, np.int64).data)
+        self._connection.execute(sql, {"each_offset": start - 1, "each_array": array, **values})
+
+
+@lru_cache(maxsize=128)
+def _with_values(insert: str, column_count: int, row_count: int) -> str:
+    row = f"({', '.join('?' * column_count)})"
+    return f"{insert.replace('$', PRIVATE)} VALUES {', '.join([row] * row_count)}"
+
+
+@lru_cache(maxsize=128)
+def _with_each(sql: str, *packed_columns: str) -> str:
+    columns = unpacking_sql(packed_columns) or "value"
+    each = f"SELECT rowid + :each_offset AS place, {columns} FROM carray(:each_array)"
+    return f"WITH each AS ({each}) {sql.replace('$', PRIVATE)}"

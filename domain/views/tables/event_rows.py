@@ -12,7 +12,6 @@ from ceosim.domain.enterprise.negotiation import EnterprisesMoved, ThreadsLapsed
 from ceosim.domain.enterprise.tools import ThreadsRejected
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.counts import Batch
-from ceosim.domain.leads.traits import Lead
 from ceosim.engine.kernels.records import Rows
 
 Moves = EnterprisesMoved | ThreadsLapsed | ThreadsRejected
@@ -21,13 +20,13 @@ Departures = SubscribersReconsidered | Moves
 DEPARTURES = (SubscribersReconsidered, *MOVES)
 
 
-def batches(event: LeadsArrived) -> Iterator[tuple[Batch, int, Rows[Lead]]]:
-    """Each batch that brought anyone, with the id of its first lead, and its leads."""
+def batches(event: LeadsArrived) -> Iterator[tuple[Batch, slice]]:
+    """Each batch that brought anyone, with the places of its leads."""
     start = 0
     for batch in Batch.each(event.batches):
-        if batch.count:
-            yield batch, event.first_id + start, event.leads[start : start + batch.count]
-            start += batch.count
+        if count := batch.count:
+            yield batch, slice(start, start + count)
+            start += count
 
 
 def leavers(event: Departures) -> NDArray[Any]:

@@ -1,5 +1,9 @@
 """Every message between the company and an enterprise."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.enterprise.tools import Offer, OffersSent
 from ceosim.domain.leads.arrivals import LeadsArrived
@@ -25,6 +29,8 @@ _CLOSE_REASONS: dict[int, str] = {
 }
 _LATER_CLOSE_REASONS = _CLOSE_REASONS | {MoveKind.TIMED_OUT: "timeout", MoveKind.WALKED_AWAY: "timeout"}
 
+_email = lru_cache(maxsize=4096)(email)  # a customer writes several times in a thread
+
 
 class EnterpriseTurnsProjector(Projector):
     """Keeps `enterprise_turns`.
@@ -43,22 +49,11 @@ class EnterpriseTurnsProjector(Projector):
         if event.prospects is None:
             return
         ids = event.prospects["newcomer"]["customer_id"]
-        columns = event.prospects["thread_id"], ids, event.leads["seats"][ids - event.first_id]
-        for thread_id, customer_id, seats in zip(*(column.tolist() for column in columns), strict=True):
-            self.add(
-                thread_id=thread_id,
-                customer_id=customer_id,
-                thread_type="new_lead",
-                turn_number=0,
-                sender="system",
-                message_text="",
-                offer_json="{}",
-                day=self.day,
-                email="",
-                seat_count=seats,
-                closed=0,
-                close_reason="",
-            )
+        seats = event.leads["seats"][ids - event.first_id]
+        sql = """INSERT INTO enterprise_turns
+            SELECT NULL, thread_id, customer_id, 'new_lead', 0, 'system', '', '{}', :day, '', seats, 0, '' FROM each"""
+        rows = {"thread_id": event.prospects["thread_id"], "customer_id": ids, "seats": seats}
+        self.execute_over(sql, rows, day=self.day)
 
     @on(OffersSent)
     def offer(self, event: OffersSent) -> None:
@@ -88,23 +83,13 @@ class EnterpriseTurnsProjector(Projector):
             else:
                 unanswered.append((reason, move.thread_id, move.turn - 1))
             if reason:
-                ended.append((move.thread_id,))
+                ended.append(move.thread_id)
         sql = "UPDATE enterprise_turns SET close_reason = ? WHERE thread_id = ? AND turn_number = ?"
         self.execute_each(sql, unanswered)
-        self.execute_each("UPDATE enterprise_turns SET closed = 1 WHERE thread_id = ?", ended)
+        sql = "UPDATE enterprise_turns SET closed = 1 WHERE thread_id IN (SELECT value FROM each) AND NOT closed"
+        self.execute_over(sql, np.array(ended))
 
     def _say(self, about: Move | Offer, turn: int, sender: str, text: str, offer: str = "{}", reason: str = "") -> None:
-        self.add(
-            thread_id=about.thread_id,
-            customer_id=about.customer_id,
-            thread_type=THREAD_TYPES[about.thread_type],
-            turn_number=turn,
-            sender=sender,
-            message_text=text,
-            offer_json=offer,
-            day=self.day,
-            email=email(about.origin) if sender == "customer" else "",
-            seat_count=about.seats,
-            closed=0,
-            close_reason=reason,
-        )
+        thread = about.thread_id, about.customer_id, THREAD_TYPES[about.thread_type]
+        message = turn, sender, text, offer, self.day, _email(about.origin) if sender == "customer" else ""
+        self.gather("INSERT INTO enterprise_turns", (None, *thread, *message, about.seats, reason != "", reason))

@@ -1,10 +1,21 @@
 """The projector of every table."""
 
-from ceosim.domain.views.tables import company, customers, ledger, market, negotiations, notifications, social, usage
+from ceosim.domain.views.tables import (
+    company,
+    customers,
+    issues,
+    ledger,
+    market,
+    negotiations,
+    notifications,
+    social,
+    subscriptions,
+    usage,
+)
 
 PROJECTORS = (
     customers.CustomersProjector,
-    customers.SubscriptionsProjector,
+    subscriptions.SubscriptionsProjector,
     usage.DailyUsageProjector,
     ledger.LedgerProjector,
     company.ServiceDayProjector,
@@ -13,7 +24,7 @@ PROJECTORS = (
     market.AdChannelLeadsProjector,
     usage.AdsRevenueProjector,
     negotiations.EnterpriseTurnsProjector,
-    customers.IssuesProjector,
+    issues.IssuesProjector,
     social.SocialMediaPostsProjector,
     social.AgentSocialMediaPostsProjector,
     notifications.NotificationsProjector,

@@ -14,19 +14,18 @@ from ceosim.domain.day.opening import RunStarted
 from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
-from ceosim.domain.names import GROUPS, IS_ENTERPRISE, MAX_DAYS, MONTH_DAYS
+from ceosim.domain.names import GROUPS, IS_ENTERPRISE, MAX_DAYS, MONTH_DAYS, WEEK_DAYS
 from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.customer import ThreadType
 from ceosim.domain.state.settings_record import exposure_at
 from ceosim.domain.views.tables.event_rows import DEPARTURES, MOVES, Departures, Moves, leavers
 from ceosim.domain.views.tables.shapes import SHAPES
-from ceosim.engine.sql.packing import Packing
+from ceosim.engine.sql.packing import PACKED_BITS
 from ceosim.engine.sql.projection import Projector, on
 from ceosim.engine.sql.shape import View
 
 _PRUNED_EVERY_DAYS = 10
 _KEPT_DAYS = 30
-_USE = Packing(customer_id=31, units=32)
 
 
 class _Account(NamedTuple):
@@ -37,25 +36,36 @@ class _Account(NamedTuple):
     seats: int
 
 
+class _Column(NamedTuple):
+    """Where a day's units lie among the bits of a sheet's numbers."""
+
+    sheet: int
+    shift: int
+    bits: int
+
+
 class _Cohort:
     """Subscribers whose plans, seats and hidden usage rates stay as they are for a while."""
 
     def __init__(self, ids: NDArray[Any], plans: NDArray[Any], rates: NDArray[Any], seats: ArrayLike = 1) -> None:
         self.ids, self.plans, self.rates = ids.astype(np.int64), plans.astype(np.uint8), rates.astype(np.float32)
         self.seats = np.asarray(seats)
-        self.sheets: dict[tuple[float, ...], int] = {}  # by the day's factor and quotas
+        self.columns: dict[tuple[float, ...], _Column] = {}  # by the day's factor and quotas
 
-    def units(self, event: ServiceRan) -> NDArray[np.int64]:
+    def units(self, event: ServiceRan, weekday_factors: list[float]) -> NDArray[np.int64]:
+        """What each uses under the day's quotas, with a row for each factor."""
         quotas = np.array(event.quotas, np.float64)[self.plans]
         if event.quotas_are_per_seat:
             quotas *= self.seats
-        return np.asarray(units_used(self.rates.astype(np.float64), event.weekday_factor, quotas))
+        factors: Any = np.array(weekday_factors, np.float64)[:, None]
+        return np.asarray(units_used(self.rates.astype(np.float64), factors, quotas))
 
 
 class DailyUsageProjector(Projector):
     """Keeps `daily_usage`.
 
-    A sheet is what a cohort used on some day. Days on which it used just the same share that sheet.
+    A sheet has a row for each subscriber in a cohort. The row's number holds, side by side in its bits, what is used
+    on each kind of weekday, so one sheet mostly serves from bill to bill. Each day names the sheets and bits to read.
 
     Every rate is drawn again at each monthly bill, so a month of the log tells them all, and none has to be stored.
     """
@@ -63,11 +73,12 @@ class DailyUsageProjector(Projector):
     shape = SHAPES["daily_usage"]
     private_schema = """
         CREATE TABLE $sheets (sheet INTEGER PRIMARY KEY, digest BLOB UNIQUE);
-        CREATE TABLE $sheet_days (@day, sheet INTEGER, PRIMARY KEY (day, sheet)) WITHOUT ROWID;
+        CREATE TABLE $sheet_days (
+            @day, place INTEGER, sheet INTEGER, shift INTEGER, mask INTEGER, PRIMARY KEY (day, place)) WITHOUT ROWID;
         CREATE TABLE $usage (
-            sheet INTEGER, @customer_id, @usage_units, PRIMARY KEY (sheet, customer_id)) WITHOUT ROWID;
+            sheet INTEGER, @customer_id, units INTEGER, PRIMARY KEY (sheet, customer_id)) WITHOUT ROWID;
     """
-    view = View("$sheet_days JOIN $usage USING (sheet)")
+    view = View("$sheet_days JOIN $usage USING (sheet)", {"usage_units": "CAST(units >> shift & mask AS INTEGER)"})
     recall_days = MONTH_DAYS + 1
 
     def __init__(self, connection: apsw.Connection) -> None:
@@ -75,6 +86,8 @@ class DailyUsageProjector(Projector):
         self._individuals: dict[int, _Cohort] = {}  # by the day of their last bill
         self._accounts: dict[int, _Account] = {}
         self._enterprises: _Cohort | None = None
+        self._weekday_factors: dict[int, float] = {}  # by the day of the week
+        self._sheet_days: list[int] = []  # each one's day and column, in a row, until they are written together
         self._pruned_to_day = 0
 
     @property
@@ -104,6 +117,7 @@ class DailyUsageProjector(Projector):
     @on(ServiceRan)
     def meter(self, event: ServiceRan) -> None:
         self._individuals.pop(self.day - MONTH_DAYS - 1, None)
+        self._weekday_factors[self.day % WEEK_DAYS] = event.weekday_factor
         for customer_id, seats in () if event.seats is None else event.seats.tolist():
             if account := self._accounts.get(customer_id):
                 self._accounts[customer_id], self._enterprises = _Account(account.plan, account.rate, seats), None
@@ -115,33 +129,48 @@ class DailyUsageProjector(Projector):
         conditions = (event.weekday_factor, event.quotas_are_per_seat, *event.quotas)
         for cohort in (*self._individuals.values(), self._enterprises):
             if cohort and len(cohort.ids):
-                if conditions not in cohort.sheets:
-                    cohort.sheets[conditions] = self._sheet(cohort.ids, cohort.units(event))
-                self.execute("INSERT INTO $sheet_days VALUES (?, ?)", self.day, cohort.sheets[conditions])
+                if conditions not in cohort.columns:
+                    self._add_sheet(cohort, event)
+                self._sheet_days += (self.day, *cohort.columns[conditions])
+
+    def _add_sheet(self, cohort: _Cohort, event: ServiceRan) -> None:
+        """Give a cohort a sheet for today, and for as many other kinds of weekday as fit in one number with an id."""
+        factors = sorted(set(self._weekday_factors.values()))
+        units = cohort.units(event, factors)
+        bits = max(1, int(units.max()).bit_length())
+        per_sheet = max(1, (PACKED_BITS - int(cohort.ids.max()).bit_length()) // bits)
+        first = factors.index(event.weekday_factor) // per_sheet * per_sheet
+        factors, units = factors[first : first + per_sheet], units[first : first + per_sheet]
+        shifts = range(0, bits * len(factors), bits)
+        sheet = self._sheet(cohort.ids, (units << [[shift] for shift in shifts]).sum(axis=0))
+        for factor, shift in zip(factors, shifts, strict=True):
+            cohort.columns[factor, event.quotas_are_per_seat, *event.quotas] = _Column(sheet, shift, bits)
 
     def _sheet(self, ids: NDArray[np.int64], units: NDArray[np.int64]) -> int:
         digest = xxhash.xxh3_128_digest(ids.tobytes() + units.tobytes())
         if known := self.execute("SELECT sheet FROM $sheets WHERE digest = ?", digest).fetchone():
             return int(known[0])
-        sheet = self.execute("INSERT INTO $sheets VALUES (NULL, ?)", digest).lastrowid or 0
-        if _USE.fits("units", units):
-            sql = "INSERT INTO $usage SELECT :sheet, customer_id, units FROM each"
-            self.execute_over(sql, _USE.pack(customer_id=ids, units=units), sheet=sheet)
-        else:
-            for row in zip(ids.tolist(), units.tolist(), strict=True):
-                self.execute("INSERT INTO $usage VALUES (?, ?, ?)", sheet, *row)
+        sheet = self.execute("INSERT INTO $sheets VALUES (NULL, ?)", digest).lastrowid
+        sql = "INSERT INTO $usage SELECT :sheet, customer_id, units FROM each"
+        self.execute_over(sql, {"customer_id": ids, "units": units}, sheet=sheet)
         return sheet
 
     def caught_up(self) -> None:
-        if self._oldest_day <= self._pruned_to_day:
-            return
+        columns = np.array(self._sheet_days, np.int64).reshape(-1, 4).T
+        sql = "INSERT INTO $sheet_days SELECT day, place, sheet, shift, ~(-1 << bits) FROM each"
+        self.execute_over(sql, dict(zip(("day", *_Column._fields), columns, strict=True)))
+        self._sheet_days = []
+        if self._oldest_day > self._pruned_to_day:
+            self._prune()
+
+    def _prune(self) -> None:
         self._pruned_to_day = self._oldest_day
-        unused = "SELECT sheet FROM $sheets EXCEPT SELECT sheet FROM $sheet_days"
         self.execute("DELETE FROM $sheet_days WHERE day < ?", self._oldest_day)
-        self.execute(f"DELETE FROM $usage WHERE sheet IN ({unused})")
-        self.execute(f"DELETE FROM $sheets WHERE sheet IN ({unused})")
+        sql = "DELETE FROM $sheets WHERE sheet NOT IN (SELECT sheet FROM $sheet_days) RETURNING sheet"
+        unused = {sheet for (sheet,) in self.execute(sql)}
+        self.execute_over("DELETE FROM $usage WHERE sheet IN (SELECT value FROM each)", np.array(sorted(unused)))
         for cohort in filter(None, (*self._individuals.values(), self._enterprises)):
-            cohort.sheets.clear()
+            cohort.columns = {key: column for key, column in cohort.columns.items() if column.sheet not in unused}
 
 
 class AdsRevenueProjector(Projector):
@@ -170,12 +199,12 @@ class AdsRevenueProjector(Projector):
         self._end_spans(event.new_rates["customer_id"])
         self.execute("INSERT INTO $ad_days VALUES (?)", self.day)
         columns = [event.new_rates[name] for name in ("customer_id", "group", "strength", "income")]
-        sql = "INSERT INTO $ad_spans VALUES (?, ?, ?, ?, ?, ?)"
         (curve,) = self.execute("SELECT curve FROM $ad_curve").fetchone()
         exposures = {strength: exposure_at(strength, curve) for strength in set(event.new_rates["strength"].tolist())}
         for customer_id, group, strength, income in zip(*(column.tolist() for column in columns), strict=True):
             if income > 0:
-                self.execute(sql, customer_id, self.day, MAX_DAYS, GROUPS[group], exposures[strength], income)
+                span = customer_id, self.day, MAX_DAYS, GROUPS[group], exposures[strength], income
+                self.gather("INSERT INTO $ad_spans", span)
 
     @on(*DEPARTURES)
     def leave(self, event: Departures) -> None:

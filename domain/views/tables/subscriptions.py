@@ -1,0 +1,151 @@
+"""What each customer holds, or weighed and left."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
+from ceosim.domain.enterprise.threads import Move, MoveKind
+from ceosim.domain.leads.arrivals import LeadsArrived
+from ceosim.domain.leads.counts import Batch
+from ceosim.domain.leads.traits import Fate
+from ceosim.domain.money.billing import BillsPaid
+from ceosim.domain.names import IS_ENTERPRISE, MONTH_DAYS, PLANS
+from ceosim.domain.state.customer import ThreadType
+from ceosim.domain.views.tables.event_rows import MOVES, Moves, batches, ids_alike, leavers
+from ceosim.domain.views.tables.shapes import SHAPES
+from ceosim.engine.sql.projection import Projector, name_at, on
+from ceosim.engine.sql.shape import View
+
+_SUBSCRIBED, _NEGOTIATING = int(Fate.SUBSCRIBED), int(Fate.NEGOTIATING)  # NumPy compares with an enum slowly
+
+
+def _reduced(listed_price: float, asked: float) -> float | None:
+    return None if asked == listed_price else max(0.0, asked)
+
+
+def _stretches_alike(event: LeadsArrived) -> Iterator[tuple[tuple[Any, ...], slice]]:
+    """The places of leads in a row who are all enterprises or not and see the same promotions, with those facts."""
+
+    def facts(batch: Batch) -> tuple[Any, ...]:
+        return (True,) if IS_ENTERPRISE[batch.group] else (False, batch.promotion, *batch.standing_promotions)
+
+    for alike, stretch in groupby(batches(event), lambda pair: facts(pair[0])):
+        places = [places for _, places in stretch]
+        yield alike, slice(places[0].start, places[-1].stop)
+
+
+@lru_cache(maxsize=64)
+def _lead_terms(list_prices: tuple[float, ...], promotion: float, *standing_promotions: float) -> dict[str, Any]:
+    """A lost lead's record shows the promotion for leads alone, but the price that it weighed."""
+    terms: dict[str, Any] = {"promotion": promotion, "promoted": bool(promotion or any(standing_promotions))}
+    for plan, price, standing in zip(PLANS, list_prices, standing_promotions, strict=True):
+        terms |= {f"price_{plan}": price, f"weighed_{plan}": _reduced(price, price - standing - promotion)}
+    return terms
+
+
+class SubscriptionsProjector(Projector):
+    """Keeps `subscriptions`.
+
+    `reduced_price` is the effective price where anything comes off the listed one, and otherwise NULL.
+    """
+
+    shape = SHAPES["subscriptions"]
+    private_schema = """
+        CREATE TABLE $subscriptions (
+            @customer_id PRIMARY KEY, @status, @plan, reduced_price REAL, @listed_price, @seat_count, @start_day,
+            @end_day, @promotion, @first_billing_done, @billing_day_mod30, @subscription_id, @contract_end_day);
+    """
+    view = View(
+        "$subscriptions",
+        {
+            "effective_price": "CAST(coalesce(reduced_price, listed_price) AS REAL)",
+            "pending_plan": "NULL",
+            "pending_price": "NULL",
+            "contract_months": "CAST(1 AS INTEGER)",
+        },
+    )
+
+    _ARRIVE = """INSERT INTO $subscriptions (
+        customer_id, subscription_id, start_day, billing_day_mod30, status, plan,
+        listed_price, reduced_price, promotion, seat_count, first_billing_done)"""
+    # `value` is the index of the plan, and 4 more for one who subscribes, and so pays the first bill on the same day.
+    _INDIVIDUALS = f"""{_ARRIVE} SELECT
+        {{customer_id}}, :next_id + place, :day, :billing_day, iif(value < 4, 'lost', 'subscribed'),
+        {name_at("value & 3", PLANS)}, CASE value & 3 WHEN 0 THEN :price_A WHEN 1 THEN :price_B ELSE :price_C END,
+        iif(:promoted, CASE value WHEN 0 THEN :weighed_A WHEN 1 THEN :weighed_B WHEN 2 THEN :weighed_C END, NULL),
+        iif(:promoted AND value < 4, :promotion, 0), 1, value >> 2 FROM each"""
+    _NAMED, _APPENDED = _INDIVIDUALS.format(customer_id=":first_id + place"), _INDIVIDUALS.format(customer_id="NULL")
+    _ENTERPRISES = f"""{_ARRIVE} SELECT
+        customer_id, :next_id + place, :day, :billing_day, 'lead', 'pending', 0, NULL, 0, seats, 0 FROM each"""
+    _NEWEST = "SELECT customer_id, subscription_id FROM $subscriptions ORDER BY customer_id DESC LIMIT 1"
+
+    _newest_leads = (0, 0)  # their day and first id
+    _newest_row: tuple[int, int] | None = None  # its customer's id and its own
+
+    @on(LeadsArrived)
+    def arrive(self, event: LeadsArrived) -> None:
+        self._newest_leads, leads = (self.day, event.first_id), event.leads
+        last_customer_id, last_id = self._newest_row or self.execute(self._NEWEST).fetchone() or (0, 0)
+        choices = leads["plan"] + np.uint8(4) * (leads["fate"] == _SUBSCRIBED)
+        for (is_enterprise, *promotions), places in _stretches_alike(event):
+            first_id = event.first_id + places.start
+            common = {"next_id": last_id + 1, "day": self.day, "billing_day": self.day % MONTH_DAYS}
+            if is_enterprise:
+                negotiating = np.flatnonzero(leads["fate"][places] == _NEGOTIATING)
+                if len(negotiating):
+                    rows = {"customer_id": first_id + negotiating, "seats": leads["seats"][places][negotiating]}
+                    self.execute_over(self._ENTERPRISES, rows, **common)
+                    last_customer_id, last_id = first_id + int(negotiating[-1]), last_id + len(negotiating)
+            else:  # appending is quicker than naming ids, but would close a gap
+                sql = self._APPENDED if first_id == last_customer_id + 1 else self._NAMED
+                terms = _lead_terms(event.list_prices, *promotions)
+                self.execute_over(sql, choices[places], first_id=first_id, **terms, **common)
+                last_customer_id, last_id = event.first_id + places.stop - 1, last_id + places.stop - places.start
+        self._newest_row = last_customer_id, last_id
+
+    @on(BillsPaid)
+    def bill(self, event: BillsPaid) -> None:
+        columns = "(listed_price, reduced_price, promotion, seat_count, first_billing_done)"
+        terms = "(:price, :reduced, :promotion, :seats, 1)"
+        sql = f"""UPDATE $subscriptions SET {columns} = {terms}
+            WHERE customer_id IN (SELECT value FROM each) AND {columns} IS NOT {terms}"""
+        bills, (day, first_id) = event.bills, self._newest_leads
+        # Whoever subscribed today was entered with the first bill, as it is unless there is a promotion.
+        known = (day == self.day) & (bills["customer_id"] >= first_id) & (bills["promotion"] == 0)
+        unknown = bills[~(known | bills["suspended"])]
+        alike = ids_alike(unknown, "listed_price", "cut_price", "promotion", "seats")
+        for (price, cut_price, promotion, seats), ids in alike:
+            reduced = _reduced(price, (cut_price or price) - promotion)
+            self.execute_over(sql, ids, price=price, reduced=reduced, promotion=promotion, seats=seats)
+
+    @on(SubscribersReconsidered)
+    def renew(self, event: SubscribersReconsidered) -> None:
+        sql = """UPDATE $subscriptions SET status = 'cancelled', end_day = :day
+            WHERE customer_id IN (SELECT value FROM each)"""
+        self.execute_over(sql, leavers(event), day=self.day)
+        switches = event.renewals[event.renewals["verdict"] > Verdict.CANCELLED]
+        for (plan,), ids in ids_alike(switches, "plan"):  # today's bill brings the price
+            self.execute_over(
+                "UPDATE $subscriptions SET plan = :plan WHERE customer_id IN (SELECT value FROM each)",
+                ids,
+                plan=PLANS[plan],
+            )
+
+    @on(*MOVES)
+    def negotiate(self, event: Moves) -> None:
+        for move in Move.each(event.moves):
+            is_lead = move.thread_type == ThreadType.NEW_LEAD
+            if move.kind == MoveKind.ACCEPTED:
+                sql = """UPDATE $subscriptions SET status = 'subscribed', plan = ?, listed_price = ?, reduced_price = ?,
+                    promotion = ?, seat_count = ?, start_day = iif(status = 'lead', ?, start_day), contract_end_day = ?
+                    WHERE customer_id = ?"""
+                reduced = _reduced(move.price, move.price - move.promotion)
+                terms = PLANS[move.plan], move.price, reduced, move.promotion, move.seats
+                self.execute(sql, *terms, self.day, move.end_day, move.customer_id)
+            elif move.leaves:
+                sql = "UPDATE $subscriptions SET status = ?, end_day = ? WHERE customer_id = ?"
+                self.execute(sql, "lost" if is_lead else "cancelled", move.end_day, move.customer_id)
