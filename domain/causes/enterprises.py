@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ceosim.domain.causes.blame import LEADS_FAIR_SHARE, NO_OBJECTION, TRIAL_COUNT, Cause, Option, Trial, blame
 from ceosim.domain.causes.race import Standing, ground_lost_since, launches_counted_again, month_before, morning_of
-from ceosim.domain.causes.removal import Dossier, is_on_sale, mend, relieve, removes
+from ceosim.domain.causes.removal import Dossier, is_on_sale, relieved, removes
 from ceosim.domain.customers.curve import required_quality
 from ceosim.domain.customers.outlook import quality_shift_now
 from ceosim.domain.customers.perception import felt_relationship, friction_when_deciding, quality_when_deciding
@@ -52,7 +52,7 @@ def judge_accounts(
             then = morning_of(month_before(accounts[row].thread_day, customer), move.group, mornings)
             deal.rivals = ground_lost_since(then, morning_of(business.day, move.group, mornings), customer.plan)
             for trial in range(TRIAL_COUNT):
-                copy = _relieved(copies, customer, trial, dossier, business.day, scenario)
+                copy = relieved(copies, customer, trial, dossier, business.day, scenario)
                 seen = calm if removes(trial, Trial.WITHOUT_SERVICE.value) else business
                 friction = friction_when_deciding(copy, settings, scenario, personal)
                 deal.perceived[trial] = quality_when_deciding(
@@ -101,7 +101,7 @@ def judge_prospects(
                 option.rivals = standings[move.group].ground_lost[plan]
                 option.rivals += launches_counted_again(customer, mornings, scenario)
                 for trial in range(TRIAL_COUNT):
-                    copy = _relieved(copies, customer, trial, dossiers[move.customer_id], business.day, scenario)
+                    copy = relieved(copies, customer, trial, dossiers[move.customer_id], business.day, scenario)
                     seen = calm if removes(trial, Trial.WITHOUT_SERVICE.value) else business
                     friction = friction_when_deciding(copy, settings, scenario, personal)
                     option.perceived[trial] = offered_quality(copy, account, plan, friction, seen, settings, scenario)
@@ -117,13 +117,3 @@ def _set_terms(
     option.is_offered, option.is_affordable = True, is_affordable(price, budget, scenario)
     option.price, option.budget = price, budget
     option.required = required_quality(customer.traits, price, budget, quality_shift)
-
-
-@inlined
-def _relieved(
-    copies: Rows[Customer], customer: Customer, trial: int, dossier: Dossier, day: int, scenario: Scenario
-) -> Customer:
-    copies[0] = customer
-    relieve(copies[0], trial)
-    mend(copies[0], trial, dossier, day, scenario)
-    return copies[0]

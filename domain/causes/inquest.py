@@ -1,17 +1,21 @@
 """Following a game event by event, and giving each lost customer its cause."""
 
+from typing import Any, cast
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.causes.arrivals import judge_arrivals
 from ceosim.domain.causes.blame import CAUSES, Option
 from ceosim.domain.causes.enterprises import judge_accounts, judge_prospects
+from ceosim.domain.causes.grudges import Relief, note_reliefs
 from ceosim.domain.causes.race import Standing, take_standings
 from ceosim.domain.causes.removal import Dossier, untroubled
 from ceosim.domain.causes.renewals import judge_renewals
 from ceosim.domain.causes.service_issues import note_gloom, note_service_issues
 from ceosim.domain.customers.outlook import quality_shift_now
 from ceosim.domain.customers.renewal import SubscribersReconsidered
+from ceosim.domain.customers.satisfaction import ProductExperienced
 from ceosim.domain.day.morning import DayStarted
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved, ThreadsLapsed
 from ceosim.domain.enterprise.threads import Move
@@ -25,7 +29,7 @@ from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.world import World
-from ceosim.engine.kernels.records import Rows
+from ceosim.engine.kernels.records import R, Rows
 
 Counts = NDArray[np.int64]
 
@@ -45,7 +49,8 @@ class Inquest:
         self.mornings = Standing.rows((last_day + 1) * GROUP_COUNT)  # by day, and then by group
         self._launched = np.zeros(GROUP_COUNT)
         self._gloom = np.zeros(last_day + 1)
-        self._dossiers = Dossier.rows(0)  # by customer id
+        self._dossiers = Dossier.rows(0)  # by customer id, as are the reliefs
+        self._reliefs = Relief.rows(0)  # kept only under rules with grudges
         self._scratch = Customer.rows(2), Option.rows(PLAN_COUNT)  # an offer has no more options than that
 
     def apply(self, event: Event) -> None:
@@ -63,6 +68,8 @@ class Inquest:
                 event.apply(world)
                 note_gloom(self._gloom, world.business, world.scenario)
                 return
+            case ProductExperienced() if world.scenario.switches.renewal_remembers:
+                self._note_reliefs()
             case SupportWorked() if world.business.outage or self._gloom[world.day] > _LEAST_GLOOM:
                 self._note_service_issues(event)
             case SubscribersReconsidered():
@@ -84,6 +91,12 @@ class Inquest:
         situation = world.business, world.settings_record, world.scenario_record
         take_standings(self._morning(world.day), self._launched, *situation, standings)
         return standings
+
+    def _note_reliefs(self) -> None:
+        world, roster = self.world, self.world.roster
+        self._reliefs = _extended(self._reliefs, len(self._dossiers))
+        situation = world.business, world.settings_record, world.scenario_record, world.personal
+        note_reliefs(roster.rows, roster.subscribers, *situation, self._dossiers, self._scratch[0], self._reliefs)
 
     def _note_service_issues(self, event: SupportWorked) -> None:
         world = self.world
@@ -113,6 +126,7 @@ class Inquest:
             world.personal,
             self.mornings,
             self._dossiers,
+            self._reliefs,
             *self._scratch,
             self.departures[world.day],
         )
@@ -120,7 +134,7 @@ class Inquest:
     def _judge_arrivals(self, event: LeadsArrived) -> None:
         world, next_id = self.world, event.first_id + len(event.leads)
         if next_id > len(self._dossiers):
-            self._dossiers = Dossier.join([self._dossiers.tobytes(), Dossier.rows(next_id).tobytes()])
+            self._dossiers = _extended(self._dossiers, 2 * next_id)
         standings = self._morning(world.day)
         if world.scenario.switches.leads_see_today:
             standings = self._take_standings(Standing.rows(GROUP_COUNT))
@@ -157,3 +171,12 @@ class Inquest:
         standings = self._take_standings(Standing.rows(GROUP_COUNT))
         judge_accounts(*situation, self.departures[world.day])
         judge_prospects(*situation, standings, self.lost_leads[world.day])
+
+
+def _extended(rows: Rows[R], count: int) -> Rows[R]:
+    """Some rows, followed by blank ones up to a count. Blank rows take no memory until they are written."""
+    if len(rows) >= count:
+        return rows
+    longer: Any = np.zeros(count, rows.dtype)
+    longer[: len(rows)] = rows
+    return cast("Rows[R]", longer)

@@ -7,7 +7,7 @@ from ceosim.domain.state.business import Business
 from ceosim.domain.state.customer import Customer
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.kernels.compiled import inlined
-from ceosim.engine.kernels.records import Float32, Int16, Record
+from ceosim.engine.kernels.records import Float32, Int16, Record, Rows
 
 
 class Dossier(Record):
@@ -41,7 +41,7 @@ def relieve(customer: Customer, trial: int) -> None:
 
 
 @inlined
-def mend(customer: Customer, trial: int, dossier: Dossier, day: int, scenario: Scenario) -> None:
+def _mend(customer: Customer, trial: int, dossier: Dossier, day: int, scenario: Scenario) -> None:
     """Remove a trial's issue and worn relationship from a copy of a customer, as support's or as the service's."""
     is_of_service = customer.issue_age_days > 0 and day - customer.issue_age_days + 1 == dossier.service_issue_day
     worn_by_service = max(0.0, dossier.relationship_then - customer.relationship) if is_of_service else 0.0
@@ -52,6 +52,17 @@ def mend(customer: Customer, trial: int, dossier: Dossier, day: int, scenario: S
         customer.relationship += worn_by_service
     if removes(trial, Trial.WITHOUT_SERVICE.value if is_of_service else Trial.WITHOUT_SUPPORT.value):
         customer.issue_age_days = 0
+
+
+@inlined
+def relieved(
+    copies: Rows[Customer], customer: Customer, trial: int, dossier: Dossier, day: int, scenario: Scenario
+) -> Customer:
+    """A customer of the roster as a trial would have it. The copy is made in the first row of `copies`."""
+    copies[0] = customer
+    relieve(copies[0], trial)
+    _mend(copies[0], trial, dossier, day, scenario)
+    return copies[0]
 
 
 @inlined

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.domain.causes.blame import NO_OBJECTION, TRIAL_COUNT, Cause, Option, Trial, blame
+from ceosim.domain.causes.grudges import Relief
 from ceosim.domain.causes.race import Standing, ground_lost_since, launches_counted_again, month_before, morning_of
-from ceosim.domain.causes.removal import Dossier, is_on_sale, mend, relieve, removes
+from ceosim.domain.causes.removal import Dossier, is_on_sale, relieved, removes
 from ceosim.domain.customers.curve import required_quality
 from ceosim.domain.customers.perception import friction_when_deciding, quality_when_deciding
 from ceosim.domain.customers.renewal import Renewal, Verdict, budget_when_deciding, price_at_renewal
@@ -31,6 +32,7 @@ def judge_renewals(
     personal: Rows[Personal],
     mornings: Rows[Standing],
     dossiers: Rows[Dossier],
+    reliefs: Rows[Relief],
     copies: Rows[Customer],
     options: Rows[Option],
     counts: NDArray[np.int64],
@@ -42,18 +44,16 @@ def judge_renewals(
             counts[renewal.group, Cause.ATTRITION.value] += 1
         elif renewal.verdict == Verdict.CANCELLED:
             _set_terms(options, customer, business, settings, scenario, personal, mornings)
-            bad_weeks = grudge(customer, business, settings, scenario, personal)  # these count as service
             for trial in range(TRIAL_COUNT):
-                copies[0] = customer
-                relieve(copies[0], trial)
-                mend(copies[0], trial, dossier, business.day, scenario)
-                is_calm = removes(trial, Trial.WITHOUT_SERVICE.value)
-                seen = calm if is_calm else business
-                friction = friction_when_deciding(copies[0], settings, scenario, personal)
-                friction += 0.0 if is_calm else bad_weeks
+                copy = relieved(copies, customer, trial, dossier, business.day, scenario)
+                if copy.customer_id < len(reliefs):
+                    copy.satisfaction += reliefs[copy.customer_id].by_trial[trial]
+                seen = calm if removes(trial, Trial.WITHOUT_SERVICE.value) else business
+                friction = friction_when_deciding(copy, settings, scenario, personal)
+                friction += grudge(copy, seen, settings, scenario, personal)
                 for plan in range(PLAN_COUNT):
                     options[plan].perceived[trial] = quality_when_deciding(
-                        copies[0], settings.plans[plan], copies[0].relationship, friction, seen, scenario
+                        copy, settings.plans[plan], copy.relationship, friction, seen, scenario
                     )
             cause = blame(options, customer.plan, dossier.agreed_share, customer.traits)
             counts[renewal.group, Cause.ATTRITION.value if cause == NO_OBJECTION else cause] += 1

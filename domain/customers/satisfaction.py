@@ -49,7 +49,7 @@ def experience_product(play: Play) -> None:
 
 
 @inlined
-def _daily_surplus(
+def daily_surplus(
     customer: Customer,
     weekday_factor: float,
     trouble: float,
@@ -58,6 +58,7 @@ def _daily_surplus(
     scenario: Scenario,
     personal: Rows[Personal],
 ) -> float:
+    """What a subscriber perceives on a day, less what it requires."""
     outlook, plan = business.groups[customer.group].morning, settings.plans[customer.plan]
     goodwill = goodwill_on(business.day, customer, felt_relationship(customer, scenario), scenario)
     annoyance = friction(customer, ad_exposure(customer, settings, scenario, personal), scenario)
@@ -74,7 +75,7 @@ def grudge(
     if not scenario.switches.renewal_remembers:
         return 0.0
     weekday_factor, trouble = weekday_factor_on(business.day, scenario), service_trouble(business, scenario)
-    today = _daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)
+    today = daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)
     return max(0.0, today - customer.satisfaction)
 
 
@@ -91,7 +92,7 @@ def _update_satisfaction(
     weekday_factor = weekday_factor_on(business.day, scenario)
     for row in subscribers:
         customer = customers[row]
-        surplus = _daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)
+        surplus = daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)
         satisfaction = (1 - smoothing) * customer.satisfaction + smoothing * surplus
         customer.previous_satisfaction = customer.satisfaction
         customer.satisfaction = satisfaction

@@ -19,6 +19,7 @@ class Margins:
     def __init__(self, world: World) -> None:
         self._world = world
         self._revenue, self._compute = np.zeros((2, GROUP_COUNT, PLAN_COUNT))
+        self._group_compute = np.zeros(GROUP_COUNT)  # with any that was bought and not used, which is of no plan
         self._ad_income, self._acquisition, self._development = np.zeros((3, GROUP_COUNT))
 
     def note(self, event: Event) -> None:
@@ -32,6 +33,7 @@ class Margins:
             case ServiceRan(usage=usage):
                 unit_costs = [plan.unit_cost for plan in self._world.settings_record.plans]
                 self._compute[usage["group"]] += usage["units"] * unit_costs
+                self._group_compute[usage["group"]] += usage["compute_cost"]
             case AdsShown():
                 self._ad_income += event.income_by_group
             case LeadsArrived(batches=batches):
@@ -56,7 +58,7 @@ class Margins:
 
     def by_group(self) -> list[GroupMargin]:
         """A row for each group on which any money was earned or spent."""
-        columns = self._revenue.sum(1), self._ad_income, self._compute.sum(1), self._acquisition, self._development
+        columns = self._revenue.sum(1), self._ad_income, self._group_compute, self._acquisition, self._development
         return [
             GroupMargin(
                 group=group,

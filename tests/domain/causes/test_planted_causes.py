@@ -176,6 +176,31 @@ def test_a_subscriber_is_judged_against_the_price_that_it_agreed_to():
         assert sim.departures() == [{"day": 31, "group": "S1", "cause": cause, "count": len(leads)}]
 
 
+@pytest.mark.parametrize("cause", ["quota", "quality", "ads", "service"])
+def test_a_grudge_is_put_down_to_what_earned_it(cause):
+    """All is well again on the billing day, and only the memory of the weeks before loses the subscribers."""
+    sim = still_game(rules="hardened")
+    leads = advertise(sim, dollars=400)
+    match cause:
+        case "quota":
+            sim.pricing.set_usage_quotas(A=10)
+        case "quality":
+            change(sim, {"model_tiers.1.quality_factor": 0.1})
+            sim.pricing.set_model_tiers(A=1)
+        case "ads":
+            sim.marketing.set_ads_strength(global_strength=1)
+        case "service":
+            change(sim, {"capacity_tiers.0.units": 2000})
+            sim.infrastructure.set_capacity_tier(0)
+    sim.step(29)
+    sim.pricing.set_usage_quotas(A=10_000)
+    sim.pricing.set_model_tiers(A=4)
+    sim.marketing.set_ads_strength(global_strength=0)
+    sim.infrastructure.set_capacity_tier(2)
+    sim.step()
+    assert sim.departures() == [{"day": 31, "group": "S1", "cause": cause, "count": len(leads)}]
+
+
 def test_launches_counted_twice_are_the_rivals_doing():
     sim = still_game(rules="original")
     launch(sim, 0.2)

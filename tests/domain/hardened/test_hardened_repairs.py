@@ -44,7 +44,7 @@ def test_a_good_billing_day_does_not_make_up_for_a_bad_month(remembers, days_off
         sim.pricing.set_usage_quotas(A=0 if 31 - days_off <= day < 31 else 10_000)
         sim.step()
     assert tonight(sim).subscribers == (subscribers if stay else 0)
-    assert [(row["cause"], row["count"]) for row in sim.departures()] == ([] if stay else [("service", subscribers)])
+    assert [(row["cause"], row["count"]) for row in sim.departures()] == ([] if stay else [("quota", subscribers)])
 
 
 def test_a_good_month_does_not_make_up_for_a_bad_billing_day():

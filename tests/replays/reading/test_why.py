@@ -106,6 +106,17 @@ def test_margins_and_investments_add_up_to_the_ledger(busy):
     assert spent == pytest.approx(ledger(busy, "development", "research_project"))
 
 
+def test_compute_that_was_bought_and_not_used_counts_against_its_group():
+    sim = still_game(rules="hardened")
+    advertise(sim)
+    sim.step(3)
+    sim.pricing.set_model_tiers(A=1)
+    sim.step(10)
+    [plan], [group] = sim.why()["plan_margins"], sim.why()["group_margins"]
+    assert group["compute"] == pytest.approx(ledger(sim, "compute"), abs=0.1)
+    assert plan["compute"] < group["compute"] / 2
+
+
 def test_net_gains_are_what_rivals_have_yet_to_copy(busy):
     world, investments = busy._run.world, busy.why()["investments"]
     assert all(row["copied"] > 0 for row in investments)
