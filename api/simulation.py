@@ -1,41 +1,38 @@
-"""The front door."""
+"""The front door. A method imports what it alone needs, since every command that looks at a run loads this."""
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
-from msgspec import Struct, to_builtins
-from msgspec.structs import asdict
-
+from ceosim.api import results
+from ceosim.api.arguments import Location, optional_path, texts
+from ceosim.api.conversion import as_result, as_table
+from ceosim.api.long_work import cancelling_quietly, play_with_progress
+from ceosim.api.results import Table
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.notes.scripts import CODE_RUNNERS
+from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
 from ceosim.engine.progress import OnProgress
-from ceosim.replays.agents.loading import load_agent
+from ceosim.engine.sql.guard import MAX_ROWS, MAX_SECONDS
+from ceosim.engine.store.log import Kind
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading.happenings import day_range, happenings
 from ceosim.replays.reading.scoring import score
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
-from ceosim.replays.reading.why import Loss, Why, departures, lost_leads, why
-from ceosim.replays.run.database import open_tables
+from ceosim.replays.reading.why import departures, lost_leads, why
+from ceosim.replays.run.database import open_past_tables, open_tables
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.agent_arm import successor
-from ceosim.replays.whatif.decisions import Selection
-from ceosim.replays.whatif.diff import compare
-from ceosim.replays.whatif.experiment import what_if
-from ceosim.replays.whatif.mistakes import find_mistakes
-from ceosim.replays.whatif.review import explain
 
 if TYPE_CHECKING:
     from sqlmodel import Session
 
-Folder = str | os.PathLike[str]
 Days = int | range | None
 
 
@@ -45,12 +42,12 @@ class Simulation(Player):
     def __init__(self, run: Run) -> None:
         """Use `create` or `open`."""
         super().__init__(run)
-        self._run = run
+        self._run, self._closed = run, False
 
     @classmethod
     def create(
         cls,
-        path: Folder | None = None,
+        path: Location | None = None,
         *,
         seed: int = 42,
         days: int | None = None,
@@ -65,10 +62,10 @@ class Simulation(Player):
         go on top of it. Unless something says otherwise, a game has 500 days and $1,000,000.
         """
         figures = load_scenario(rules, scenario, changes, days=days, cash=cash)
-        return cls(Run.create(figures, seed, _folder(path)))
+        return cls(Run.create(figures, seed, optional_path(path)))
 
     @classmethod
-    def open(cls, path: Folder, *, read_only: bool = False) -> Self:
+    def open(cls, path: Location, *, read_only: bool = False) -> Self:
         """Carry on where a saved run stopped. A run has one writer at a time, and any number of readers."""
         return cls(Run.open(Path(path), writable=not read_only))
 
@@ -80,7 +77,19 @@ class Simulation(Player):
 
     def close(self) -> None:
         """Let go of the run. Everything has been saved already."""
+        self._closed = True
         self._run.close()
+
+    def __repr__(self) -> str:
+        from ceosim.api.notebook import one_line, place
+
+        return f"<{type(self).__name__} {f'{place(self.path)}: closed' if self._closed else one_line(self._run)}>"
+
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows. For a closed game it falls back on `repr`."""
+        from ceosim.api.notebook import card
+
+        return None if self._closed else card(self._run)
 
     @property
     def path(self) -> Path | None:
@@ -110,26 +119,81 @@ class Simulation(Player):
         self._run.resume()
         return self.dashboard
 
-    def play(self, agent: Agent | Folder, *, every: int = WEEK_DAYS, until: int | None = None) -> Data:
+    def play(
+        self,
+        agent: Agent | Location,
+        *,
+        every: int = WEEK_DAYS,
+        until: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> Data:
         """Let an agent play until a day or the game's end. Returns the dashboard.
 
         The agent is a callable, a built-in agent's name, a plan file, or `file.py:name`. It is called today and then
-        on the days that `every` divides, unless it returns the number of days to wait.
+        on the days that `every` divides, unless it returns the number of days to wait. Progress is counted in days.
+        If that cuts a step short, `resume` finishes it.
         """
+        from ceosim.replays.agents.loading import load_agent
+
         player = agent if callable(agent) else load_agent(os.fspath(agent), self._run.world.seed)
-        play(self._run, player, every=every, until=until)
+        if on_progress:
+            play_with_progress(self._run, player, every, until, on_progress)
+        else:
+            play(self._run, player, every=every, until=until)
         return self.dashboard
 
-    def branch(self, day: int | None = None, path: Folder | None = None, *, luck: int | None = None) -> Self:
+    def branch(
+        self,
+        day: int | None = None,
+        path: Location | None = None,
+        *,
+        luck: int | None = None,
+        changes: Mapping[str, Any] | None = None,
+        shocks: Mapping[int, float] | None = None,
+    ) -> Self:
         """A game of its own, from the world as the player met it on a day, or with no day from right now.
 
-        It has the same luck as this one, unless a `luck` number re-keys everything that is not yet drawn.
+        It has the same luck as this one, unless a `luck` number re-keys everything that is not yet drawn. `changes`
+        alters scenario figures from then on, and `shocks` maps days to the sizes of extra competitor launches.
         """
-        return type(self)(self._run.branch(day, _folder(path), luck))
+        from ceosim.replays.whatif.change import Change
+        from ceosim.replays.whatif.saving import check_run_folder, save_branch
 
-    def query(self, sql: str, *, day: int | None = None) -> Data:
-        """Run one SELECT on the 19 tables, as they are now or as the player met them on a day."""
-        return self._run.query(sql) if day is None else self._run.query_on(day, sql)
+        folder, change = optional_path(path), Change(figures=plain_data(changes or {}), shocks=dict(shocks or {}))
+        if change == Change():
+            if folder:
+                check_run_folder(folder)
+            return type(self)(self._run.branch(day, folder, luck))
+        if folder:
+            save_branch(self._run, day, folder, luck, change)
+            return self.open(folder)
+        child = self._run.branch(day, luck=luck)
+        child.record(Kind.CHANGE, change.world_events(child.world))
+        return type(self)(child)
+
+    def query(
+        self,
+        sql: str,
+        *,
+        day: int | None = None,
+        limit: int | None = MAX_ROWS,
+        time_limit_seconds: float = MAX_SECONDS,
+    ) -> results.QueryResult:
+        """Run one SELECT on the 19 tables, as they are now or as the player met them on a day.
+
+        The answer has at most `limit` rows, or with None all of them. A player always has the usual limit.
+        """
+        limit = None if limit is None else whole_number("limit", limit, 1)
+        if day is None:
+            answer = self._run.database.query(sql, time_limit_seconds, limit)
+        elif limit == MAX_ROWS:
+            answer = self._run.query_on(day, sql, time_limit_seconds)
+        else:
+            self._run.database  # noqa: B018 (a closed run refuses here)
+            with closing(open_past_tables(self._run.log)) as past:
+                past.move_to(self._run.history.position_on(day))
+                answer = past.query(sql, time_limit_seconds, limit)
+        return results.QueryResult(answer, rows=Table(answer["rows"], list(dict.fromkeys(answer["columns"]))))
 
     def session(self, *, day: int | None = None) -> "Session":
         """A read-only SQLModel session for the classes in `ceosim.api.tables`, with no limit on rows.
@@ -144,39 +208,53 @@ class Simulation(Player):
         past = open_tables(self._run.history.as_of(day).log, None)
         return ReadOnlySession(lambda: self._run.database and past, past.close)
 
-    def events(self, day: Days = None, *, kind: str | None = None, customer: int | None = None) -> list[Data]:
-        """The log's events on a day or a range of days, each with `day`, `kind`, `text` and `fields`."""
+    def events(
+        self, day: Days = None, *, kind: str | Iterable[str] | None = None, customer: int | None = None
+    ) -> Table[results.EventRow]:
+        """The log's events on a day or a range of days, of one kind or several, or one customer's story."""
         history = self._run.history
-        return list(happenings(history, day_range(history, day), [kind] if kind else [], customer))
+        return as_table(results.EventRow, happenings(history, day_range(history, day), texts(kind or None), customer))
 
-    def series(self, *, by_group: bool = False) -> list[Data]:
+    @overload
+    def series(self, *, by_group: Literal[False] = False) -> Table[results.CompanyRow]: ...
+    @overload
+    def series(self, *, by_group: Literal[True]) -> Table[results.GroupRow]: ...
+    @overload
+    def series(self, *, by_group: bool) -> Table[Any]: ...
+    def series(self, *, by_group: bool = False) -> Table[Any]:
         """The company's figures, with a row for each day, or for each day and known group."""
         series = Series(self._run.history)
-        return series.group_rows() if by_group else series.company_rows()
+        return Table(series.group_rows() if by_group else series.company_rows())
 
-    def truth(self, day: Days = None, *, group: str | None = None) -> list[Data]:
+    def truth(self, day: Days = None, *, group: str | None = None) -> Table[results.TruthRow]:
         """What is hidden from the player, with a row for each day and group, undiscovered ones included."""
-        return list(truth(self._run.history, day_range(self._run.history, day), group))
+        return as_table(results.TruthRow, truth(self._run.history, day_range(self._run.history, day), group))
 
-    def departures(self) -> list[Loss]:
+    def departures(self) -> Table[results.Loss]:
         """The subscribers who left, as rows of `day`, `group`, `cause` and `count`."""
-        return departures(self._run.history)
+        return as_table(results.Loss, departures(self._run.history))
 
-    def lost_leads(self) -> list[Loss]:
+    def lost_leads(self) -> Table[results.Loss]:
         """The leads that never subscribed, as rows of `day`, `group`, `cause` and `count`."""
-        return lost_leads(self._run.history)
+        return as_table(results.Loss, lost_leads(self._run.history))
 
-    def why(self) -> Why:
+    def why(self) -> results.Why:
         """The game's turning points, causes of loss, margins and studies, as `ceosim why --json` gives them."""
-        return why(self._run.history)
+        return as_result(results.Why, why(self._run.history))
 
-    def export(self, path: Folder, *parts: str) -> Data:
-        """Write files into a folder, as `ceosim export` does."""
+    def export(self, path: Location, *parts: str, day: int | None = None) -> results.Export:
+        """Write files into a folder, as `ceosim export` does: of the whole run, or as the player met it on a day."""
         from ceosim.replays.reading.export import export
 
-        return export(self._run.history, Path(path), parts)
+        history = self._run.history if day is None else self._run.history.as_of(day)
+        return as_result(results.Export, export(history, Path(path), parts))
 
-    def report(self, path: Folder, *others: "Simulation | Folder", what_ifs: Sequence[Data | Folder] = ()) -> None:
+    def report(
+        self,
+        path: Location,
+        *others: "Simulation | Location",
+        what_ifs: Sequence[results.WhatIf | Data | Location] = (),
+    ) -> None:
         """Write an HTML page about this game, side by side with any others, which may be given by their folders.
 
         Each of `what_ifs` is a result of `what_if`, or a file that holds one as JSON.
@@ -184,11 +262,12 @@ class Simulation(Player):
         from ceosim.replays.report import write_report
 
         with ExitStack() as opened:
-            write_report(Path(path), [self._run, *(_run_of(other, opened) for other in others)], what_ifs)
+            runs = [self._run, *(run_of(other, opened) for other in others)]
+            write_report(Path(path), runs, cast(Sequence[Data | Location], what_ifs))
 
-    def score(self) -> Data:
+    def score(self) -> results.Score:
         """How the run has gone so far and how its player behaved, as `ceosim score --json` gives it."""
-        return asdict(score(self._run.history))
+        return as_result(results.Score, score(self._run.history))
 
     def what_if(
         self,
@@ -199,36 +278,67 @@ class Simulation(Player):
         changes: Mapping[str, Any] | None = None,
         shocks: Mapping[int, float] | None = None,
         hold: bool = True,
-        agent: Agent | Folder | None = None,
+        agent: Agent | Location | None = None,
         every: int = WEEK_DAYS,
         futures: int = 0,
         until: int | None = None,
-        path: Folder | None = None,
+        path: Location | None = None,
         workers: int | None = None,
-    ) -> Data:
+        on_progress: OnProgress | None = None,
+    ) -> results.WhatIf:
         """What a change on a day (by default today) does to final cash, as `ceosim whatif --json` gives it.
 
         `do` adds calls such as `"set_prices(A=19)"`, and `drop` leaves out recorded ones such as `"set_prices@84"`.
         `changes` alters scenario figures, and `shocks` maps days to the sizes of extra competitor launches. The
         recorded actions follow, or else `agent`; with `hold` they cannot undo a setting that was changed. The luck is
         this game's own, or else that of so many new `futures`. `path` saves the changed game. This one is untouched.
+        Progress is counted in arms, of which each future has two.
         """
-        result = what_if(
-            self._run,
-            self.day if day is None else day,
-            do=[do] if isinstance(do, str) else do,
-            drop=[drop] if isinstance(drop, str) else drop,
-            figures=changes,
-            shocks=shocks,
-            hold=hold,
-            successor=None if agent is None else successor(agent, self._run, every),
-            futures=futures,
-            until=until,
-            out=_folder(path),
-            workers=workers,
-        )
-        return _data(result)
+        from ceosim.replays.whatif.agent_arm import successor
+        from ceosim.replays.whatif.experiment import what_if
 
+        with cancelling_quietly():
+            result = what_if(
+                self._run,
+                self.day if day is None else day,
+                do=texts(do),
+                drop=texts(drop),
+                figures=changes,
+                shocks=shocks,
+                hold=hold,
+                successor=None if agent is None else successor(agent, self._run, every),
+                futures=futures,
+                until=until,
+                out=optional_path(path),
+                workers=workers,
+                on_arm=(lambda done: on_progress(done, 2 * max(1, int(futures)))) if on_progress else None,
+            )
+        return as_result(results.WhatIf, result)
+
+    @overload
+    def explain(
+        self,
+        *,
+        mistakes: Literal[False] = False,
+        days: Days = None,
+        tools: str | Sequence[str] = (),
+        until: int | None = None,
+        budget_seconds: float | None = None,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> results.Explanation: ...
+    @overload
+    def explain(
+        self,
+        *,
+        mistakes: Literal[True],
+        days: Days = None,
+        tools: str | Sequence[str] = (),
+        until: int | None = None,
+        budget_seconds: float | None = None,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> results.Mistakes: ...
     def explain(
         self,
         *,
@@ -239,35 +349,36 @@ class Simulation(Player):
         budget_seconds: float | None = None,
         workers: int | None = None,
         on_progress: OnProgress | None = None,
-    ) -> Data:
+    ) -> results.Explanation | results.Mistakes:
         """Each decision with what final cash would have been without it, as `ceosim explain --json` gives it.
 
         With `mistakes`, it ranks instead what should have been left out, or done less or more. `days` and `tools`
         choose the decisions, and `until` the day on which cash is compared.
         """
-        selection = Selection(days, [tools] if isinstance(tools, str) else tools, until)
+        from ceosim.replays.whatif.decisions import Selection
+        from ceosim.replays.whatif.mistakes import find_mistakes
+        from ceosim.replays.whatif.review import explain
+
         review = find_mistakes if mistakes else explain
-        return _data(
-            review(self._run, selection, budget_seconds=budget_seconds, workers=workers, on_progress=on_progress)
-        )
+        selection = Selection(days, texts(tools), until)
+        with cancelling_quietly():
+            found = review(
+                self._run, selection, budget_seconds=budget_seconds, workers=workers, on_progress=on_progress
+            )
+        return as_result(results.Mistakes, found) if mistakes else as_result(results.Explanation, found)
 
-    def diff(self, other: "Simulation | Folder", day: int | None = None) -> Data:
+    def diff(self, other: "Simulation | Location", day: int | None = None) -> results.Diff:
         """Where two games part, and the other's cash less this one's, as `ceosim diff --json` gives it."""
+        from ceosim.replays.whatif.diff import compare
+
         with ExitStack() as opened:
-            return _data(compare(self._run, _run_of(other, opened), day))
+            return as_result(results.Diff, compare(self._run, run_of(other, opened), day))
 
 
-def _run_of(game: Simulation | Folder, opened: ExitStack) -> Run:
+def run_of(game: Simulation | Location, opened: ExitStack) -> Run:
+    """The run behind a game. One that is given by its folder is opened read-only, until `opened` closes."""
     if isinstance(game, Simulation):
         return game._run
     if not isinstance(game, str | os.PathLike):
-        raise Refused(f"another game is given as a Simulation or as a run's folder, not as {game!r:.60}.")
+        raise Refused(f"a game is given as a Simulation or as a run's folder, not as {game!r:.60}.")
     return opened.enter_context(Run.open(Path(game), writable=False))
-
-
-def _data(result: Struct) -> Data:
-    return cast(Data, to_builtins(result))
-
-
-def _folder(path: Folder | None) -> Path | None:
-    return None if path is None else Path(path)

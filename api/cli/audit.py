@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import msgspec
 from cyclopts import Parameter
 
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.engine.errors import Refused
 
 if TYPE_CHECKING:
-    from ceosim.replays.evaluation.audit.report import Audit
+    from ceosim.api.auditing import Audit
 
 _Pairs = Annotated[Sequence[str], Parameter(show_default=False)]
 _MOST_ROWS = 20
@@ -32,7 +33,7 @@ def audit(
     Parameters
     ----------
     paths
-        CSV files, or a contest's folder.
+        CSV files or workbooks (.xlsx), or a contest's folder.
     hidden
         A separate board whose scores are the hidden ones.
     column
@@ -48,19 +49,18 @@ def audit(
     html
         Also write the audit to this file, as a page with charts.
     """
-    from ceosim.replays.evaluation.audit import log_file, report  # SciPy is slow to import
-    from ceosim.replays.output.pages import check_page_path, write_page
+    from ceosim.api import auditing  # SciPy is slow to import
 
-    if html:
-        check_page_path(html, "contest audit")
-    term_weights, track_weights = _weights("--weight", weight), _weights("--track-weight", track_weight)
-    mapping, statuses = _pairs("--column", column), _pairs("--status", status)
-    log = log_file.read_log(paths, hidden=hidden, mapping=mapping, statuses=statuses, lower_is_better=lower_is_better)
-    found = report.audit(log, term_weights, track_weights)
-    if html:
-        from ceosim.replays.evaluation.audit.page import audit_page
-
-        write_page(html, audit_page(found, ", ".join(path.resolve().name for path in (*paths, hidden) if path)))
+    found = auditing.audit(
+        paths,
+        hidden=hidden,
+        columns=_pairs("--column", column),
+        statuses=_pairs("--status", status),
+        weights=_weights("--weight", weight),
+        track_weights=_weights("--track-weight", track_weight),
+        lower_is_better=lower_is_better,
+        html=html,
+    )
     if json:
         print_json(found)
     else:
@@ -69,11 +69,12 @@ def audit(
             print_text(f"\nWrote {html}")
 
 
-def _print(found: "Audit") -> None:
+def _print(result: "Audit") -> None:
+    from ceosim.replays.evaluation.audit import report
     from ceosim.replays.evaluation.audit.outline import INTERVALS
-    from ceosim.replays.evaluation.audit.report import outline
 
-    for part in outline(found).values():
+    found = msgspec.convert(result, report.Audit)
+    for part in report.outline(found).values():
         print_text("\n".join((part.title, "=" * len(part.title), *part.lines)))
         for index, table in enumerate(part.tables):
             print_text(f"\n{table.caption}" if index or part.lines else table.caption)

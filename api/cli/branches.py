@@ -1,20 +1,19 @@
 """Making one run from another, and holding two against each other."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from ceosim.api import runs
 from ceosim.api.cli.options import Assignments, RunFolder, Shocks, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
-from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.api.results import Diff, Gap
+from ceosim.api.simulation import Simulation, run_of
 from ceosim.replays.input.data_files import parse_assignments
 from ceosim.replays.output.money import dollars_and_cents
-from ceosim.replays.run import recovery
-from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.change import Change
-from ceosim.replays.whatif.diff import Diff, Gap, compare
-from ceosim.replays.whatif.saving import save_branch
+from ceosim.replays.run.summary import summarise
 
 NewFolder = Annotated[Path, Parameter(help="A new folder for the run.")]
 
@@ -32,9 +31,11 @@ def branch(
     shocks: Shocks = (),
     json: JsonFlag = False,
 ) -> None:
-    change = Change(figures=parse_assignments(assignments), shocks=parse_shocks(shocks))
-    with Run.open(folder, writable=False) as parent:
-        summary = save_branch(parent, day, out, luck, change)
+    changes, launches = parse_assignments(assignments), parse_shocks(shocks)
+    with ExitStack() as opened:
+        parent = opened.enter_context(Simulation.open(folder, read_only=True))
+        child = opened.enter_context(parent.branch(day, out, luck=luck, changes=changes, shocks=launches))
+        summary = summarise(run_of(child, opened))
     if json:
         print_json(summary | {"parent": str(folder)})
     else:
@@ -49,47 +50,44 @@ def diff(
     day: Annotated[int | None, Parameter(help="Count money through this day; by default all that both have.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    with Run.open(a, writable=False) as first, Run.open(b, writable=False) as second:
-        found = compare(first, second, day)
+    with Simulation.open(a, read_only=True) as first:
+        found = first.diff(b, day)
     if json:
         print_json(found)
         return
     _show_parting(found)
     header = ("A", "B", "B less A")
     print()
-    categories = [(gap.category, *_amounts(gap)) for gap in found.by_category]
-    print_table(("Category", *header), [*categories, (f"Cash on day {found.day}", *_amounts(found.cash))])
+    categories = [(gap["category"], *_amounts(gap)) for gap in found["by_category"]]
+    print_table(("Category", *header), [*categories, (f"Cash on day {found['day']}", *_amounts(found["cash"]))])
     print()
-    print_table(("Group", *header), [(gap.group or "whole company", *_amounts(gap)) for gap in found.by_group])
+    print_table(("Group", *header), [(gap["group"] or "whole company", *_amounts(gap)) for gap in found["by_group"]])
 
 
 def recover(folder: RunFolder, /, *, out: NewFolder, json: JsonFlag = False) -> None:
     """The damaged run is left as it is."""
-    try:
-        found = recovery.recover(folder, out)
-    except DamagedLog as damage:
-        raise Refused(f"no day can be recovered: {damage}") from None
+    found = runs.recover(folder, out)
     if json:
         print_json(found)
         return
-    print_text(f"Recovered days 0 to {found.day} of {folder} into {out}.")
-    print_text(f"The copy stops there because {found.damage}" if found.damage else "No damage was found.")
+    print_text(f"Recovered days 0 to {found['day']} of {folder} into {out}.")
+    print_text(f"The copy stops there because {found['damage']}" if found["damage"] else "No damage was found.")
 
 
 def _show_parting(found: Diff) -> None:
-    print_text(f"A is {found.a}, and B is {found.b}.")
-    if found.parting:
-        print(f"They part on day {found.parting.day}:")
-        for side, deeds in (("A", found.parting.only_a), ("B", found.parting.only_b)):
+    print_text(f"A is {found['a']}, and B is {found['b']}.")
+    if parting := found["parting"]:
+        print(f"They part on day {parting['day']}:")
+        for side, deeds in (("A", parting["only_a"]), ("B", parting["only_b"])):
             for deed in deeds[:_CALLS_SHOWN]:
                 print_text(f"  only {side}: {deed:.200}")
             if len(deeds) > _CALLS_SHOWN:
                 print(f"  only {side}: {len(deeds) - _CALLS_SHOWN} more")
-    if found.first_different_day is None:
+    if found["first_different_day"] is None:
         print("Their worlds are the same at the close of every day that both have played.")
     else:
-        print(f"Their worlds first differ at the close of day {found.first_different_day}.")
+        print(f"Their worlds first differ at the close of day {found['first_different_day']}.")
 
 
 def _amounts(gap: Gap) -> tuple[str, ...]:
-    return f"{gap.a:15,.2f}", f"{gap.b:15,.2f}", f"{gap.gap:+15,.2f}"
+    return f"{gap['a']:15,.2f}", f"{gap['b']:15,.2f}", f"{gap['gap']:+15,.2f}"

@@ -1,26 +1,19 @@
 """`ceosim contest`."""
 
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from ceosim.api import contest as contests
+from ceosim.api.cli.bars import percent_bar
 from ceosim.api.cli.options import DEFAULT_GAME, AllWorkers, Cluster, GameOptions
-from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
-from ceosim.api.sandbox.contest_game import SANDBOXED_REFEREE
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.whole_files import check_output
-from ceosim.replays.evaluation.contest import boards, rounds
-from ceosim.replays.evaluation.contest.board_page import shown_cells, write_board_page
-from ceosim.replays.evaluation.contest.creating import create_contest
-from ceosim.replays.evaluation.contest.folder import ContestFolder
-from ceosim.replays.evaluation.contest.submission import Stage, failures
-from ceosim.replays.evaluation.contest.terms import TERMS_FILE, TRACKS, read_contest
-from ceosim.replays.evaluation.jobs import Pool, open_pool
+from ceosim.replays.evaluation.contest.board_page import shown_cells
+from ceosim.replays.evaluation.contest.terms import TERMS_FILE
 from ceosim.replays.evaluation.sweeps.sweep import parse_seeds
 from ceosim.replays.input.data_files import parse_assignments
-from ceosim.replays.output.sheets import check_sheet_output, has_header, write_sheet
 
 Folder = Annotated[Path, Parameter(help="The contest's folder.")]
 File = Annotated[Path, Parameter(help="A plan (.json, .toml) for planning, or a program (.py) for execution.")]
@@ -66,7 +59,7 @@ def create(
     fault
         NAME=NUMBER, for the chances fail, time_out and late, or for late_seconds. May be repeated.
     """
-    created = create_contest(
+    terms = contests.create(
         folder,
         public_seeds=parse_seeds(public_seeds),
         hidden_seeds=hidden_seeds,
@@ -83,7 +76,7 @@ def create(
         faults=parse_assignments(fault),
     )
     if json:
-        print_json(created.contest)
+        print_json(terms)
     else:
         print_text(f"Made the contest. Give entrants {folder / TERMS_FILE}, and keep {folder / 'private'} to yourself.")
 
@@ -98,18 +91,17 @@ def check(
     json: JsonFlag = False,
 ) -> None:
     """Check and play a submission on the public seeds, as the organiser will."""
-    terms = read_contest(contest)
-    with open_pool(workers) as pool:
-        results = rounds.check(terms, file, SANDBOXED_REFEREE, pool)
-    games = list(zip(terms.public_seeds, results, strict=True))
-    public_score = fmean(result.score for result in results)
+    checked = contests.check(contest, file, workers=workers)
     if json:
-        print_json({"public_score": public_score, "games": dict(games)})
+        print_json(checked)
     else:
-        rows = [(seed, f"{game.score:.2f}", game.cause, game.detail) for seed, game in games]
-        print_table(("Seed", "Score", "Failure", ""), rows, f"Public score {public_score:.2f}")
-    if failed := failures(results):
-        raise Refused(failed)
+        rows = [
+            (seed, f"{game.get('score', 0):.2f}", game.get("cause"), game.get("detail"))
+            for seed, game in checked["games"].items()
+        ]
+        print_table(("Seed", "Score", "Failure", ""), rows, f"Public score {checked['public_score']:.2f}")
+    if checked["failure"]:
+        raise Refused(checked["failure"])
 
 
 @app.command(sort_key=2)
@@ -117,37 +109,27 @@ def submit(
     folder: Folder, file: File, /, *, team: Annotated[str, Parameter(help="The team's name.")], json: JsonFlag = False
 ) -> None:
     """Log a team's submission. One that fails the checks is logged as failed."""
-    contest = ContestFolder(folder)
-    submission = contest.submit(file, team)
-    boards.write_log(contest)
-    if submission.rejection:
-        raise Refused(f"submission {submission.number} is logged as failed: {submission.rejection}")
+    logged = contests.submit(folder, file, team=team)
     if json:
-        print_json({"id": submission.number, "team": submission.team, "track": submission.track})
+        print_json(logged)
     else:
-        print_text(f"Logged submission {submission.number} of {submission.team}, in {submission.track}.")
+        print_text(f"Logged submission {logged['id']} of {logged['team']}, in {logged['track']}.")
 
 
 @app.command(sort_key=3)
 def play(folder: Folder, /, *, workers: AllWorkers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
     """Play new submissions on the public seeds, and show the public board."""
-    contest = ContestFolder(folder)
-    with open_pool(workers, cluster) as pool:
-        _play_stage(contest, "public", pool)
-    board(folder, json=json)
+    with percent_bar("Playing public seeds") as show:
+        standings = contests.play(folder, workers=workers, cluster=cluster, on_progress=show)
+    _show_board(standings, json)
 
 
 @app.command(sort_key=4)
 def close(folder: Folder, /, *, workers: AllWorkers = None, cluster: Cluster = None, json: JsonFlag = False) -> None:
     """Take no more submissions, play each team's best on the hidden seeds, and show the final board."""
-    contest = ContestFolder(folder)
-    if not contest.submissions():
-        raise Refused(f"{folder} has no submissions yet, and a closed contest cannot be opened again.")
-    with open_pool(workers, cluster) as pool:
-        contest.close()
-        _play_stage(contest, "public", pool)
-        _play_stage(contest, "hidden", pool)
-    board(folder, final=True, json=json)
+    with percent_bar("Playing") as show:
+        standings = contests.close(folder, workers=workers, cluster=cluster, on_progress=show)
+    _show_board(standings, json)
 
 
 @app.command(sort_key=5)
@@ -161,28 +143,15 @@ def board(
     json: JsonFlag = False,
 ) -> None:
     """Show or publish the public board, or the final one."""
-    contest = ContestFolder(folder)
-    rows, seeds = boards.board(contest, final), contest.seeds("hidden") if final else None
-    title = f"{contest.contest.name}: {'final' if final else 'public'} board"
-    header, cells = list(rows[0]) if rows else ["rank", "team", "score", *TRACKS], [list(row.values()) for row in rows]
-    headings = [name.replace("_", " ").capitalize() for name in header]
-    if out:
-        check_sheet_output(out, replace=has_header(out, header))
-    if html:
-        check_output(html)
-        write_board_page(html, title, headings, rows, contest.contest.weights, seeds)
-    if out:
-        write_sheet(out, header, cells, replace=True)
-    if json:
-        print_json({"final": final, "board": rows, "hidden_seeds": seeds})
-        return
-    print_table(headings, map(shown_cells, rows), title)
-    for remark in boards.remarks(contest, "hidden" if final else "public"):
-        print_text(f"! {remark}")
-    for path in filter(None, (out, html)):
+    _show_board(contests.board(folder, final=final, csv=out, html=html), json)
+    for path in filter(None, () if json else (out, html)):
         print_text(f"Wrote {path}")
 
 
-def _play_stage(contest: ContestFolder, stage: Stage, pool: Pool) -> None:
-    with progress(f"Playing {stage} seeds, %", 100) as show:
-        rounds.play_stage(contest, stage, SANDBOXED_REFEREE, pool, lambda done, total: show(100 * done // total))
+def _show_board(standings: contests.Board, json: bool) -> None:
+    if json:
+        print_json(standings)
+        return
+    print_table(contests.headings_of(standings["board"]), map(shown_cells, standings["board"]), standings["title"])
+    for note in standings["notes"]:
+        print_text(f"! {note}")

@@ -1,29 +1,20 @@
-"""From a model's name to a scored episode."""
+"""`ceosim episode`."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
+from ceosim.api.cli.bars import percent_bar
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions, NoSandboxFlag
-from ceosim.api.cli.output import JsonFlag, print_json, print_table, progress
-from ceosim.api.episodes.settings import HarnessName, Settings, read_prices
-from ceosim.api.episodes.workspace import require_sandbox_if
-from ceosim.api.models.connection import load_model, read_model_arguments
-from ceosim.api.server import create_scored_run
-from ceosim.domain.command import Data
-from ceosim.domain.notes.episode import EpisodeStarted
-from ceosim.domain.validation import whole_number
+from ceosim.api.cli.output import JsonFlag, print_json, print_table
+from ceosim.api.episodes import playing
+from ceosim.api.episodes.settings import HarnessName
+from ceosim.api.models.connection import read_model_arguments
+from ceosim.api.results import Episode
 from ceosim.engine.errors import Refused
-from ceosim.replays.reading.episode import episode_of, latest_start
-from ceosim.replays.run.run import Run
-
-if TYPE_CHECKING:
-    from inspect_ai.model import Model
-
-_TRANSCRIPTS_FOLDER = "transcripts"
+from ceosim.replays.input.data_files import parse_assignments
 
 
 @Parameter(name="*")
@@ -36,13 +27,6 @@ class PlayOptions:
     token_limit: Annotated[int | None, Parameter(help="Tokens allowed in the whole episode.")] = None
     prices: Annotated[str | None, Parameter(help="Dollars per million tokens: input,output[,cached].")] = None
     no_sandbox: NoSandboxFlag = False
-
-    def settings(self, earlier: EpisodeStarted | None) -> Settings:
-        """The settings for this start. What is not given stays as it was."""
-        kept = {name: getattr(earlier, name, None) for name in ("harness", "turns_per_week", "token_limit", "prices")}
-        given = {**vars(self), "prices": read_prices(self.prices)}
-        chosen = {name: kept[name] if given[name] is None else given[name] for name in kept}
-        return Settings(**{name: v for name, v in chosen.items() if v is not None}, sandboxed=not self.no_sandbox)
 
 
 _DEFAULT_PLAY = PlayOptions()
@@ -68,62 +52,36 @@ def episode(
     json: JsonFlag = False,
 ) -> None:
     """The exit code is 1 if the episode is incomplete."""
-    if resume and (branch or out):
-        raise Refused("--resume plays on in the run's own folder, so it takes neither --branch nor --out.")
-    if (resume or branch) and (seed is not None or game != DEFAULT_GAME):
-        raise Refused("a run that is resumed or branched keeps its seed and scenario.")
     if day is not None and not branch:
         raise Refused("--day needs --branch. For the length of the game, use --days.")
-    with ExitStack() as opened:
-        source = opened.enter_context(Run.open(old, writable=bool(resume))) if (old := resume or branch) else None
-        earlier = _earlier_settings(source, model, play.harness, resuming=bool(resume)) if source else None
-        if not (model := model or (earlier.model if earlier else None)):
-            raise Refused("say which model is to play, as in --model openai/gpt-5.")
-        settings = play.settings(earlier)
-        require_sandbox_if(settings.needs_sandbox)
-        effort = reasoning_effort or (earlier.reasoning_effort if earlier else None)
-        options = {"max_retries": whole_number("retries", retries, 0), "reasoning_effort": effort}
-        player = load_model(model, base_url, **options | read_model_arguments(model_arg))
-        from ceosim.api.episodes.task import new_folder, result_of
-
-        folder = resume or out or new_folder(Path("runs"), model)
-        if source is None:
-            source = opened.enter_context(create_scored_run(game.build(), folder, seed))
-        elif branch:
-            source = opened.enter_context(source.branch(day, folder))
-        days, outcome = source.world.scenario.days, source.outcome
-    if outcome and not resume:
-        raise Refused(f"the game in {folder} is already over. Branch from an earlier --day.")
-    if not outcome:
-        _play(folder.absolute(), player, settings, days)
-    _show(result_of(folder), json)
-
-
-def _earlier_settings(run: Run, model: str | None, harness: str | None, resuming: bool) -> EpisodeStarted | None:
-    """The settings to inherit. An episode keeps its player; a branch with another inherits only the memory."""
-    earlier = latest_start(run.history)
-    if not earlier:
-        return None
-    if (
-        resuming
-        and episode_of(run.history)
-        and (model or earlier.model, harness or earlier.harness) != (earlier.model, earlier.harness)
-    ):
-        raise Refused(f"{earlier.model} plays this run with the {earlier.harness} harness. To change, use --branch.")
-    return earlier if model in (None, earlier.model) else None
+    with percent_bar("Playing") as show:
+        result = playing.episode(
+            model,
+            out,
+            harness=play.harness,
+            seed=seed,
+            days=game.days,
+            cash=game.cash,
+            rules=None if game.rules == DEFAULT_GAME.rules else game.rules.lower(),
+            scenario=game.scenario,
+            changes=parse_assignments(game.assignments) or None,
+            base_url=base_url,
+            reasoning_effort=reasoning_effort,
+            model_args=read_model_arguments(model_arg),
+            retries=retries,
+            turns_per_week=play.turns_per_week,
+            token_limit=play.token_limit,
+            prices=play.prices,
+            sandbox=not play.no_sandbox,
+            resume=resume,
+            branch=branch,
+            day=day,
+            on_progress=show,
+        )
+    _show(result, json)
 
 
-def _play(folder: Path, model: "Model", settings: Settings, days: int) -> None:
-    from inspect_ai import eval as evaluate
-
-    from ceosim.api.episodes.task import episode_task
-
-    with progress("Playing", days) as show:
-        task = episode_task([folder.name], lambda state: Run.open(folder), settings, show)
-        evaluate(task, model, log_dir=str(folder / _TRANSCRIPTS_FOLDER), display="none", ctl_server=False)
-
-
-def _show(result: Data, json: bool) -> None:
+def _show(result: Episode, json: bool) -> None:
     if json:
         print_json(result)
     elif "model" in result:
@@ -139,5 +97,5 @@ def _show(result: Data, json: bool) -> None:
         ]
         print_table(("Run", result["run"]), rows)
     if result["ending"] == "incomplete":
-        cause = result["cause"].rstrip(".")
+        cause = str(result["cause"]).rstrip(".")
         raise Refused(f"the episode is incomplete: {cause}. To carry on: ceosim episode --resume {result['run']}")

@@ -8,8 +8,7 @@ from cyclopts import Parameter
 
 from ceosim.api.cli.options import AsOfDay, RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_text
-from ceosim.replays.reading import export as exporting
-from ceosim.replays.run.run import Run
+from ceosim.api.simulation import Simulation
 
 _PARTS_HELP = "daily, groups, truth, plan, a table's name, or tables for all 19. By default the first four."
 
@@ -23,9 +22,8 @@ def export(
     json: JsonFlag = False,
 ) -> None:
     """No file is overwritten. Tables are written whole, with no limit on rows."""
-    with Run.open(folder, writable=False) as run:
-        history = run.history if day is None else run.history.as_of(day)
-        result = exporting.export(history, out or Path(f"{folder.resolve().name}-export"), parts)
+    with Simulation.open(folder, read_only=True) as game:
+        result = game.export(out or f"{folder.resolve().name}-export", *parts, day=day)
     if json:
         print_json(result)
         return

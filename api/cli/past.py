@@ -2,18 +2,17 @@
 
 import re
 import sys
-from typing import Annotated
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
-from ceosim.domain.command import Data
+from ceosim.api.simulation import Simulation
 from ceosim.engine.errors import Refused
 from ceosim.replays.output.sheets import sheet_text
-from ceosim.replays.reading import truth as hidden
-from ceosim.replays.reading.happenings import day_range, happenings
-from ceosim.replays.run.run import Run
+from ceosim.replays.reading.truth import WORLD_COLUMNS
 
 Days = Annotated[str | None, Parameter(help="A day, or a span such as 30-60.")]
 
@@ -27,7 +26,7 @@ _GROUP_FORMATS = {
     "market_size": ",",
     "best_channel": "",
 }
-_WORLD_FORMATS = dict(zip(hidden.WORLD_COLUMNS, (".1f", ".2f", ".3f", ".3f"), strict=True))
+_WORLD_FORMATS = dict(zip(WORLD_COLUMNS, (".1f", ".2f", ".3f", ".3f"), strict=True))
 
 
 def log(
@@ -40,14 +39,14 @@ def log(
     json: JsonFlag = False,
 ) -> None:
     """The log holds what was hidden from the player too."""
-    with Run.open(folder, writable=False) as run:
-        events = happenings(run.history, day_range(run.history, parse_days(day)), kind, customer)
-        if json:
-            print_json({"events": list(events)})
-            return
-        for event in events:
-            label = "" if customer else f"{event['kind']:<25}"
-            print_text(f"day {event['day']:<5}{label}{' '.join(event['text'].split())}".rstrip())
+    with Simulation.open(folder, read_only=True) as game:
+        events = game.events(parse_days(day), kind=kind, customer=customer)
+    if json:
+        print_json({"events": events})
+        return
+    for event in events:
+        label = "" if customer else f"{event['kind']:<25}"
+        print_text(f"day {event['day']:<5}{label}{' '.join(event['text'].split())}".rstrip())
 
 
 def truth(
@@ -60,14 +59,13 @@ def truth(
     json: JsonFlag = False,
 ) -> None:
     """With neither --day nor --group, it shows all groups on the last day played."""
-    with Run.open(folder, writable=False) as run:
-        days = day_range(run.history, run.day if day is None and group is None else parse_days(day))
-        rows = list(hidden.truth(run.history, days, group))
+    with Simulation.open(folder, read_only=True) as game:
+        rows = game.truth(game.day if day is None and group is None else parse_days(day), group=group)
     if json:
         print_json({"rows": rows})
     elif csv:
         sys.stdout.write(sheet_text(list(rows[0]), [list(row.values()) for row in rows]))
-    elif group or len(days or ()) > 1:
+    elif group or rows[0]["day"] != rows[-1]["day"]:
         _print_columns(rows, {"day": "", "group": "", **_GROUP_FORMATS, **_WORLD_FORMATS})
     else:
         _print_columns(rows[:1], {"day": "", **_WORLD_FORMATS})
@@ -75,7 +73,7 @@ def truth(
         _print_columns(rows, {"group": "", "discovered": "", **_GROUP_FORMATS})
 
 
-def _print_columns(rows: list[Data], formats: dict[str, str]) -> None:
+def _print_columns(rows: Sequence[Mapping[str, Any]], formats: dict[str, str]) -> None:
     cells = ([None if row[name] is None else format(row[name], form) for name, form in formats.items()] for row in rows)
     print_table([name.replace("_", " ") for name in formats], cells)
 

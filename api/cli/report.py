@@ -1,14 +1,13 @@
 """A page about one run or several."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from ceosim.api.cli.output import JsonFlag, print_json, print_text
-from ceosim.replays.report import MAX_RUNS, write_report
-from ceosim.replays.run.run import Run
+from ceosim.api.simulation import Simulation
+from ceosim.replays.report import MAX_RUNS
 
 
 def report(
@@ -20,9 +19,9 @@ def report(
     json: JsonFlag = False,
 ) -> None:
     """The page needs no network, and shows what was hidden from the player too."""
-    with ExitStack() as opened:
-        runs = [opened.enter_context(Run.open(folder, writable=False)) for folder in dict.fromkeys(folders)]
-        write_report(out, runs, whatif)
+    first, *others = dict.fromkeys(folders)
+    with Simulation.open(first, read_only=True) as game:
+        game.report(out, *others, what_ifs=whatif)
     if json:
         print_json({"page": out})
     else:

@@ -2,10 +2,12 @@
 
 import shutil
 import textwrap
+from typing import cast
 
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.api.simulation import Simulation
+from ceosim.replays.reading.why import Why
 from ceosim.replays.reading.why.wording import loss_tables, money_tables
 
 _WIDEST_PROSE = 100
@@ -14,7 +16,7 @@ _WIDEST_PROSE = 100
 def why(folder: RunFolder, /, *, json: JsonFlag = False) -> None:
     """Each lost customer's cause is the factor whose removal would have done most to keep it."""
     with Simulation.open(folder, read_only=True) as sim:
-        result = sim.why()
+        result = cast(Why, sim.why())  # the same keys, with its tables taken as lists
     if json:
         print_json(result)
         return

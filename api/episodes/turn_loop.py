@@ -49,8 +49,8 @@ class ProviderFailed(Exception):
     """The provider gave no reply. That is no fault of the model's, so it is an error and not a result."""
 
 
-class _Stopped(Exception):
-    """The model ran into a limit of the episode. The message says which."""
+class Stopped(Exception):
+    """The episode ends here, incomplete: at one of its limits, or because it was cancelled. The message says why."""
 
 
 class TurnLoop:
@@ -86,7 +86,7 @@ class TurnLoop:
         try:
             with open_harness(self._game, self._folder, settings) as harness:
                 await self._play_weeks(harness)
-        except _Stopped as stop:
+        except Stopped as stop:
             cause = str(stop)
         except Exception as error:
             cause = one_line(error)
@@ -100,8 +100,6 @@ class TurnLoop:
         opening = _BROKEN_OFF if self._resumed else ""
         while True:
             await self._catch_up()
-            if self._on_day:
-                self._on_day(self._game.status["day"])
             if self._game.status["outcome"]:
                 return
             async with span(f"week {self._week + 1}"):
@@ -117,21 +115,21 @@ class TurnLoop:
             output = await self._generate(harness.specs)
             if output is None:
                 if opening == _BROKEN_OFF and not any(message.role == "assistant" for message in self.messages):
-                    raise _Stopped("the instructions alone overflow the model's context")
+                    raise Stopped("the instructions alone overflow the model's context")
                 self._clear_context(opening := _BROKEN_OFF)
                 continue
             result = await self._answer(output.message, harness)
             await self._catch_up()
             if self._week != week or self._game.status["outcome"]:
                 return result
-        raise _Stopped(f"the model did not end week {week + 1} within {limit} turns")
+        raise Stopped(f"the model did not end week {week + 1} within {limit} turns")
 
     @property
     def _week(self) -> int:
         return int(self._game.status["day"]) // WEEK_DAYS
 
     async def _catch_up(self) -> None:
-        """Wait for a step that a command left running, or finish one that a crash cut short."""
+        """Wait for a step that a command left running, or finish one that a crash cut short. Then report the day."""
 
         def catch_up() -> None:
             with self._game.locked() as run:
@@ -139,6 +137,8 @@ class TurnLoop:
             self._game.reread_memory()
 
         await to_thread.run_sync(catch_up)
+        if self._on_day:
+            self._on_day(self._game.status["day"])
 
     def _clear_context(self, opening: str) -> None:
         dashboard = self._game.dashboard()["dashboard"]
@@ -151,7 +151,7 @@ class TurnLoop:
         """The model's next reply, or None if the conversation has overflowed its context."""
         limit = self._settings.token_limit
         if limit is not None and self._tokens >= limit:
-            raise _Stopped(f"the limit of {limit:,} tokens was reached")
+            raise Stopped(f"the limit of {limit:,} tokens was reached")
         earlier = _latest_request()
         try:
             output = await self._model.generate(self.messages, [_shown(spec, self._strict) for spec in specs])

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ import apsw
 
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.sql.advice import Tables, explained, hint
-from ceosim.engine.sql.guard import MAX_SECONDS, Question, WrongSql, check_request, every_row, query_result
+from ceosim.engine.sql.guard import MAX_ROWS, MAX_SECONDS, Question, WrongSql, check_request, every_row, query_result
 from ceosim.engine.sql.isolation import MovedOn
 from ceosim.engine.sql.projection import Projector
 from ceosim.engine.sql.recent import ReadEvents, RecentEntries
@@ -54,11 +54,14 @@ class Database:
         self._shared: Store | None = None
         self._own: Store | None = None
 
-    def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> dict[str, Any]:
+    def query(
+        self, sql: str, time_limit_seconds: float = MAX_SECONDS, most_rows: int | None = MAX_ROWS
+    ) -> dict[str, Any]:
         """The answer as of the log's head. Catching up does not count towards the time limit."""
         check_request(sql, time_limit_seconds)
         named = _named_in(sql, self._tables)
-        result = self._ask(named, Question(sql, (), self._head.day, query_result, time_limit_seconds))
+        read = partial(query_result, most_rows=most_rows)
+        result = self._ask(named, Question(sql, (), self._head.day, read, time_limit_seconds))
         if advice := hint(sql, result["rows"], named):
             result["hint"] = advice
         return result

@@ -276,16 +276,16 @@ def every_row(columns: list[str], rows: Iterable[Any]) -> tuple[list[str], list[
     return columns, list(rows)
 
 
-def query_result(columns: list[str], found: Iterable[Any]) -> dict[str, Any]:
-    """A statement's answer as a player gets it: plain data, within the limits of a result."""
+def query_result(columns: list[str], found: Iterable[Any], most_rows: int | None = MAX_ROWS) -> dict[str, Any]:
+    """A statement's answer as plain data, within the limits of a result. A player's has the usual limit on rows."""
     places = {name: columns.index(name) for name in columns}.items()  # of two with one name, the first is kept
     rows: list[dict[str, Any]] = []
     result = {"success": True, "columns": columns, "rows": rows, "row_count": 0}
     size = 0
     for values in found:
-        if len(rows) == MAX_ROWS:
+        if len(rows) == most_rows:
             result["truncated"] = True
-            result["warning"] = f"Only the first {MAX_ROWS:,} rows are shown. Aggregate, filter, or page with OFFSET."
+            result["warning"] = f"Only the first {most_rows:,} rows are shown. Aggregate, filter, or page with OFFSET."
             break
         row = {}
         for name, place in places:

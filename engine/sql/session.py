@@ -5,11 +5,13 @@ session's statements are guarded, and bring their tables up to date, just as que
 """
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from itertools import islice
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import apsw
+import numpy as np
 from sqlalchemy import NullPool, create_engine, event
 from sqlalchemy.dialects import registry
 from sqlalchemy.dialects.sqlite.base import SQLiteDialect
@@ -31,7 +33,7 @@ class _Cursor:
         self._database = database
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> None:
-        columns, rows = self._database().rows(sql, parameters)
+        columns, rows = self._database().rows(sql, list(map(_bindable, parameters)))
         self.description = [(name, None, None, None, None, None, None) for name in columns]
         self._rows = iter(rows)
 
@@ -49,6 +51,15 @@ class _Cursor:
 
     def close(self) -> None:
         self._rows = iter(())
+
+
+def _bindable(value: Any) -> Any:
+    """A parameter in a type that SQLite knows. It would take a NumPy scalar for bytes, which equal no number.
+
+    A whole number past 64 bits becomes a float, as it does when it is written in SQL.
+    """
+    value = value.item() if isinstance(value, np.generic) else value
+    return float(Decimal(value)) if isinstance(value, int) and not -(2**63) <= value < 2**63 else value
 
 
 class _Connection:

@@ -8,8 +8,8 @@ from ceosim.domain.names import OBSERVER_ID
 from ceosim.domain.play import Event
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.reading.sentences import plain_fields, sentence
-from ceosim.replays.reading.story import ABOUT_CUSTOMERS, part_in
+from ceosim.replays.reading.sentences import described_fields, sentence, with_group_ids
+from ceosim.replays.reading.story import ABOUT_CUSTOMERS, Line, part_in
 from ceosim.replays.run.history import History
 
 _KINDS = {kind.__name__.lower(): kind for kind in EVENTS}
@@ -27,11 +27,15 @@ def happenings(
     span = (log.first_position(days.start), log.first_position(days.stop) - 1) if days else ()
     for entry in log.entries(*span):
         for event in read_events(entry.payload, wanted):
-            for text, fields in part_in(event, customer) if customer else [(sentence(event), plain_fields(event))]:
+            for text, fields in _story(event, customer) if customer else [(sentence(event), described_fields(event))]:
                 found = True
                 yield {"day": entry.day, "kind": type(event).__name__, "text": text, "fields": fields}
     if customer and not (found or days or kinds):
         raise Refused(f"this run has no customer {customer}.")
+
+
+def _story(event: Event, customer: int) -> Iterator[Line]:
+    return ((text, with_group_ids(fields)) for text, fields in part_in(event, customer))
 
 
 def day_range(history: History, days: int | range | None) -> range | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import numpy as np
@@ -12,22 +12,26 @@ from ceosim.domain.command import Data
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
 from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.day.opening import RunStarted
-from ceosim.domain.enterprise.negotiation import EnterprisesMoved
+from ceosim.domain.enterprise.negotiation import EnterprisesMoved, ThreadsLapsed
 from ceosim.domain.enterprise.threads import MoveKind
+from ceosim.domain.enterprise.tools import ThreadsRejected
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.leads.traits import Fate
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
 from ceosim.domain.money.costs import CostsBooked
 from ceosim.domain.names import GROUPS
-from ceosim.domain.notes.journal import CommandHandled, MemoRecorded
+from ceosim.domain.notes.journal import AnswerSaved, CommandHandled, MemoRecorded
 from ceosim.domain.play import Event
 from ceosim.domain.research.studies import GroupSurveyed
 from ceosim.domain.service.usage import ServiceRan
-from ceosim.domain.social.posts import PostsPublished
+from ceosim.domain.social.posts import Post, PostsPublished
 from ceosim.replays.input.calls import Call
 from ceosim.replays.output.labels import counted
 from ceosim.replays.output.money import dollars_and_cents
+
+_GROUP_FIELDS = ("group", "found_group")
+_WITH_USERS_KEYS = (CommandHandled, MemoRecorded, AnswerSaved)  # what they hold under a key such as `group` is no index
 
 
 def sentence(event: Event) -> str:
@@ -79,6 +83,52 @@ def plain_fields(event: Event) -> Data:
     return msgspec.json.decode(msgspec.json.encode(fields, enc_hook=len), type=dict)
 
 
+def described_fields(event: Event) -> Data:
+    """An event's plain fields, with the counts that its sentence gives, and its groups by name."""
+    fields = plain_fields(event)
+    if isinstance(event, _WITH_USERS_KEYS):
+        return fields
+    if isinstance(event, PostsPublished):
+        return fields | {"posts": list(map(post_fields, event.posts))} | _counts(event)
+    return with_group_ids(fields) | _counts(event)
+
+
+def with_group_ids(fields: Data) -> Data:
+    """Fields with a name such as S1 beside each index of a group, at any depth: `group` gains `group_id`."""
+    named = {name: with_group_ids(value) if isinstance(value, dict) else value for name, value in fields.items()}
+    for name, value in fields.items():
+        if name in _GROUP_FIELDS or (name.endswith("_by_group") and isinstance(value, list | dict)):
+            named[f"{name}_id"] = _with_group_names(name, value)
+    return named
+
+
+def _counts(event: Event) -> Data:
+    match event:
+        case LeadsArrived():
+            return _counted_by_name(Fate, event.leads["fate"])
+        case SubscribersReconsidered():
+            return _counted_by_name(Verdict, event.renewals["verdict"])
+        case EnterprisesMoved() | ThreadsLapsed() | ThreadsRejected():
+            counts = _counted_by_name(MoveKind, event.moves["kind"])
+            return {name: count for name, count in counts.items() if name != "none"}
+        case BillsPaid():
+            return {"amount_cents": int(event.bills["amount_cents"].sum())}
+        case AdsShown():
+            return {"income_cents": event.income_cents}
+        case DayClosed():
+            return {"subscribers": int(event.groups["subscribers"].sum())}
+        case PostsPublished():
+            kinds = Counter(post.kind for post in event.posts)
+            return {f"{kind}_posts": kinds[kind] for kind in get_args(Post.__annotations__["kind"])}
+    return {}
+
+
+def post_fields(post: Post) -> Data:
+    """A post's facts, with its author's group by name if it has one. The log leaves out the first group's index."""
+    fields: Data = msgspec.to_builtins(post)
+    return fields | {"group_id": GROUPS[post.group]} if post.kind in ("customer", "comment") else fields
+
+
 def words(member: IntEnum) -> str:
     """An enum member's name as plain words."""
     return member.name.lower().replace("_", " ")
@@ -86,6 +136,11 @@ def words(member: IntEnum) -> str:
 
 def _tally(kind: type[IntEnum], codes: Any) -> str:
     return _listed((words(kind(code)), count) for code, count in enumerate(np.bincount(codes).tolist()) if count)
+
+
+def _counted_by_name(kind: type[IntEnum], codes: Any) -> dict[str, int]:
+    counts = np.bincount(codes, minlength=max(kind) + 1).tolist()
+    return {member.name.lower(): counts[member] for member in kind}
 
 
 def _listed(counts: Iterable[tuple[str, int]]) -> str:
@@ -100,7 +155,7 @@ def _with_group_names(field: str, value: Any) -> Any:
         return {GROUPS[int(key)] if key.isdecimal() else key: item for key, item in value.items()}
     if isinstance(value, dict):
         return {name: _with_group_names(name, item) for name, item in value.items()}
-    return GROUPS[value] if field in ("group", "found_group") and isinstance(value, int) else value
+    return GROUPS[value] if field in _GROUP_FIELDS and isinstance(value, int) else value
 
 
 def _brief(value: Any) -> str:

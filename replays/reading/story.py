@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from ceosim.domain.command import Data
@@ -22,7 +21,7 @@ from ceosim.domain.service.issues import SupportWorked
 from ceosim.domain.social.posts import PostsPublished
 from ceosim.domain.state.customer import ThreadType
 from ceosim.replays.output.money import dollars_and_cents
-from ceosim.replays.reading.sentences import words
+from ceosim.replays.reading.sentences import post_fields, words
 
 ABOUT_CUSTOMERS: frozenset[type[Event]] = frozenset(
     {
@@ -68,7 +67,7 @@ def part_in(event: Event, customer: int) -> Iterator[Line]:
         case PostsPublished():
             for post_id, post in enumerate(event.posts, event.first_id):
                 if post.author_id == customer:
-                    yield f"Wrote post {post_id}: {post.sentiment}, subject {post.subject}.", msgspec.to_builtins(post)
+                    yield f"Wrote post {post_id}: {post.sentiment}, subject {post.subject}.", post_fields(post)
         case TargetingChanged() if (amount := event.setting.by_customer.get(str(customer))) is not None:
             yield f"Was given a {event.target} of {amount:g}.", {"target": event.target, "amount": amount}
 

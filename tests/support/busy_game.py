@@ -1,10 +1,7 @@
 """A small game in which nearly everything happens, so that every table has rows."""
 
-from unittest.mock import patch
-
 from ceosim.domain.notes.journal import NextWeek
 from ceosim.domain.scenario.building import build_scenario
-from ceosim.engine.sql import guard as sql_guard
 from ceosim.replays.run.run import Run
 
 DAYS = 98
@@ -63,8 +60,7 @@ def _negotiate(run):
 
 def rows(run, sql):
     """Every row as a tuple, however many there are."""
-    with patch.object(sql_guard, "MAX_ROWS", 10**9):
-        return [tuple(row.values()) for row in run.query(sql)["rows"]]
+    return [tuple(row.values()) for row in run.database.query(sql, most_rows=None)["rows"]]
 
 
 def value(run, sql):

@@ -1,29 +1,19 @@
 """The steps that read or play a run."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from ceosim.api.cases import games
+from ceosim.api.cli.bars import percent_bar
 from ceosim.api.cli.cases.options import AnswersFiles, CasesFile, print_remarks
 from ceosim.api.cli.options import RunFolder, Workers
-from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
-from ceosim.domain.validation import whole_number
-from ceosim.replays.evaluation.cases.answer import read_answers
+from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.replays.evaluation.cases.case import HORIZON_DAYS, read_cases
-from ceosim.replays.evaluation.cases.cutting.cut import checked_domains, cut_day
-from ceosim.replays.evaluation.cases.in_game import play_answers
-from ceosim.replays.evaluation.cases.memos import memo_answers
-from ceosim.replays.evaluation.cases.records import require_writable, write_records
-from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.experiment import MAX_FUTURES
 
 NewFile = Annotated[Path, Parameter(help="A new .jsonl or .json file.")]
 Futures = Annotated[int, Parameter(help="Paired futures for each effect. Time grows in proportion.")]
-
-_FUTURES = 8
 
 
 def cut(
@@ -33,28 +23,20 @@ def cut(
     day: Annotated[list[int], Parameter(consume_multiple=True, help="One or more days, as the player met them.")],
     out: NewFile,
     domain: Annotated[list[str] | None, Parameter(consume_multiple=True, help="If not all four.")] = None,
-    futures: Futures = _FUTURES,
+    futures: Futures = games.USUAL_FUTURES,
     horizon: Annotated[int, Parameter(help="Days after which cash is compared. Time grows with it.")] = HORIZON_DAYS,
     workers: Workers = None,
     json: JsonFlag = False,
 ) -> int:
     """Cut a case for each day and domain where enough effects are clear. Exits with 1 if there is none."""
-    require_writable(out)
-    whole_number("futures", futures, 2, MAX_FUTURES)
-    whole_number("horizon", horizon, 1)
-    days, domains = sorted(set(day)), checked_domains(domain)
-    with Run.open(folder, writable=False) as run, progress("Playing what-ifs, %", 100) as show:
-        for one in days:
-            whole_number("day", one, 0, run.day - bool(run.outcome))
-        cutting = partial(cut_day, run, domains=domains, horizon_days=horizon, futures=futures, workers=workers)
-        cuts = [cutting(one, on_progress=partial(_show, show, done, len(days))) for done, one in enumerate(days)]
-    cases = [case for one in cuts for case in one.cases]
-    not_cut = {name: cause for one in cuts for name, cause in one.not_cut.items()}
-    if cases:
-        write_records(out, cases)
+    with percent_bar("Playing what-ifs") as show:
+        result = games.cut(
+            folder, day, out=out, domains=domain, futures=futures, horizon=horizon, workers=workers, on_progress=show
+        )
     if json:
-        print_json({"cut": [case.id for case in cases], "not_cut": not_cut, "out": out if cases else None})
-        return 0 if cases else 1
+        print_json(result)
+        return 0 if result["cut"] else 1
+    cases, not_cut = read_cases(out) if result["cut"] else [], result["not_cut"]
     if cases:
         gains = {case.id: sum(one.mean > 0 for one in case.evidence) for case in cases}
         rows = [
@@ -76,15 +58,12 @@ def memos(
     json: JsonFlag = False,
 ) -> None:
     """Answer each case with what its run's player wrote and did on that day."""
-    require_writable(out)
-    read = read_cases(cases)
-    answers, remarks = memo_answers(read, author, cases)
-    write_records(out, answers)
+    result = games.memos(cases, out=out, author=author)
     if json:
-        print_json({"answered": [answer.case for answer in answers], "notes": remarks, "out": out})
+        print_json(result)
     else:
-        print_remarks(remarks)
-        print_text(f"Answered {len(answers)} of {len(read)} cases, in {out}.")
+        print_remarks(result["notes"])
+        print_text(f"Answered {len(result['answered'])} of {len(read_cases(cases))} cases, in {out}.")
 
 
 def play(
@@ -93,31 +72,21 @@ def play(
     /,
     *,
     out: NewFile,
-    futures: Futures = _FUTURES,
+    futures: Futures = games.USUAL_FUTURES,
     workers: Workers = None,
     json: JsonFlag = False,
 ) -> None:
     """Play the answers' tool calls, and write all the answers again with their effects on cash."""
-    require_writable(out)
-    whole_number("futures", futures, 2, MAX_FUTURES)
-    read = read_cases(cases)
-    given = read_answers(answers, read)
-    with progress("Playing answers, %", 100) as show:
-        played = play_answers(read, given, futures=futures, workers=workers, on_progress=partial(_show, show, 0, 1))
-    write_records(out, played.answers)
+    with percent_bar("Playing answers") as show:
+        result = games.play(cases, answers, out=out, futures=futures, workers=workers, on_progress=show)
     if json:
-        effects = [{"case": one.case, "author": one.author, "effect": one.effect} for one in played.answers]
-        print_json({"played": played.how_many, "effects": effects, "notes": played.remarks, "out": out})
+        print_json(result)
         return
     rows = [
-        (one.case, one.author, f"{effect.mean:+,.0f}", f"{effect.low:+,.0f} to {effect.high:+,.0f}")
-        for one in played.answers
-        if (effect := one.effect)
+        (one["case"], one["author"], f"{effect['mean']:+,.0f}", f"{effect['low']:+,.0f} to {effect['high']:+,.0f}")
+        for one in result["effects"]
+        if (effect := one["effect"])
     ]
     print_table(("Case", "Author", "Effect on cash, $", "95% interval"), rows)
-    print_remarks(played.remarks)
-    print_text(f"Played {played.how_many} of {len(given)} answers, and wrote them all to {out}.")
-
-
-def _show(show: Callable[[int], None], parts_done: int, parts: int, share: float) -> None:
-    show(int(100 * (parts_done + share) / parts))
+    print_remarks(result["notes"])
+    print_text(f"Played {result['played']} of {len(result['effects'])} answers, and wrote them all to {out}.")

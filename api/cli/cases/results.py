@@ -3,18 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from cyclopts import Parameter
 
+from ceosim.api.cases import findings
 from ceosim.api.cli.cases.options import Attributes, RatingsFiles, print_remarks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
-from ceosim.replays.evaluation.cases import results as analysis
-from ceosim.replays.evaluation.cases.answer import read_answers
-from ceosim.replays.evaluation.cases.case import read_unchecked_cases
-from ceosim.replays.evaluation.cases.rating import attribute_names
-from ceosim.replays.evaluation.cases.ratings_file import read_ratings
-from ceosim.replays.evaluation.cases.results_page import PAGE_KIND, results_page
+from ceosim.replays.evaluation.cases.results import Results
 from ceosim.replays.evaluation.cases.results_tables import MADE_UP_WARNING, METHODS, tables
-from ceosim.replays.output.pages import check_page_path, write_page
 
 
 def results(
@@ -32,16 +28,19 @@ def results(
     json: JsonFlag = False,
 ) -> None:
     """Solve Rate, agreement and the rest, from ratings made here or elsewhere."""
-    if html:
-        check_page_path(html, PAGE_KIND)
-    read = read_ratings(ratings, attribute_names(attributes) if attributes else ())
-    known = read_unchecked_cases(cases) if cases else None
-    found = analysis.results(read, known or (), read_answers(answers or (), known), pooled=pooled, reference=reference)
-    if html:
-        write_page(html, results_page(found))
+    result = findings.results(
+        ratings,
+        cases=cases,
+        answers=answers or (),
+        reference=reference,
+        pooled=pooled,
+        attributes=attributes,
+        html=html,
+    )
     if json:
-        print_json(found)
+        print_json(result)
         return
+    found = msgspec.convert(result, Results)
     if found.made_up:
         print(MADE_UP_WARNING, end="\n\n")
     shown = tables(found)

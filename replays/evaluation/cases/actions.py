@@ -1,16 +1,22 @@
 """The tool calls that an answer may carry, and how a model writes them. They are parsed, never evaluated."""
 
 import ast
-import inspect
 import re
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Reader
+from ceosim.domain.scenario.building import build_scenario
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET
+from ceosim.domain.views.manuals.descriptions import tool_description
 from ceosim.engine.errors import Refused
+from ceosim.engine.store.disk_log import LOG_FILE
 from ceosim.replays.evaluation.cases.answer import ToolCall
+from ceosim.replays.evaluation.cases.case import Origin
 from ceosim.replays.input.calls import Call, parse_call
+from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import read_calls
 
 _NOT_DECISIONS = ("log_rationale", "log_forecast", "next_day", "next_week")
@@ -30,14 +36,23 @@ Leave the block out if you change nothing. The tools:
 """
 
 
-def how_to_act() -> str:
-    """Without the tools for negotiations, since a situation names no single customer."""
+def how_to_act(origin: Origin) -> str:
+    """The tools as a case's game has them, but for those of negotiations: a situation names no single customer."""
+    scenario = build_scenario(_rule_set(origin))
     offered = {name: tool for name, tool in TOOLS.items() if _decides(name) and tool.module != "enterprise"}
     return _HOW_TO_ACT + "\n\n".join(
-        f"{name}({', '.join(tool.__struct_fields__)}): {' '.join(inspect.cleandoc(tool.__doc__ or '').split())} "
+        f"{name}({', '.join(tool.__struct_fields__)}): {' '.join(tool_description(tool, scenario).split())} "
         f"Example: {Call(name, tool.example)}"
         for name, tool in offered.items()
     )
+
+
+def _rule_set(origin: Origin) -> str:
+    """The rule set that an origin names, or else its run's. A case can be answered where its run is not at hand."""
+    if origin.rules or not (Path(origin.run) / LOG_FILE).exists():
+        return origin.rules or DEFAULT_RULE_SET
+    with Run.open(Path(origin.run), writable=False) as run:
+        return run.history.start.rules
 
 
 def split_reply(reply: str) -> tuple[str, tuple[ToolCall, ...]]:

@@ -28,6 +28,7 @@ class Origin(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     day: Annotated[int, msgspec.Meta(ge=0)]
     until: int | None = None  # the day on which cash is compared
     digest: str | None = None  # of the world, so that another game in the same folder is noticed
+    rules: str | None = None  # the run's rule set, so that its tools can be described without the run
 
 
 class Evidence(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

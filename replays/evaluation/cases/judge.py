@@ -46,7 +46,7 @@ def solver_prompt(case: Case) -> Prompt:
         return Prompt(_SOLVER, case.situation)
     from ceosim.replays.evaluation.cases.actions import how_to_act  # loads the simulator
 
-    return Prompt(_SOLVER + how_to_act(), case.situation)
+    return Prompt(_SOLVER + how_to_act(case.origin), case.situation)
 
 
 def solver_answer(case: Case, author: str, reply: str) -> Answer:

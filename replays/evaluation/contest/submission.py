@@ -11,6 +11,7 @@ from ceosim.engine.errors import Refused
 from ceosim.replays.agents.plan import read_plan
 from ceosim.replays.evaluation.contest.terms import Track
 from ceosim.replays.input.text_files import read_input
+from ceosim.replays.output.labels import counted
 
 Stage = Literal["public", "hidden"]
 
@@ -53,7 +54,7 @@ def failures(results: list[GameResult]) -> str | None:
     """A sentence on the games that failed, if any did."""
     if not (failed := [result for result in results if result.cause]):
         return None
-    return f"{len(failed)} of {len(results)} games failed. The first: {failed[0].cause} ({failed[0].detail})"
+    return f"{len(failed)} of {counted(len(results), 'game')} failed. The first: {failed[0].cause} ({failed[0].detail})"
 
 
 def track_of(file: Path) -> Track | None:

@@ -1,10 +1,12 @@
 import json
 import shutil
+from pathlib import Path
 
 import anyio
 import pytest
 from stub_provider import call, stub_provider
 
+from ceosim.api import Cancelled, episode, results, verify
 from ceosim.domain.notes.journal import NextWeek
 from ceosim.replays.reading.episode import episode_of, memories
 from ceosim.replays.run.run import Run
@@ -29,14 +31,14 @@ def provider(monkeypatch, tmp_path):
 def play(cli, provider):
     """Returns the printed result, and the error line."""
 
-    def episode(replies, *options):
+    def run_episode(replies, *options):
         provider.replies, provider.requests = list(replies), []
         finished = cli("episode", "--json", *options)
         result = json.loads(finished.out)
         assert finished.code == (result["ending"] == "incomplete")
         return result, finished.err
 
-    return episode
+    return run_episode
 
 
 def new(harness, days=14):
@@ -287,3 +289,22 @@ def test_bad_options_are_refused_before_anything_is_written(cli, provider, tmp_p
     refused = cli("episode", *options)
     assert (refused.code, cause in refused.err) == (1, True), refused.err
     assert not list(tmp_path.glob("run*"))
+
+
+def test_an_episode_from_python_is_cancelled_between_turns_and_then_resumed(provider):
+    provider.replies, told = [END_WEEK, call("set_prices", A=12), END_WEEK], []
+
+    def cancel_in_the_second_week(day, days):
+        told.append((day, days))
+        if len(provider.requests) == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        episode(MODEL, "run", harness="tools", days=14, prices=(1, 1), on_progress=cancel_in_the_second_week)
+    assert (told[0], told[-1], len(provider.requests)) == ((0, 14), (7, 14), 2)
+    assert logged(Path("run"), episode_of).cause == "it was cancelled"
+
+    result = episode(resume="run")
+    assert (result["ending"], result["scored"], result["turns"], result["resumes"]) == ("horizon", True, 3, 1)
+    assert result.keys() == results.Episode.__annotations__.keys()
+    assert verify("run")["verified"]

@@ -80,7 +80,7 @@ def test_a_contest_from_start_to_audit(cli, tmp_path):
     assert "&lt;b&gt;grower" in Path("board.html").read_text()
     assert "'=careful" in Path("board.csv").read_text()
     shown = cli("contest", "board", "cup").out
-    assert "Submission 5 of crashes: 1 of 1 games failed. The first: crashed (ZeroDivisionError" in shown
+    assert "Submission 5 of crashes: 1 of 1 game failed. The first: crashed (ZeroDivisionError" in shown
 
 
 def test_a_board_says_what_is_unplayed_and_replaces_only_its_own_sheet(cli):

@@ -38,7 +38,7 @@ def cut_day(
     assert run.folder
     with run.branch(day) as start:
         until = min(day + horizon_days, start.world.scenario.days)
-        origin = Origin(run.folder.as_posix(), day, until, start.world.digest())
+        origin = Origin(run.folder.as_posix(), day, until, start.world.digest(), start.world.scenario.rules)
         view = look(Player(start))
         by_domain = {domain: levers(view, domain) for domain in domains}
         # Domains share levers, and a move is played once.

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from ceosim.domain.names import CHANNELS
 from ceosim.replays.evaluation.cases.cutting.view import RECENT_DAYS, View
-from ceosim.replays.evaluation.cases.cutting.wording import about, channel_name, counted, daily, listed
+from ceosim.replays.evaluation.cases.cutting.wording import about, channel_name, daily, how_many, listed
 from ceosim.replays.output.money import rough_dollars
 
 _INCOME = ("subscription_payment", "ad_revenue")
@@ -33,9 +33,9 @@ def situation(view: View, domain: str, until: int) -> str:
 
 def _company(view: View) -> str:
     board = view.board
-    customers = counted(board["individual_subscribers"], "subscriber")
+    customers = how_many(board["individual_subscribers"], "subscriber")
     if board["enterprise_accounts"]:
-        customers += f" and {counted(board['enterprise_accounts'], 'enterprise account')}"
+        customers += f" and {how_many(board['enterprise_accounts'], 'enterprise account')}"
     worth = f", worth {rough_dollars(board['mrr'])} a month" if board["mrr"] else ""
     return (
         f"You run NovaMind, an AI service sold by subscription. On day {board['day']} it has "
@@ -71,9 +71,11 @@ def _accounts(view: View) -> str:
 
 def _funnel(view: View, when: str | None = None) -> str:
     leads = (
-        f"{counted(view.leads, 'lead')} brought {counted(view.sign_ups, 'sign-up')}" if view.leads else "no leads came"
+        f"{how_many(view.leads, 'lead')} brought {how_many(view.sign_ups, 'sign-up')}"
+        if view.leads
+        else "no leads came"
     )
-    return f"{when or _recently(view)}, {leads}, and {counted(view.cancellations, 'subscriber')} cancelled."
+    return f"{when or _recently(view)}, {leads}, and {how_many(view.cancellations, 'subscriber')} cancelled."
 
 
 def _main_group(view: View) -> str:
@@ -93,7 +95,7 @@ def _development(view: View) -> str:
 
 
 def _operations(view: View) -> str:
-    spend, issues = view.settings["daily_spend"]["operations"], counted(view.board["open_issues"], "support issue")
+    spend, issues = view.settings["daily_spend"]["operations"], how_many(view.board["open_issues"], "support issue")
     return f"Operations get {daily(spend)}, with {issues} open."
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ceosim.replays.output.labels import counted
 from ceosim.replays.output.money import rough_dollars
 
 
@@ -20,9 +21,9 @@ def daily(amount: float) -> str:
     return f"{rough_dollars(amount)} a day" if amount else "nothing"
 
 
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, in the plural where needed."""
-    return f"{count:,} {noun}{'s' * (count != 1)}" if count else f"no {noun}s"
+def how_many(count: int, noun: str) -> str:
+    """A count with its noun, or "no" in place of 0."""
+    return counted(count, noun) if count else f"no {noun}s"
 
 
 def listed(items: Iterable[object], joiner: str = "and") -> str:

@@ -92,7 +92,7 @@ def test_the_documented_path_leads_from_a_baseline_run_to_ratings_held_against_c
             request.accept(f"Leads convert well, so buy more.\n\n```actions\n{DOUBLE_ADS}\n```")
         return {}
 
-    monkeypatch.setattr("ceosim.api.cli.cases.models.ask_all", ask_all)
+    monkeypatch.setattr("ceosim.api.cases.models.ask_all", ask_all)
     manual = (Path(__file__).parents[4] / "docs" / "cases.md").read_text(encoding="utf-8")
     before, after = (block.splitlines() for block in re.findall(r"```sh\n(.*?)```", manual, re.S)[:2])
     monkeypatch.chdir(tmp_path)

@@ -1,0 +1,78 @@
+"""Whole runs: playing one, checking one, and saving what is left of a damaged one."""
+
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from ceosim.api.arguments import Location, optional_path
+from ceosim.api.conversion import as_result
+from ceosim.api.results import Recovery, Verification
+from ceosim.api.simulation import Simulation, run_of
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET
+from ceosim.domain.validation import whole_number
+from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.engine.progress import OnProgress
+from ceosim.replays.agents.loading import load_agent, scenario_wishes
+from ceosim.replays.input.data_files import ScenarioSource, load_scenario
+from ceosim.replays.run import recovery
+from ceosim.replays.run.play import Agent
+from ceosim.replays.run.run import Run
+from ceosim.replays.run.summary import summarise
+from ceosim.replays.run.verify import first_difference
+
+
+def run(
+    agent: Agent | Location,
+    path: Location | None = None,
+    *,
+    seed: int = 42,
+    days: int | None = None,
+    cash: float | None = None,
+    rules: str = DEFAULT_RULE_SET,
+    scenario: ScenarioSource = None,
+    changes: Mapping[str, Any] | None = None,
+    every: int = WEEK_DAYS,
+    on_progress: OnProgress | None = None,
+) -> Simulation:
+    """Play a whole new game under an agent, as `ceosim run` does, and return it open.
+
+    This is `Simulation.create` and then `play`, except that a plan's own horizon and cash hold unless others are given.
+    """
+    player = agent if callable(agent) else load_agent(os.fspath(agent), seed)
+    figures = load_scenario(rules, scenario_wishes(player), scenario, changes, days=days, cash=cash)
+    whole_number("every", every, 1)
+    with ExitStack() as if_stopped:
+        game = if_stopped.enter_context(Simulation(Run.create(figures, seed, optional_path(path))))
+        game.play(player, every=every, on_progress=on_progress)
+        if_stopped.pop_all()
+    return game
+
+
+def verify(game: Simulation | Location, *, on_progress: OnProgress | None = None) -> Verification:
+    """Play a run again from its commands, and check every event and every day's digest, as `ceosim replay` does.
+
+    A run that differs from its log is a result, not an error. Progress is counted in days.
+    """
+    with ExitStack() as opened:
+        checked = run_of(game, opened)
+        last_day, last_reported = checked.day, 0
+
+        def report(day: int) -> None:
+            nonlocal last_reported
+            if on_progress and day > last_reported:  # a day has an entry for each of its commands
+                on_progress(last_reported := day, last_day)
+
+        difference = first_difference(checked.history, report)
+        standing = {} if difference else summarise(checked)
+    return as_result(Verification, {"verified": not difference, "difference": difference, **standing})
+
+
+def recover(damaged: Location, path: Location) -> Recovery:
+    """Copy the intact days of a damaged run into a new folder. The damaged run is left as it is."""
+    try:
+        return as_result(Recovery, recovery.recover(Path(damaged), Path(path)))
+    except DamagedLog as damage:
+        raise Refused(f"no day can be recovered: {damage}") from None
