@@ -11,9 +11,7 @@ import pandas
 import psutil
 import pytest
 
-from ceosim.api import Refused, Simulation
-from ceosim.api.evaluation import SweepWarning, leaderboard, sweep, tune
-from ceosim.engine.progress import Cancelled
+from ceosim.api import Cancelled, Refused, Simulation, SweepWarning, leaderboard, sweep, tune
 from ceosim.replays.evaluation.jobs import open_pool
 from ceosim.replays.evaluation.jobs.packing import Packed
 from ceosim.replays.evaluation.sweeps import playing
@@ -239,7 +237,7 @@ def test_cancelling_ends_the_workers_and_keeps_the_finished_games(tmp_path, monk
 
 UNGUARDED = """
 import neighbour
-from ceosim.api.evaluation import sweep
+from ceosim.api import sweep
 WORDS = {"a", "b", "c", "d"}
 class Mine:
     def __call__(self, player):

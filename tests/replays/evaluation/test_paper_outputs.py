@@ -6,8 +6,7 @@ from xml.etree import ElementTree
 import pandas
 import pytest
 
-from ceosim.api import Refused, Simulation
-from ceosim.api.evaluation import leaderboard
+from ceosim.api import Refused, Simulation, leaderboard
 
 AWKWARD = r"[x]*--R&D_$5 50% #1 {é}~^\ <b>|模型 $"
 
