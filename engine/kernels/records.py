@@ -15,6 +15,7 @@ Float32 = Annotated[float, ctypes.c_float]
 Indexes = NDArray[np.uint32]  # unsigned, so that compiled code need not test for an index from the end
 
 _FEW_BYTES = 32_000  # up to here, NumPy takes longer to set up an array of records than Python takes to clear one
+_BYTE = np.dtype(np.uint8)
 _PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 R = TypeVar("R", bound="Record")
@@ -77,7 +78,7 @@ class Record(_Structure, metaclass=_Layout):
         """An array of so many blank records."""
         dtype = cls._dtype
         size = count * dtype.itemsize
-        rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
+        rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.frombuffer(bytearray(size), dtype)
         return rows  # type: ignore[no-any-return]
 
     @classmethod
@@ -85,7 +86,8 @@ class Record(_Structure, metaclass=_Layout):
         """Rows that are not cleared, for a rule that writes every field of those it keeps."""
         dtype = cls._dtype
         size = count * dtype.itemsize
-        return np.ndarray(count, dtype, None if size > _FEW_BYTES else bytearray(size))  # type: ignore[return-value]
+        rows: Any = np.empty(count, dtype) if size > _FEW_BYTES else np.frombuffer(bytearray(size), dtype)
+        return rows  # type: ignore[no-any-return]
 
     @classmethod
     def join(cls, parts: "Sequence[Self | Rows[Self] | bytes | memoryview]") -> "Rows[Self]":
@@ -101,12 +103,12 @@ class Record(_Structure, metaclass=_Layout):
     def each(cls, rows: "Rows[Self]") -> list[Self]:
         """Views of all rows."""
         pointer: Any = ctypes.pointer(cast(Any, cls.at(rows, 0))) if len(rows) else []
-        return cast(list[Self], pointer[: len(rows)])
+        return cast("list[Self]", pointer[: len(rows)])
 
 
 def raw_bytes(rows: "Rows[R]") -> memoryview:
     """The memory of some rows, without a copy."""
-    return np.frombuffer(cast(Any, rows), np.uint8).data
+    return np.frombuffer(rows, _BYTE).data  # type: ignore[call-overload,no-any-return]
 
 
 def mirror(struct: S) -> S:

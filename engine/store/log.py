@@ -71,7 +71,7 @@ def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entr
     """The entry that would follow a head, or open a log."""
     body = _pack(payload)
     position, previous_chain = (head.position + 1, head.chain) if head else (0, b"")
-    return Entry(position, day, kind, link(previous_chain, day, kind, body), body)
+    return tuple.__new__(Entry, (position, day, kind, link(previous_chain, day, kind, body), body))  # spares a call
 
 
 def _pack(payload: bytes) -> bytes:
