@@ -4,6 +4,7 @@ Importing and starting Numba takes most of a second, which is more than all the 
 compiled already needs only LLVM's linker, and three small C libraries from Numba's folder.
 """
 
+import builtins
 import ctypes
 import os
 import pickle
@@ -46,7 +47,7 @@ def toolchain() -> str:
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features
     versions = sys.version, np.__version__, llvmlite.__version__, (_numba_folder() / "_version.py").read_bytes()
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_") and "CACHE" not in item[0])
-    ours = [Path(__file__).with_name(name).read_bytes() for name in ("arguments.py", "compiler.py", "machine_code.py")]
+    ours = [Path(__file__).with_name(name).read_bytes() for name in ("arguments.py", "compiler.py")]
     return xxhash.xxh3_128_hexdigest(repr((processor, versions, settings, ours)).encode())
 
 
@@ -77,6 +78,9 @@ def _start_llvm() -> None:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     _new_engine()  # the first one makes Python's own symbols known to LLVM
+    for name, value in vars(builtins).items():
+        if isinstance(value, type) and issubclass(value, BaseException):
+            llvm.add_symbol(f"PyExc_{name}", id(value))  # Numba means the class, where Python's symbol points to it
     for name, address in _numba_library("_helperlib").c_helpers.items():
         llvm.add_symbol(f"numba_{name}", address)
     for name, address in _numba_library("core.runtime._nrt_python").c_helpers.items():

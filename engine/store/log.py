@@ -1,6 +1,7 @@
 """The event log: a hash chain of entries that is only ever added to, with snapshots beside it."""
 
 import io
+import threading
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -74,11 +75,21 @@ def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entr
     return tuple.__new__(Entry, (position, day, kind, link(previous_chain, day, kind, body), body))  # spares a call
 
 
+class _Compressing(threading.local):
+    """A compressor is quicker the second time, and serves only one thread."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(_ZSTD_LEVEL)
+
+
+_this_thread = _Compressing()
+
+
 def _pack(payload: bytes) -> bytes:
     if len(payload) < _COMPRESS_FROM_BYTES or payload.startswith(_ZSTD_MAGIC):
         return payload
     # zstandard's result keeps room for the whole payload for as long as it lives, and a copy does not.
-    return bytes(memoryview(zstandard.compress(payload, _ZSTD_LEVEL)))
+    return bytes(memoryview(_this_thread.compressor.compress(payload)))
 
 
 def packed(payload: Pieces) -> bytes:

@@ -83,3 +83,19 @@ def test_a_process_whose_wait_is_over_hears_only_the_news_for_all(news, beginnin
     clock.tell(news)
     clock.run_day()
     assert len(begun) == beginnings
+
+
+def test_waits_that_follow_each_other_stop_at_midnight_and_give_way_to_an_earlier_phase():
+    clock, seen = Clock(0), []
+
+    def visiting(*phases):
+        while True:
+            for phase in phases:
+                yield clock.next(phase)
+                seen.append(phase)
+
+    clock.start(lambda: visiting(1, 2, 3, 5, 6))
+    clock.start(lambda: visiting(4))
+    for day in (1, 2):
+        clock.run_day()
+        assert seen == [1, 2, 3, 4, 5, 6] * day

@@ -116,7 +116,7 @@ def test_code_that_calls_something_unknown_is_not_linked():
     assert not machine_code.can_link(machine_code.MachineCode(b"", "", "", b"", needs=["no_such_function"]))
 
 
-def test_a_cached_kernel_runs_without_numba_and_still_checks_its_indexes(tmp_path, monkeypatch):
+def test_a_cached_kernel_runs_without_numba_and_still_checks_its_arguments_and_indexes(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     script = """if True:
         import sys, numpy
@@ -124,10 +124,11 @@ def test_a_cached_kernel_runs_without_numba_and_still_checks_its_indexes(tmp_pat
 
         item = kernel(lambda items, index: items[index])
         print(item(numpy.arange(3), 2), "numba" in sys.modules)
-        try:
-            item(numpy.arange(3), 3)
-        except IndexError:
-            print("refused")
+        for wrong in (None, numpy.arange(2)):
+            try:
+                item(wrong, 2)
+            except Exception as error:
+                print(type(error).__name__)
     """
     printed = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]
-    assert printed == ["2 True\nrefused\n", "2 False\nrefused\n"]
+    assert printed == ["2 True\nTypeError\nIndexError\n", "2 False\nTypeError\nIndexError\n"]
