@@ -32,17 +32,18 @@ def batches(event: LeadsArrived) -> Iterator[tuple[Batch, slice]]:
 def leavers(event: Departures) -> NDArray[Any]:
     """The ids of the customers who leave."""
     if isinstance(event, SubscribersReconsidered):
-        return np.extract(event.renewals["verdict"] <= Verdict.CANCELLED, event.renewals["customer_id"])
+        return event.renewals["customer_id"][event.renewals["verdict"] <= Verdict.CANCELLED.value]
     return np.extract(event.moves["leaves"], event.moves["customer_id"])
 
 
-def ids_alike(rows: Rows[Any], *columns: str) -> Iterator[tuple[list[Any], NDArray[Any]]]:
-    """Each combination of values that these columns take, with the customers who have it."""
-    if not len(rows):
+def ids_alike(rows: Rows[Any], chosen: NDArray[np.bool_], *columns: str) -> Iterator[tuple[list[Any], NDArray[Any]]]:
+    """Each combination of values that these columns take in the chosen rows, with the customers who have it."""
+    ids = rows["customer_id"][chosen]
+    if not len(ids):
         return
-    order = np.lexsort([rows[column] for column in columns])
-    ids, values = rows["customer_id"][order], [rows[column][order] for column in columns]
-    changes = np.flatnonzero(np.any([column[1:] != column[:-1] for column in values], axis=0)) + 1
-    bounds = [0, *changes.tolist(), len(rows)]
-    for start, stop in pairwise(bounds):
-        yield [column[start].item() for column in values], ids[start:stop]
+    values = [rows[column][chosen] for column in columns]
+    order = np.lexsort(values)
+    table = np.array(values)[:, order]
+    changes = (table[:, 1:] != table[:, :-1]).any(axis=0).nonzero()[0] + 1
+    for start, stop in pairwise([0, *changes.tolist(), len(ids)]):
+        yield [column.item(order[start]) for column in values], ids[order[start:stop]]

@@ -20,8 +20,6 @@ from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.engine.sql.projection import Projector, name_at, on
 from ceosim.engine.sql.shape import View
 
-_SUBSCRIBED, _NEGOTIATING = int(Fate.SUBSCRIBED), int(Fate.NEGOTIATING)  # NumPy compares with an enum slowly
-
 
 def _reduced(listed_price: float, asked: float) -> float | None:
     return None if asked == listed_price else max(0.0, asked)
@@ -90,12 +88,12 @@ class SubscriptionsProjector(Projector):
     def arrive(self, event: LeadsArrived) -> None:
         self._newest_leads, leads = (self.day, event.first_id), event.leads
         last_customer_id, last_id = self._newest_row or self.execute(self._NEWEST).fetchone() or (0, 0)
-        choices = leads["plan"] + np.uint8(4) * (leads["fate"] == _SUBSCRIBED)
+        choices = leads["plan"] + np.uint8(4) * (leads["fate"] == Fate.SUBSCRIBED.value)
         for (is_enterprise, *promotions), places in _stretches_alike(event):
             first_id = event.first_id + places.start
             common = {"next_id": last_id + 1, "day": self.day, "billing_day": self.day % MONTH_DAYS}
             if is_enterprise:
-                negotiating = np.flatnonzero(leads["fate"][places] == _NEGOTIATING)
+                negotiating = np.flatnonzero(leads["fate"][places] == Fate.NEGOTIATING.value)
                 if len(negotiating):
                     rows = {"customer_id": first_id + negotiating, "seats": leads["seats"][places][negotiating]}
                     self.execute_over(self._ENTERPRISES, rows, **common)
@@ -116,8 +114,7 @@ class SubscriptionsProjector(Projector):
         bills, (day, first_id) = event.bills, self._newest_leads
         # Whoever subscribed today was entered with the first bill, as it is unless there is a promotion.
         known = (day == self.day) & (bills["customer_id"] >= first_id) & (bills["promotion"] == 0)
-        unknown = bills[~(known | bills["suspended"])]
-        alike = ids_alike(unknown, "listed_price", "cut_price", "promotion", "seats")
+        alike = ids_alike(bills, ~(known | bills["suspended"]), "listed_price", "cut_price", "promotion", "seats")
         for (price, cut_price, promotion, seats), ids in alike:
             reduced = _reduced(price, (cut_price or price) - promotion)
             self.execute_over(sql, ids, price=price, reduced=reduced, promotion=promotion, seats=seats)
@@ -127,8 +124,8 @@ class SubscriptionsProjector(Projector):
         sql = """UPDATE $subscriptions SET status = 'cancelled', end_day = :day
             WHERE customer_id IN (SELECT value FROM each)"""
         self.execute_over(sql, leavers(event), day=self.day)
-        switches = event.renewals[event.renewals["verdict"] > Verdict.CANCELLED]
-        for (plan,), ids in ids_alike(switches, "plan"):  # today's bill brings the price
+        switched = event.renewals["verdict"] > Verdict.CANCELLED.value
+        for (plan,), ids in ids_alike(event.renewals, switched, "plan"):  # today's bill brings the price
             self.execute_over(
                 "UPDATE $subscriptions SET plan = :plan WHERE customer_id IN (SELECT value FROM each)",
                 ids,
