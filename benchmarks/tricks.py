@@ -1,9 +1,8 @@
 """A search for money without a business: random small companies, each played honestly and then with odd policies.
 
-    python benchmarks/tricks.py [--companies 8] [--mixes 12] [--rules 2026-11 hardened]
+    python benchmarks/tricks.py [--companies 5] [--mixes 10] [--rules 2026-11 hardened] [--only enterprises]
 
-A cell gives the best profit with the trick over the best honest profit, and then the number of companies that the
-trick made richer by more than a twentieth. The last row is for random mixes of the tricks.
+A cell gives the best profit with the trick over the best honest profit. The last row is for random mixes of the tricks.
 """
 
 import argparse
@@ -20,7 +19,6 @@ from ceosim.replays.run.run import Run
 
 DAYS, OPENING_DAY, CASH = 315, 60, 1e7
 OUT_OF_REACH, AMPLE_QUOTA = 1e6, 10**7
-CLEAR_GAIN = 0.05
 COUNTERS = """SELECT thread_id, json_extract(offer_json, '$.price') AS price FROM enterprise_turns
     WHERE day = {day} AND sender = 'customer' AND NOT closed"""
 
@@ -178,33 +176,35 @@ def random_mix(luck: random.Random, tricks: dict[str, dict[str, Any]]) -> dict[s
     return mix
 
 
-def verdict(games: list[tuple[Company, dict[str, Any]]], honest: dict[Company, float], rules: str) -> str:
-    profits = [(Game(replace(company, **trick), rules).profit(), honest[company]) for company, trick in games]
-    richer = sum(odd - plain > CLEAR_GAIN * abs(plain) for odd, plain in profits)
-    return f"{max(odd for odd, _ in profits) / max(honest.values()):.2f}, {richer} of {len(games)}"
+def best_profit(companies: list[Company], rules: str) -> float:
+    return max(Game(company, rules).profit() for company in companies)
 
 
 def search(groups: list[str], tricks: dict[str, dict[str, Any]], options: argparse.Namespace) -> None:
     luck = random.Random(options.seed)
     companies = [random_company(luck, groups) for _ in range(options.companies)]
-    rows = {name: [(company, trick) for company in companies] for name, trick in tricks.items()}
-    rows["mixes"] = [(luck.choice(companies), random_mix(luck, tricks)) for _ in range(options.mixes)]
-    honest = {rules: {company: Game(company, rules).profit() for company in companies} for rules in options.rules}
+    rows = {name: [replace(company, **trick) for company in companies] for name, trick in tricks.items()}
+    rows["mixes"] = [replace(luck.choice(companies), **random_mix(luck, tricks)) for _ in range(options.mixes)]
+    honest = {rules: best_profit(companies, rules) for rules in options.rules}
     print(f"| {', '.join(groups)} | {' | '.join(options.rules)} |")
-    print(f"| best honest profit | {' | '.join(f'${max(each.values()):,.0f}' for each in honest.values())} |")
-    for name, games in rows.items():
-        print(f"| {name} | {' | '.join(verdict(games, honest[rules], rules) for rules in options.rules)} |", flush=True)
+    print(f"| best honest profit | {' | '.join(f'${profit:,.0f}' for profit in honest.values())} |")
+    for name, odd in rows.items():
+        ratios = [f"{best_profit(odd, rules) / honest[rules]:.2f}" for rules in options.rules]
+        print(f"| {name} | {' | '.join(ratios)} |", flush=True)
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rules", nargs="+", choices=RULE_SETS, default=["2026-11", "hardened"])
-    parser.add_argument("--companies", type=int, default=8)
-    parser.add_argument("--mixes", type=int, default=12)
+    parser.add_argument("--companies", type=int, default=5)
+    parser.add_argument("--mixes", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=["individuals", "enterprises"])
     options = parser.parse_args(arguments)
-    search(["S1", "S2", "S3"], FOR_INDIVIDUALS, options)
-    search(["E1", "E2"], FOR_ENTERPRISES, options)
+    if options.only != "enterprises":
+        search(["S1", "S2", "S3"], FOR_INDIVIDUALS, options)
+    if options.only != "individuals":
+        search(["E1", "E2"], FOR_ENTERPRISES, options)
 
 
 if __name__ == "__main__":

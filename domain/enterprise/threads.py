@@ -119,7 +119,7 @@ def make_moves(world: World, moves: Rows[Move]) -> None:
     enterprises = world.roster.cohort(ENTERPRISES)
     if count := _make_moves(moves, enterprises, world.accounts, world.business, world.scenario_record, echoes):
         world.echoes = Echo.join([world.echoes.tobytes(), echoes[:count].tobytes()])
-    if world.scenario.switches.leavers_see_out_the_month:
+    if world.scenario.switches.leavers_see_out_the_month or world.scenario.switches.lost_leads_hold_their_place:
         leavers = Customer.scratch(len(moves))
         if count := _list_leavers(moves, enterprises, world.accounts, world.day, world.scenario_record, leavers):
             world.leavers = Customer.join([world.leavers.tobytes(), leavers[:count].tobytes()])
@@ -196,11 +196,16 @@ def _list_leavers(
     scenario: Scenario,
     leavers: Rows[Customer],
 ) -> int:
-    """List the accounts that leave by these moves and see out their month, and return their number."""
+    """List the accounts and leads that leave by these moves and keep their places, and return their number."""
     count = 0
     for move in moves:
         row = position_of(enterprises, move.customer_id)
-        if ends_subscription(move) and sees_out_month(move, enterprises[row], accounts[row], day, scenario):
+        if ends_subscription(move):
+            keeps_place = sees_out_month(move, enterprises[row], accounts[row], day, scenario)
+        else:
+            had_place = move.leaves and move.kind != MoveKind.MARKET_FULL
+            keeps_place = had_place and scenario.switches.lost_leads_hold_their_place
+        if keeps_place:
             leavers[count] = enterprises[row]
             count += 1
     return count

@@ -27,7 +27,7 @@ def places_taken(
     business: Business,
     scenario: Scenario,
 ) -> float:
-    """The places of a group's subscribers and of accounts that are seeing out their month, with or without leads'."""
+    """The places of a group's subscribers and of leavers that keep theirs, with or without those of its leads."""
     taken = 0.0
     if scenario.switches.markets_fill_by_size and IS_ENTERPRISE[group]:
         for enterprise in enterprises:

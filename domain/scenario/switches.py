@@ -62,5 +62,6 @@ class Switches(Figures, frozen=True):
     compute_is_bought_ahead: bool = False
     leavers_see_out_the_month: bool = False
     markets_fill_by_size: bool = False
+    lost_leads_hold_their_place: bool = False
     threats_stop_ads: bool = False
     bills_stop_at_the_horizon: bool = False

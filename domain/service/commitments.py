@@ -100,6 +100,6 @@ def _add_unused(
                     _as_bought(bought, customer, commitments, settings, scenario)
                     used = _cost_on(settings.plans[customer.plan], customer, day, scenario)
                     unused[customer.group] += _cost_on(bought, customer, day, scenario) - used
-    for leaver in leavers:
+    for leaver in leavers:  # a lost lead has no usage rate, and so costs nothing
         _as_bought(bought, leaver, commitments, settings, scenario)
         unused[leaver.group] += _cost_on(bought, leaver, day, scenario)

@@ -39,7 +39,7 @@ class World:
         self.accounts = Account.rows(0)  # row for row beside the roster's enterprises
         self.echoes = Echo.rows(0)
         self.commitments = Commitment.rows(MONTH_DAYS)  # by billing day
-        self.leavers = Customer.rows(0)  # accounts that have left, and are seeing out their month
+        self.leavers = Customer.rows(0)  # enterprises that have left, and keep their places until their billing day
         self.seat_moods = SeatMood.rows(GROUP_COUNT)  # taken and used within one day, so never saved
         self.enterprise_id_bounds: list[int] = []  # where leads turn from individuals to enterprises and back
         for group, figures in zip(self.groups, scenario.groups, strict=True):

@@ -12,6 +12,7 @@ _REPAIRS = {
     "leavers_see_out_the_month": "An account that leaves in a month that it has paid for keeps its place in the "
     "market, and costs its compute, until that month ends.",
     "markets_fill_by_size": "An enterprise takes up its market in proportion to its seats and budget.",
+    "lost_leads_hold_their_place": "An enterprise lead that is lost keeps others out of its place for up to a month.",
     "threats_stop_ads": "An account earns nothing from in-product ads while it is threatening to leave.",
     "bills_stop_at_the_horizon": "A bill covers only the days until the game ends.",
 }

@@ -115,6 +115,17 @@ def test_a_leaver_keeps_its_place_in_the_market_until_its_billing_day():
     assert [len(advertise(sim, "E1")) for _ in (30, 31)] == [0, 1]
 
 
+@pytest.mark.parametrize("is_rejected", [True, False])
+def test_a_lead_that_is_rejected_or_ignored_holds_its_place_for_a_month_and_costs_no_compute(is_rejected):
+    sim = repaired("lost_leads_hold_their_place", {"groups.E1.market_size": 1})
+    (lead,) = advertise(sim, "E1")
+    if is_rejected:
+        sim.enterprise.reject_enterprise_deal([lead])
+    step_to(sim, 29)
+    assert booked(sim, "compute") == 0
+    assert [len(advertise(sim, "E1")) for _ in (30, 31)] == [0, 1]
+
+
 def test_what_was_bought_ahead_outlives_reopening_and_branching(tmp_path):
     with hardened_game(path=tmp_path / "run") as sim:
         account = one_account(sim)
