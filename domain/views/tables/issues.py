@@ -10,13 +10,17 @@ from ceosim.engine.sql.shape import View
 
 
 class IssuesProjector(Projector):
-    """Keeps `issues`."""
+    """Keeps `issues`.
+
+    SQLite builds no temporary index on a column that leads a partial one, so joins need the whole index beside it.
+    """
 
     shape = SHAPES["issues"]
     private_schema = """
         CREATE TABLE $issues (
             @issue_id PRIMARY KEY, @customer_id, @group_id, @open_day, @status,
             @resolved_day, @resolution_type);
+        CREATE INDEX $issues_by_customer ON $issues (customer_id);
         CREATE INDEX $open_issues ON $issues (customer_id) WHERE status = 'open';
         CREATE TABLE $rejected (@customer_id PRIMARY KEY, last_day INTEGER);
         CREATE TABLE $issues_today AS SELECT 0 AS day;

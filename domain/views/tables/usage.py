@@ -78,7 +78,10 @@ class DailyUsageProjector(Projector):
         CREATE TABLE $usage (
             sheet INTEGER, @customer_id, units INTEGER, PRIMARY KEY (sheet, customer_id)) WITHOUT ROWID;
     """
-    view = View("$sheet_days JOIN $usage USING (sheet)", {"usage_units": "CAST(units >> shift & mask AS INTEGER)"})
+    view = View(
+        "$sheet_days JOIN $usage ON $usage.sheet = +$sheet_days.sheet",  # the plus keeps SQLite going by day first
+        {"usage_units": "CAST(units >> shift & mask AS INTEGER)"},
+    )
     recall_days = MONTH_DAYS + 1
 
     def __init__(self, connection: apsw.Connection) -> None:

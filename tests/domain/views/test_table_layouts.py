@@ -43,6 +43,19 @@ def test_a_question_about_a_few_rows_scans_no_table(plan, sql):
     assert not any(step.startswith(("SCAN", "MATERIALIZE")) or "AUTOMATIC" in step for step in plan(sql))
 
 
+@pytest.mark.parametrize("table", ["customers", "subscriptions", "issues", "enterprise_turns", "daily_usage"])
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT customer_id, COUNT(*) FROM subscriptions a LEFT JOIN {} b USING (customer_id) GROUP BY 1",
+        "SELECT 1 FROM subscriptions a WHERE NOT EXISTS (SELECT 1 FROM {} b WHERE b.customer_id = a.customer_id)",
+    ],
+)
+def test_no_large_table_is_scanned_for_each_customer(plan, table, sql):
+    scans = [step for step in plan(sql.format(table)) if step.startswith("SCAN") and "sheet_days" not in step]
+    assert len(scans) == 1, scans
+
+
 def test_rows_and_their_order_do_not_depend_on_when_the_tables_were_read():
     def everything(run):
         return [rows(run, f"SELECT * FROM {table}") for table in ("daily_usage", "subscriptions", "ledger")]
