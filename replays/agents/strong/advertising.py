@@ -54,7 +54,8 @@ class Advertising:
     @property
     def _payback_months(self) -> float:
         view = self._view
-        return max(1, min(view.parameters.payback_months, view.days_left / 30)) if view.rich else 1
+        least = 0 if view.later_rules else 1  # `hardened` bills no day beyond the end
+        return max(least, min(view.parameters.payback_months, view.days_left / 30)) if view.rich else 1
 
     @property
     def _multiplier(self) -> float:

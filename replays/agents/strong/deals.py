@@ -115,13 +115,18 @@ class Deals:
         price = deal.counter * (1 + rules.haggle / deal.rounds**2)
         return price if price > self._view.monthly_compute(deal.group) else None
 
+    def _seems_full(self, group: Group) -> bool:
+        """Under the later rules, a full market closes by itself."""
+        places = group.size * (1 + group.noise + 0.15 * self._view.progress)
+        return not self._view.later_rules and self._places_taken[group.name] >= places
+
     def _answer_newcomer(self, thread: Data) -> float | None:
         view, rules = self._view, self._view.parameters
         group = view.groups[thread["group_id"]]
         if thread["thread_type"] == "new_lead" and (
             view.days_left < _FIRST_BILL_DAYS
             or group.margin(view.multiplier()) < rules.deal_headroom
-            or self._places_taken[group.name] >= group.size * (1 + group.noise + 0.15 * view.progress)
+            or self._seems_full(group)
         ):
             return None
         self._places_taken[group.name] += 1

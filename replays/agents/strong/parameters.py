@@ -9,6 +9,8 @@ _LATER_DEFAULTS: dict[str, Any] = {
     "opening_days": 70,
     "development_income_share": 0.5,
     "most_development_share": 0.35,
+    "catch_up_days": 35,
+    "headroom": 1.6,
     "least_doubt": 0.45,
     "enterprise_priority": 0.7,
     "tier_3_from": 1.0,
