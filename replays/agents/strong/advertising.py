@@ -27,7 +27,7 @@ class Advertising:
         view = self._view
         self._measure()
         groups = [g for g in view.served() if not g.is_enterprise and g.margin(self._multiplier) >= _LEAST_MARGIN]
-        cash = view.spare_cash / view.days_to_next_decision
+        cash = view.working_cash / view.days_to_next_decision
         probe = _PROBE_SHARE * min(view.opening_cash, 5 * cash)
         spend = {group.name: dict.fromkeys(CHANNELS, probe) for group in groups}
 
@@ -59,7 +59,7 @@ class Advertising:
 
     @property
     def _multiplier(self) -> float:
-        return self._view.multiplier(self._view.board["config"]["model_tiers"]["A"])
+        return self._view.multiplier(self._view.tier_in_force)
 
     def _is_paying(self) -> bool:
         """Bills are paid in advance, so advertising that works returns its cash on the same day."""

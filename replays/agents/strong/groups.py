@@ -13,6 +13,8 @@ BUDGET_SPREAD = 0.5  # standard deviation over mean
 
 _AMPLE_MARGIN = 0.7  # of quality over the floor; beyond it, only the price loses leads
 _LEADS_TO_JUDGE = 15
+_POOR_CONVERSION = 0.3
+_BUDGET_CUT = 0.88
 _UNIFORM_SD = 1 / math.sqrt(3)  # of an error that is uniform within ±1
 
 
@@ -25,6 +27,7 @@ class Group:
     level: int = 0
     noise: float = 1.0
     budget: float = 0.0
+    least_budget: float = 0.0  # that the latest insights allow
     usage: float = 0.0
     size: float = 0.0
     seat_range: tuple[int, int] = (1, 1)
@@ -45,6 +48,7 @@ class Group:
         told = insights["estimates"]
         self.level, self.noise = insights["info_level"], float(insights["noise"].strip("±%")) / 100
         self.budget, self.usage, self.size = told["willingness_to_pay"], told["usage_volume"], told["market_cap"]
+        self.least_budget = self.budget / (1 + self.noise)
         self.seat_range = tuple(told.get("seat_range", self.seat_range))
         self.study_due_day = None
 
@@ -73,6 +77,15 @@ class Group:
             self.budget = (self.budget + shown) / 2 if self.recent_sign_ups >= 1 else min(self.budget, shown)
         elif self.recent_sign_ups >= 2:
             self.budget = max(self.budget, shown)
+
+    def doubt_budget(self) -> None:
+        """Too few sign up for advertising to pay: whether price or quality is to blame, a lower price will help."""
+        if (
+            self.is_budget_rough
+            and self.recent_leads >= _LEADS_TO_JUDGE
+            and self.measured_conversion < _POOR_CONVERSION
+        ):
+            self.budget = max(_BUDGET_CUT * self.budget, min(self.budget, self.least_budget))
 
     def see_launch(self, size: float) -> None:
         copied = COPIED_SHARE * self.uncopied

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 # The defaults that differ under the later rules, `2026-11` and `hardened`.
 _LATER_DEFAULTS: dict[str, Any] = {
     "opening_days": 70,
+    "reserve_days": 8,
+    "first_wave_days": 31,
     "development_income_share": 0.5,
     "most_development_share": 0.35,
     "catch_up_days": 35,
@@ -14,9 +16,9 @@ _LATER_DEFAULTS: dict[str, Any] = {
     "least_doubt": 0.45,
     "enterprise_priority": 0.7,
     "tier_3_from": 1.0,
+    "tier_4_from": 1.0,
     "upkeep_ratio": 1.5,
     "utilisation": 0.6,
-    "tier_4_from": 1.0,
     "daily_fill": 0.1,
     "payback_months": 1.6,
 }
@@ -34,6 +36,7 @@ class Parameters:
     ample_multiple: float = 60  # likewise; until then, the groups' own prices are still rising
     study_multiple: float = 3  # likewise; with less to spare, it buys no studies
     reserve_days: float = 15  # of running on the cheapest model, never invested
+    first_wave_days: int = 0  # until this long after it is funded, it keeps running costs back and is not yet rich
     research_cash_share: float = 0.2  # the most that one decision spends on finding groups, and on studying them
 
     # Product

@@ -60,7 +60,9 @@ class Product:
     def plan_model(self) -> None:
         """Move up a model for good once that is cheaper than keeping pace with rivals by development."""
         view, tier = self._view, self._view.planned_tier
-        if tier < _BEST_TIER and view.rich and view.days_left > view.parameters.development_stop_days:
+        if tier == _BEST_TIER or math.isinf(view.parameters.upkeep_ratio):
+            return
+        if view.rich and view.days_left > view.parameters.development_stop_days:
             upkeep = sum(self._scale * math.expm1(self._upkeep(group) / _GAIN) for group in view.served())
             if upkeep / view.parameters.upkeep_ratio > view.running_cost(tier + 1) - view.running_cost(tier):
                 view.least_tier = tier + 1

@@ -1,5 +1,6 @@
 """The company and its market as `strong` sees them today: the dashboard, insights and the feed."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from statistics import fmean
@@ -38,12 +39,16 @@ class View:
         costs = player.infrastructure.get_cost_info()
         self._models, self.capacity_tiers = costs["model_tiers"], list(costs["capacity_tiers"].values())
         self._last_lead = 0
+        self._last_unfunded_day, self._dearest_day = -math.inf, 0.0
         self._first_groups = set(self.board["quality"]["by_group"])
         self._read_until_day = player.day
 
     def refresh(self, player: Player) -> None:
         self.player, self.board = player, player.dashboard
         self.most_cash = max(self.most_cash, player.cash)
+        self._dearest_day = max(self._dearest_day, self.running_cost(self.tier_in_force))
+        if not self.funded:
+            self._last_unfunded_day = self.day
         quality = self.board["quality"]
         if quality["by_group"].keys() != self.groups.keys():
             self.meet_new_groups()
@@ -84,7 +89,7 @@ class View:
 
     @property
     def rich(self) -> bool:
-        return self.most_cash >= self.opening_cash * self.parameters.rich_multiple
+        return self.most_cash >= self.opening_cash * self.parameters.rich_multiple and not self._days_to_renewals
 
     @property
     def measures_conversion(self) -> bool:
@@ -107,8 +112,26 @@ class View:
         return self.player.cash - rules.reserve_days * self.running_cost(1) - _LOOKAHEAD_DAYS * self.running_cost(tier)
 
     @property
-    def spare_cash(self) -> float:
+    def working_cash(self) -> float:
+        """For advertising, which returns it on the same day."""
         return max(0.0, self.cash_after(self.planned_tier))
+
+    @property
+    def spare_cash(self) -> float:
+        """For investments. What the first wave of subscribers will cost is kept: `hardened` lets no cut save it."""
+        if not self.funded or not self._days_to_renewals:
+            return self.working_cash
+        newcomers = self.daily_first_bills / 2  # their usage has yet to show
+        return max(0.0, self.working_cash - self._days_to_renewals * self._dearest_day - newcomers)
+
+    @property
+    def _days_to_renewals(self) -> float:
+        return max(0, self._last_unfunded_day + self.parameters.first_wave_days - self.day)
+
+    @property
+    def tier_in_force(self) -> int:
+        """The model of plan A."""
+        return int(self.board["config"]["model_tiers"]["A"])
 
     @property
     def daily_first_bills(self) -> float:
@@ -128,8 +151,8 @@ class View:
     def multiplier(self, tier: int | None = None) -> float:
         return float(self._models[str(tier or self.planned_tier)]["quality_multiplier"])
 
-    def monthly_compute(self, group: Group) -> float:
-        return 30 * group.usage * self._unit_cost(self.planned_tier)
+    def monthly_compute(self, group: Group, tier: int | None = None) -> float:
+        return 30 * group.usage * self._unit_cost(tier or self.planned_tier)
 
     @property
     def individuals(self) -> list[Group]:
@@ -155,7 +178,7 @@ class View:
         if not self.prices_by_group:
             return self.common_price
         rules = self.parameters
-        opening = rules.opening_markup * group.budget
+        opening = rules.opening_markup * group.budget + self.monthly_compute(group, self.tier_in_force) / 2
         if not self.funded or group.is_budget_rough:
             return max(1, round(opening))
         shortage = max(1, rules.ample_multiple * self.opening_cash / max(self.most_cash, 1))
@@ -198,14 +221,14 @@ class View:
 
     def _measure_conversions(self) -> None:
         """Only while the company is small: the first insights are rough, and the tables are still quick to read."""
-        config = self.board["config"]
         if not self.measures_conversion:
             return
         for row in self.player.query(_CONVERSIONS.format(after=self._last_lead))["rows"]:
             self._last_lead = max(self._last_lead, row["last_lead"])
-            multiplier = self.multiplier(config["model_tiers"]["A"])
             group = self.groups[row["group_id"]]
-            group.see_leads(row["leads"], row["sign_ups"], self.charged(group), multiplier)
+            group.see_leads(row["leads"], row["sign_ups"], self.charged(group), self.multiplier(self.tier_in_force))
+            if self.prices_by_group and not self.funded:
+                group.doubt_budget()
 
     def _new_launches(self) -> list[tuple[int, float]]:
         posts = self.rows_after("social_media_posts", "post_id", 0, "day, content", f"day > {self._read_until_day}")

@@ -104,6 +104,21 @@ def test_without_numbers_in_the_feed_it_reads_every_launch_and_its_rough_size(pl
     assert sum(read.values()) == pytest.approx(sum(launches.values()), rel=0.25)
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(8, id="a surge fills the first markets a month before anyone pays again"),
+        pytest.param(45, id="the first insights overstate the budgets"),
+    ],
+)
+def test_it_gets_through_a_hard_opening_where_compute_is_bought_ahead(seed):
+    run = Run.create(scale_market(build_scenario("hardened"), 0.06), seed)
+    sim = Simulation(run)
+    assert sim.play("strong", until=65)["mrr"] / 0.06 > 30e6
+    assert sim.outcome is None
+    assert refusals(run) == []
+
+
 def test_it_keeps_one_price_for_subscribers_whom_promotions_would_leave_paying_nothing():
     _, sim = small_game("2026-11", cash=50_000_000)
     sim.play("baseline", until=42)
