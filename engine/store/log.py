@@ -16,7 +16,7 @@ from ceosim.engine.store.codec import Pieces
 
 _COMPRESS_FROM_BYTES = 16_384
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack list or map begins this way
-_ZSTD_LEVEL = -30
+_ZSTD_LEVEL = -3
 
 
 class Kind(IntEnum):

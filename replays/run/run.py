@@ -44,7 +44,7 @@ from ceosim.replays.run.source_hash import source_hash
 _SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
 _SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
 _SNAPSHOT_AT_MOST_EVERY_DAYS = 30
-_SUBSCRIBER_DAYS_PER_BYTE_HELD = 0.5  # in memory, snapshots grow rarer as they take up room
+_SUBSCRIBER_DAYS_PER_BYTE_HELD = 1  # in memory, snapshots grow rarer as they take up room
 
 _SECOND_CORE_FROM_SUBSCRIBERS = 200_000  # below this, handing a day over costs much of what it saves
 
