@@ -20,7 +20,8 @@ from ceosim.engine.errors import DamagedLog
 from ceosim.engine.kernels.records import Rows, mirror
 from ceosim.engine.store.codec import Pieces, decode, encode, encode_in_pieces, layout_of, size_of_rows
 
-_FIRST_LAYOUT = "96e7df64e17a292a"  # of the first release, whose snapshots did not name theirs
+# The first release's snapshots name no layout. They can be read as this one, since what it adds has defaults.
+_FIRST_LAYOUT = "64089d28fcd994f4"
 
 _mirrored = lru_cache(maxsize=64)(mirror)
 
@@ -144,10 +145,10 @@ class _Saved(_Header):
     cohorts: list[Rows[Customer]]
     accounts: Rows[Account]
     echoes: Rows[Echo]
-    commitments: Rows[Commitment]
-    leavers: Rows[Customer]
     enterprise_id_bounds: list[int]
     player_code: dict[str, dict[str, str]] = {}
+    commitments: Rows[Commitment] = msgspec.field(default_factory=lambda: Commitment.rows(MONTH_DAYS))
+    leavers: Rows[Customer] = msgspec.field(default_factory=lambda: Customer.rows(0))
 
     def restored(self, scenario: Scenario, roster: Roster) -> World:
         world = World(scenario, int(self.seed))
