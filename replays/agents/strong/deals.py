@@ -90,7 +90,7 @@ class Deals:
 
     @property
     def _budgets_bind(self) -> bool:
-        return self._blank_cheques < _BLANK_CHEQUES_BELIEVED
+        return self._view.later_rules or self._blank_cheques < _BLANK_CHEQUES_BELIEVED
 
     def _withdraw_opening_asks(self) -> dict[int, float]:
         """Under `original` rules a content enterprise signs at any price. That is a flaw, and is left unused."""

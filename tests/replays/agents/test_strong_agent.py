@@ -119,6 +119,13 @@ def test_it_gets_through_a_hard_opening_where_compute_is_bought_ahead(seed):
     assert refusals(run) == []
 
 
+def test_rich_accounts_that_take_its_opening_ask_do_not_make_it_replace_final_offers():
+    run, sim = small_game("2026-11", **{f"groups.{name}.budget": [100, 400] for name in ("E1", "E2", "D_E02")})
+    sim.play("strong", until=135)
+    assert sim.dashboard["enterprise_accounts"] > 20
+    assert refusals(run) == []
+
+
 def test_it_keeps_one_price_for_subscribers_whom_promotions_would_leave_paying_nothing():
     _, sim = small_game("2026-11", cash=50_000_000)
     sim.play("baseline", until=42)
