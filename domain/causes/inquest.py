@@ -47,6 +47,7 @@ class Inquest:
         self.departures: Counts = np.zeros((last_day + 1, GROUP_COUNT, len(CAUSES)), np.int64)
         self.lost_leads: Counts = np.zeros_like(self.departures)
         self.mornings = Standing.rows((last_day + 1) * GROUP_COUNT)  # by day, and then by group
+        self._rejected: Counts = np.zeros_like(self.departures)  # those of the departures that came after a closing
         self._launched = np.zeros(GROUP_COUNT)
         self._gloom = np.zeros(last_day + 1)
         self._dossiers = Dossier.rows(0)  # by customer id, as are the reliefs
@@ -76,9 +77,19 @@ class Inquest:
                 self._judge_renewals(event)
             case LeadsArrived():
                 self._judge_arrivals(event)
-            case EnterprisesMoved() | ThreadsLapsed() | ThreadsRejected():
+            case EnterprisesMoved() | ThreadsLapsed():
                 self._judge_moves(event.moves)
+            case ThreadsRejected():
+                departed = self.departures[world.day].copy()
+                self._judge_moves(event.moves)
+                self._rejected[world.day] += self.departures[world.day] - departed
         event.apply(world)
+
+    def departures_by_closing(self) -> Counts:
+        """The departures by the day whose closing first shows them: a player rejects accounts once a day has closed."""
+        counts = self.departures - self._rejected
+        counts[1:] += self._rejected[:-1]
+        return counts
 
     def _quality_shifts(self) -> NDArray[np.float64]:
         return np.array([quality_shift_now(group, self.world.business) for group in self.world.groups])

@@ -83,8 +83,8 @@ def _subscribers(series: Series, inquest: Inquest) -> _Told:
         return
     began = peak_day + int(np.argmax(after < peak))
     until = peak_day + int(np.argmax(after <= max(after.min(), peak / 2)))
-    days, sign_ups = slice(began, until + 1), series.total("sign_ups")
-    left = inquest.departures[days]
+    days, sign_ups, departures = slice(began, until + 1), series.total("sign_ups"), inquest.departures_by_closing()
+    left = departures[days]
     text = (
         f"The decline began on day {began}. By day {until} subscribers were down to {subscribers[until]:,.0f}: "
         f"{sign_ups[days].sum():,.0f} had joined and {left.sum():,} had left, over {_causes(left)}."
@@ -92,7 +92,7 @@ def _subscribers(series: Series, inquest: Inquest) -> _Told:
     yield began, "decline", text + _inflow(series, inquest, began, until)
     if not subscribers[last_day]:
         day = int(subscribers.nonzero()[0][-1]) + 1
-        left = inquest.departures[until + 1 :]
+        left = departures[until + 1 :]
         rest = f" The {left.sum():,} who left after day {until} did so over {_causes(left)}." if left.any() else ""
         yield day, "last_departure", f"The last subscriber left on day {day}.{rest}"
 

@@ -4,7 +4,7 @@ import busy_game
 import pytest
 from attentive_player import attend
 from release.pinned import RUNS, unpack
-from small_games import advertise, events, still_game
+from small_games import advertise, events, one_account, still_game
 
 from ceosim.api import Refused, Simulation
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
@@ -151,6 +151,18 @@ def test_a_rise_and_collapse_is_told_with_its_days_and_figures():
     assert f"{count} had left, over quota (100%)" in told["decline"]
     assert told["last_departure"] == "The last subscriber left on day 31."
     assert told["last_day"].startswith(f"The game ended on day 60 with ${sim.cash:,.0f} and 0 subscribers.")
+
+
+def test_a_decline_that_a_rejection_begins_is_told_with_its_cause():
+    sim = still_game()
+    account = one_account(sim)
+    sim.pricing.set_usage_quotas(A=5)
+    sim.step(3)
+    sim.enterprise.reject_enterprise_deal([account])
+    sim.step(2)
+    assert sim.departures() == [{"day": 6, "group": "E1", "cause": "quota", "count": 1}]
+    decline = texts(sim)["decline"]
+    assert "By day 7 subscribers were down to 0: 0 had joined and 1 had left, over quota (100%)." in decline
 
 
 def test_bankruptcy_is_told_with_what_the_money_went_on():
