@@ -6,12 +6,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from ceosim.api import hosting
 from ceosim.api.cli.options import DEFAULT_GAME, GameOptions
 from ceosim.api.cli.output import JsonFlag, print_json
-from ceosim.api.kit import EXECUTABLE, write_kit
-from ceosim.engine.errors import Refused
-from ceosim.engine.store.disk_log import LOG_FILE
-from ceosim.replays.run.run import Run
+from ceosim.api.kit import EXECUTABLE
+from ceosim.replays.input.data_files import parse_assignments
 
 
 def kit(
@@ -22,7 +21,7 @@ def kit(
     replace: Annotated[bool, Parameter(help="Overwrite the files of an earlier kit.")] = False,
     json: JsonFlag = False,
 ) -> None:
-    written = write_kit(folder, GameOptions(rules=rules).build(), replace=replace)
+    written = hosting.write_kit(folder, rules=rules.lower(), replace=replace)
     if json:
         print_json({"folder": folder, "files": written})
     else:
@@ -45,19 +44,15 @@ def serve(
     from ceosim.api import server
     from ceosim.api.server.listening import catching_signals, listen, wait_for_end
 
-    if (folder / LOG_FILE).exists():
-        if seed is not None or game != DEFAULT_GAME:
-            raise Refused(f"{folder} holds a game already. Leave out the options that describe a new one.")
-        run = Run.open(folder)
-    elif scored:
-        run = server.create_scored_run(game.build(), folder, seed)
-    else:
-        run = Run.create(game.build(), 42 if seed is None else seed, folder)
-    with run:
-        if scored and not run.history.scored:
-            raise Refused(f"{folder} holds an unscored game, which cannot become a scored one.")
-        with catching_signals() as signals, listen(server.ServedGame(run), socket, port, owns_process=True) as served:
-            facts = {"environment": served.environment} | {name: served.status[name] for name in ("day", "scored")}
-            plain = " ".join(f"{name}={value}" for name, value in served.environment.items())
-            print(json_text.dumps(facts) if json else plain, flush=True)
-            wait_for_end(served, signals)
+    rules = None if game.rules == DEFAULT_GAME.rules else game.rules.lower()
+    figures = {"days": game.days, "cash": game.cash, "rules": rules, "scenario": game.scenario}
+    changes = parse_assignments(game.assignments) or None
+    with (
+        hosting.open_to_serve(folder, scored, seed=seed, changes=changes, **figures) as run,
+        catching_signals() as signals,
+        listen(server.ServedGame(run), socket, port, owns_process=True) as served,
+    ):
+        facts = {"environment": served.environment} | {name: served.status[name] for name in ("day", "scored")}
+        plain = " ".join(f"{name}={value}" for name, value in served.environment.items())
+        print(json_text.dumps(facts) if json else plain, flush=True)
+        wait_for_end(served, signals)

@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
+from ceosim.api.cli.bars import percent_bar
 from ceosim.api.cli.options import AGENT_HELP, DEFAULT_GAME, Every, GameOptions, RunFolder, Seed
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, progress
 from ceosim.domain.names import WEEK_DAYS
@@ -18,7 +19,7 @@ from ceosim.replays.reading.scoring.wording import OUTCOMES
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.run import Run
 from ceosim.replays.run.summary import refusals, summarise
-from ceosim.replays.run.verify import first_difference
+from ceosim.replays.run.verify import Difference
 
 _REFUSALS_SHOWN = 3
 
@@ -66,16 +67,16 @@ def resume(
 
 
 def replay(folder: RunFolder, /, *, json: JsonFlag = False) -> int:
-    with Run.open(folder, writable=False) as opened:
-        with progress("Replaying", opened.day) as show:
-            difference = first_difference(opened.history, show)
-        standing = {} if difference else summarise(opened)
+    from ceosim.api.runs import verify
+
+    with percent_bar("Replaying") as show:
+        found = verify(folder, on_progress=show)
     if json:
-        print_json({"verified": not difference, "difference": difference, **standing})
-    if difference:
-        raise Refused(f"{folder} does not replay. The first difference is on {difference}")
+        print_json(found)
+    if difference := found["difference"]:
+        raise Refused(f"{folder} does not replay. The first difference is on {Difference(**difference)}")
     if not json:
-        print(f"Rebuilt and verified {standing['day']} days. Digest {standing['digest']}")
+        print(f"Rebuilt and verified {found['day']} days. Digest {found['digest']}")
     return 0
 
 
