@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Sequence
-from heapq import heappush
 from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 import simpy
-from simpy.events import NORMAL, EventPriority
 
 Process = Generator[simpy.Event, None, None]
 
@@ -34,7 +32,6 @@ class Clock(simpy.Environment):
     def __init__(self, last_day_played: int, heard_by_all: Collection[type] = ()) -> None:
         super().__init__((last_day_played + 1) * _PHASES_PER_DAY)
         self.day = last_day_played
-        self._midnight = self._now
         self.kinds_heard = set(heard_by_all)  # news of any other kind need not be told
         self._heard_by_all = frozenset(heard_by_all)
         self._generators: dict[simpy.Process, Process] = {}
@@ -54,32 +51,19 @@ class Clock(simpy.Environment):
     def run_day(self) -> None:
         """Run every process that is due on the next day."""
         self.day += 1
-        self._midnight = midnight = (self.day + 1) * _PHASES_PER_DAY
-        queue, step = self._queue, self.step
-        while queue and queue[0][0] < midnight:  # `run(until=...)` would cost two events and an exception a day
+        midnight, peek, step = (self.day + 1) * _PHASES_PER_DAY, self.peek, self.step
+        while peek() < midnight:  # `run(until=...)` would cost two events and an exception a day
             step()
-
-    def schedule(self, event: simpy.Event, priority: EventPriority = NORMAL, delay: float = 0) -> None:
-        """Queue an event. A wait that ends today, before anything else is due, is over at once.
-
-        Most waits are such, and SimPy lets a process go straight on from one that is over, which spares it a round of
-        the queue. So a process must yield a wait as soon as it has made it.
-        """
-        queue, due = self._queue, self._now + delay
-        if delay and due < self._midnight and (not queue or due < queue[0][0]):
-            self._now, event.callbacks = due, None  # type: ignore[assignment]
-        else:
-            heappush(queue, (due, priority, next(self._eid), event))
 
     def first_day_for(self, phase: int) -> int:
         """The day on which this phase next comes: today, or tomorrow if it has begun. Phases count from 1."""
-        return (int(self._now) - phase) // _PHASES_PER_DAY + 1
+        return (int(self.now) - phase) // _PHASES_PER_DAY + 1
 
     def at(
         self, day: int, phase: int, woken_by: Collection[type] = (), only_if: Callable[[Any], bool] | None = None
     ) -> simpy.Event:
         """The wait for a phase of a day. News of a kind in `woken_by` cuts it short, provided it passes `only_if`."""
-        alarm = self._wait(phase, day * _PHASES_PER_DAY + phase - self._now)
+        alarm = self._wait(phase, day * _PHASES_PER_DAY + phase - self.now)
         for kind in woken_by:
             self.kinds_heard.add(kind)
             self._sleepers[kind][cast(simpy.Process, self.active_process)] = _Sleep(alarm, only_if)
@@ -87,12 +71,12 @@ class Clock(simpy.Environment):
 
     def next(self, phase: int) -> simpy.Event:
         """The wait for the next time that this phase comes, today or tomorrow."""
-        return self._wait(phase, (phase - self._now) % _PHASES_PER_DAY or _PHASES_PER_DAY)
+        return self._wait(phase, (phase - self.now) % _PHASES_PER_DAY or _PHASES_PER_DAY)
 
     def every(self, period_days: int, phase: int) -> simpy.Event:
         """The wait for the next time that this phase comes on a day that the period divides."""
         period = period_days * _PHASES_PER_DAY
-        return self._wait(phase, (phase - self._now) % period or period)
+        return self._wait(phase, (phase - self.now) % period or period)
 
     def daily_delays(self, phases: Sequence[int]) -> list[int]:
         """Claim these phases for the active process, and give the delay from each to the next, round the clock."""
@@ -112,8 +96,7 @@ class Clock(simpy.Environment):
                     process.interrupt()
 
     def _wait(self, phase: int, delay: float) -> simpy.Event:
-        if self._phase_owners.get(phase) is not self._active_proc:
-            self._claim(phase)
+        self._claim(phase)
         return simpy.Timeout(self, delay)
 
     def _claim(self, phase: int) -> None:
