@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ceosim.engine.progress import Cancelled as Cancelled
     from ceosim.replays.run.play import Agent as Agent
     from ceosim.replays.run.player import Player as Player
+    from ceosim.replays.training.situations import Situation as Situation
 
 # Imported on first use, because loading the engine takes about a second that many commands can do without.
 _EXPORTS = {
@@ -35,6 +36,7 @@ _EXPORTS = {
     "Player": "ceosim.replays.run.player",
     "Refused": "ceosim.engine.errors",
     "Simulation": "ceosim.api.simulation",
+    "Situation": "ceosim.replays.training.situations",
     "audit": "ceosim.api.auditing",
     "episode": "ceosim.api.episodes.playing",
     **dict.fromkeys(("sweep", "leaderboard", "tune", "SweepWarning"), "ceosim.api.evaluation"),

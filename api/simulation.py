@@ -33,6 +33,8 @@ from ceosim.replays.run.run import Run
 if TYPE_CHECKING:
     from sqlmodel import Session
 
+    from ceosim.replays.training.situations import Situation
+
 Days = int | range | None
 
 
@@ -68,6 +70,27 @@ class Simulation(Player):
     def open(cls, path: Location, *, read_only: bool = False) -> Self:
         """Carry on where a saved run stopped. A run has one writer at a time, and any number of readers."""
         return cls(Run.open(Path(path), writable=not read_only))
+
+    @classmethod
+    def start(cls, situation: "Situation") -> Self:
+        """The game of a situation, in memory and under the `hardened` rules, as an environment would begin it."""
+        from ceosim.replays.training.situations import Situation
+        from ceosim.replays.training.starts import start_run
+
+        if not isinstance(situation, Situation):
+            raise Refused(f"start takes a Situation, not {situation!r:.60}.")
+        return cls(start_run(situation))
+
+    def save(self, path: Location) -> None:
+        """Write the game as it stands into a new folder, as a run. What is played afterwards is not added to it."""
+        self._run.save(Path(path))
+
+    def __copy__(self) -> Self:
+        """The same game in memory, free to play on by itself. So are a deep copy, and a pickle once it is loaded."""
+        return type(self)(self._run.copy())
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Run]]:
+        return type(self), (self._run,)
 
     def __enter__(self) -> Self:
         return self
@@ -185,7 +208,7 @@ class Simulation(Player):
         """
         limit = None if limit is None else whole_number("limit", limit, 1)
         if day is None:
-            answer = self._run.database.query(sql, time_limit_seconds, limit)
+            answer = self._run.query(sql, time_limit_seconds, limit)
         elif limit == MAX_ROWS:
             answer = self._run.query_on(day, sql, time_limit_seconds)
         else:

@@ -9,7 +9,7 @@ from ceosim.domain.day import closing, interventions, morning, opening
 from ceosim.domain.enterprise import negotiation, tools
 from ceosim.domain.leads import arrivals, channels, surges
 from ceosim.domain.money import ads, billing, costs
-from ceosim.domain.notes import episode, journal, scripts
+from ceosim.domain.notes import episode, journal, queries, scripts
 from ceosim.domain.outside import competitor, economy
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.research import development, insights, projects, studies
@@ -60,6 +60,7 @@ EVENTS: tuple[type[Event], ...] = (
     journal.MemoRecorded,
     journal.ForecastsMade,
     journal.AnswerSaved,
+    queries.QueryAsked,
     scripts.CodeKept,
     episode.EpisodeStarted,
     episode.TurnTaken,

@@ -8,14 +8,16 @@ from ceosim.domain.catalog import read_events
 from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.day.opening import RULES_VERSION, RunStarted
 from ceosim.domain.notes.journal import CommandHandled, StepRequested
+from ceosim.domain.notes.queries import QueryAsked
 from ceosim.domain.play import Event
 from ceosim.domain.state.world import World
 from ceosim.domain.validation import whole_number
 from ceosim.domain.views.dashboard.data import DASHBOARD_EVENTS
 from ceosim.engine.errors import DamagedLog, Refused
-from ceosim.engine.store.log import EventLog, Kind, MemoryLog
+from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog
 
 _PLAYERS_ENTRIES = (Kind.COMMAND, Kind.STEP)
+_QUERIES: frozenset[type[Event]] = frozenset({QueryAsked})
 
 OnDay = Callable[[int], None]
 
@@ -76,11 +78,11 @@ class History:
         return None
 
     def position_on(self, day: int) -> int:
-        """The last entry before the player's first command or step of that day."""
+        """The last entry before the player's first command, step or query of that day."""
         day = whole_number("day", day, 0, self.log.head.day)
         position = self.log.first_position(day)
         for entry in self.log.entries(position + 1):
-            if entry.day != day or entry.kind in _PLAYERS_ENTRIES:
+            if entry.day != day or entry.kind in _PLAYERS_ENTRIES or _is_query(entry):
                 break
             position = entry.position
         return position
@@ -122,3 +124,7 @@ class History:
             with suppress(DamagedLog):  # a snapshot only saves time, so one that does not fit is passed over
                 return position, World.from_snapshot(payload)
         return None
+
+
+def _is_query(entry: Entry) -> bool:
+    return entry.kind == Kind.NOTE and bool(read_events(entry.payload, _QUERIES))

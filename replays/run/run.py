@@ -15,6 +15,7 @@ from ceosim.domain.day.interventions import Branched, LuckChanged
 from ceosim.domain.day.opening import open_game
 from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.domain.notes.journal import CommandHandled, StepRequested
+from ceosim.domain.notes.queries import QueryAsked
 from ceosim.domain.play import Event
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.simulator import Simulator, require_in_play
@@ -25,13 +26,13 @@ from ceosim.domain.views.dashboard.data import DASHBOARD_EVENTS, dashboard
 from ceosim.domain.views.dashboard.text import dashboard_text
 from ceosim.engine.diagnostics import is_logged, log_diagnostic
 from ceosim.engine.dice import MAX_SEED
-from ceosim.engine.errors import Refused
+from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.sql.database import Database
-from ceosim.engine.sql.guard import MAX_SECONDS
+from ceosim.engine.sql.guard import MAX_ROWS, MAX_SECONDS
 from ceosim.engine.sql.past import PastDatabase
 from ceosim.engine.store.codec import encode, of_kinds
 from ceosim.engine.store.disk_log import FORMAT_VERSION, DiskLog
-from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, next_entry, packed
+from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry, packed
 from ceosim.engine.store.second_core import SecondCore
 from ceosim.replays.run.commands import handle
 from ceosim.replays.run.database import open_past_tables, open_tables
@@ -60,6 +61,7 @@ class Run:
         self.history = History(log)
         self.folder = log.folder if isinstance(log, DiskLog) else None
         self.writable = writable
+        self.logs_queries = False  # whether `query` leaves a note; copies and branches inherit it
         self._simulator = Simulator(world) if world else None
         self._work_since_snapshot = 0
         self._tables: Database | None = None
@@ -86,6 +88,30 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __copy__(self) -> "Run":
+        return self.copy()
+
+    def __deepcopy__(self, _: object) -> "Run":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the log as plain data, and the world is rebuilt from it when it is first needed."""
+        log = self._log_in_memory()
+        entries, snapshots = list(map(tuple, log.entries())), list(map(tuple, log.snapshots(log.head.position)))
+        return _unpickled, (entries, snapshots, log.played_by, self.logs_queries)
+
+    def copy(self) -> "Run":
+        """The same run in memory, free to play on by itself. Unlike a branch, it adds nothing to the log."""
+        twin = Run(self._log_in_memory(), world=self._simulator.world.copy() if self._simulator else None)
+        twin.logs_queries, twin.history.step_in_hand = self.logs_queries, self.history.step_in_hand
+        return twin
+
+    def save(self, folder: Path) -> None:
+        """Write the run as it stands into a new folder. This one stays where it is, and the two go separate ways."""
+        self._require_open()
+        log = self.log
+        DiskLog.create(folder, log.entries(), log.snapshots(log.head.position), log.played_by).close()
 
     def close(self) -> None:
         self._closed = True
@@ -127,9 +153,21 @@ class Run:
         self._require_open()
         return dashboard(self.world, self.history)
 
-    def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
+    def query(self, sql: str, time_limit_seconds: float = MAX_SECONDS, limit: int | None = MAX_ROWS) -> Data:
         """Run one SELECT on the player's tables, as of the log's head. Bad SQL raises a subclass of `Refused`."""
-        return self.database.query(sql, time_limit_seconds)
+        tables = self.database
+        if not self.logs_queries or not self.writable or self.outcome:
+            return tables.query(sql, time_limit_seconds, limit)
+        self._require_writable()
+        try:
+            answer = tables.query(sql, time_limit_seconds, limit)
+        except DamagedLog:
+            raise
+        except Refused as refusal:
+            self._note(QueryAsked.of(sql, refusal))
+            raise
+        self._note(QueryAsked.of(sql))
+        return answer
 
     def query_on(self, day: int, sql: str, time_limit_seconds: float = MAX_SECONDS) -> Data:
         """The same, as the player met the tables on a day. They are kept for the next look, apart from the cache."""
@@ -208,14 +246,30 @@ class Run:
         newest_snapshot, played_by = islice(self.log.snapshots(position), 1), self.log.played_by
         if not folder:
             make_world()
-            return Run(MemoryLog(entries(), newest_snapshot, played_by), world=worlds[0])
+            return self._child(MemoryLog(entries(), newest_snapshot, played_by), worlds[0])
         second_core = SecondCore()
         try:
             second_core.start(make_world)
             log = DiskLog.create(folder, entries(), newest_snapshot, played_by, last_check=second_core.wait)
         finally:
             second_core.wait()
-        return Run(log, world=worlds[0])
+        return self._child(log, worlds[0])
+
+    def _child(self, log: EventLog, world: World) -> "Run":
+        child = Run(log, world=world)
+        child.logs_queries = self.logs_queries
+        return child
+
+    def _log_in_memory(self) -> MemoryLog:
+        """A copy of the log with its newest snapshot. It shares the entries of one that is in memory already."""
+        self._require_open()
+        log = self.log
+        return MemoryLog(log.entries(), islice(log.snapshots(log.head.position), 1), log.played_by)
+
+    def _note(self, event: Event) -> None:
+        """Log what changes nothing, and so need not be on the disk before the answer is given."""
+        with self._all_or_nothing():
+            self._append(self.day, Kind.NOTE, [event], durable=False)
 
     def _loaded(self) -> Simulator:
         """The world in play, rebuilt from the log when it is first needed."""
@@ -312,3 +366,10 @@ class Run:
             raise Refused("this run was opened read-only.")
         self.history.require_same_rules("play on")
         require_playable(self.history)
+
+
+def _unpickled(entries: list[Any], snapshots: list[Any], played_by: str | None, logs_queries: bool) -> Run:
+    """Pickles name this function, so its name and arguments stay."""
+    run = Run(MemoryLog(map(Entry._make, entries), map(Snapshot._make, snapshots), played_by))
+    run.logs_queries = logs_queries
+    return run

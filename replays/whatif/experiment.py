@@ -23,7 +23,7 @@ from ceosim.replays.whatif.cores import choose_workers, results_of
 from ceosim.replays.whatif.recorded_arm import ArmHistory, RecordedArm
 from ceosim.replays.whatif.recording import Recording, read_recording
 from ceosim.replays.whatif.result import PERCENTILES, Arm, Effect, WhatIf
-from ceosim.replays.whatif.saving import check_run_folder, save_run
+from ceosim.replays.whatif.saving import check_run_folder
 
 MAX_FUTURES = 10_000
 
@@ -86,7 +86,7 @@ def what_if(
     if out:  # last of all, so that a what-if that is cut short can be asked again
         with run.branch(day) as saved:
             _play_changed(saved, change, until, successor or RecordedArm(fork, recording, change))
-            save_run(saved, out)
+            saved.save(out)
     return WhatIf(
         run=str(run.folder) if run.folder else None,
         day=day,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ceosim.domain.command import Data
-from ceosim.engine.store.disk_log import DiskLog, require_vacant
+from ceosim.engine.store.disk_log import require_vacant
 from ceosim.engine.store.log import Kind
 from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.run.run import Run
@@ -25,11 +25,5 @@ def save_branch(parent: Run, day: int | None, folder: Path, luck: int | None, ch
             return summarise(child)
     with parent.branch(day, luck=luck) as child:
         child.record(Kind.CHANGE, change.world_events(child.world))
-        save_run(child, folder)
+        child.save(folder)
         return summarise(child) | {"run": str(folder)}
-
-
-def save_run(run: Run, folder: Path) -> None:
-    """Write a copy of a run into a new folder."""
-    log = run.log
-    DiskLog.create(folder, log.entries(), log.snapshots(log.head.position), log.played_by).close()

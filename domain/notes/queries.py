@@ -1,0 +1,22 @@
+"""What is noted about a player's queries. None of it is part of the world."""
+
+from ceosim.domain.play import Event
+from ceosim.engine.errors import Refused
+
+MAX_NOTED_CHARACTERS = 100_000
+
+
+class QueryAsked(Event, omit_defaults=True):
+    """A query of the player's. Its answer is not kept, since the log up to here gives it again."""
+
+    sql: str
+    refusal: str | None = None
+
+    @classmethod
+    def of(cls, sql: object, refusal: Refused | None = None) -> "QueryAsked":
+        """The note of whatever was sent as a query, which need not be text, valid Unicode or of a sane length."""
+        return cls(_storable(sql if isinstance(sql, str) else repr(sql)), refusal and _storable(str(refusal)))
+
+
+def _storable(text: str) -> str:
+    return text[:MAX_NOTED_CHARACTERS].encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""What the environments for learning share: where an episode starts, and what a turn is worth."""
