@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import signal
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -36,6 +37,27 @@ def test_no_job_is_done_after_one_has_failed(core):
     with pytest.raises(ZeroDivisionError):
         core.start(lambda: done.append("given after it"))
     assert not done
+
+
+@pytest.mark.parametrize("jobs", [3, 12], ids=["while waiting", "while the queue is full"])
+def test_ctrl_c_lets_the_job_in_hand_finish_and_begins_no_other(core, jobs):
+    done = []
+
+    def interrupted_twice():
+        for _ in range(2):
+            time.sleep(0.1)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        time.sleep(0.1)
+        done.append("in hand")
+
+    with pytest.raises(KeyboardInterrupt):
+        core.start(interrupted_twice)
+        for number in range(jobs):
+            core.start(lambda number=number: done.append(number))
+        core.wait()
+    assert done == ["in hand"]
+    time.sleep(0.05)
+    assert done == ["in hand"]
 
 
 def test_no_core_is_spare_when_there_is_one_or_in_a_worker(monkeypatch):

@@ -34,9 +34,11 @@ def test_an_edited_event_is_refused_when_the_world_is_rebuilt_and_the_log_still_
         day, cash = sim.day, sim.cash
     monkeypatch.setattr(CostsBooked, "apply", lambda self, world: None)
     with Simulation.open(run, read_only=True) as sim:
-        for needs_the_world in (lambda: sim.digest, lambda: sim.branch(day), lambda: sim.what_if(do="research_market")):
+        for needs_the_world in (lambda: sim.digest, lambda: sim.branch(day)):
             with pytest.raises(Refused, match=f"{EDITED} {day}"):
                 needs_the_world()
+        with pytest.raises(Refused, match=rf"{EDITED} 1\b"):  # a what-if plays again from day 0, so it finds the first
+            sim.what_if(do="research_market")
         assert sim.query("SELECT ROUND(SUM(amount), 2) AS cash FROM ledger")["rows"] == [{"cash": cash}]
 
 
