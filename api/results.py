@@ -47,6 +47,16 @@ class EventRow(TypedDict):
     fields: dict[str, Any]
 
 
+class Tool(TypedDict):
+    """A tool's definition in one game. `schema` is the JSON schema of its arguments."""
+
+    name: str
+    module: str
+    description: str
+    schema: dict[str, Any]
+    reads_only: bool
+
+
 class _Customers(TypedDict):
     subscribers: int
     seats: int

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
 from ceosim.api import results
 from ceosim.api.arguments import Location, optional_path, texts
+from ceosim.api.by_hand import ByHand
 from ceosim.api.conversion import as_result, as_table
 from ceosim.api.long_work import cancelling_quietly, play_with_progress
 from ceosim.api.results import Table
@@ -27,7 +28,6 @@ from ceosim.replays.reading.truth import truth
 from ceosim.replays.reading.why import departures, lost_leads, why
 from ceosim.replays.run.database import open_past_tables, open_tables
 from ceosim.replays.run.play import Agent, play
-from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
 
 if TYPE_CHECKING:
@@ -38,13 +38,13 @@ if TYPE_CHECKING:
 Days = int | range | None
 
 
-class Simulation(Player):
+class Simulation(ByHand):
     """One game: all that a player has, and with it time, branches and the digest. Use it from one thread at a time."""
 
     def __init__(self, run: Run) -> None:
         """Use `create` or `open`."""
         super().__init__(run)
-        self._run, self._closed = run, False
+        self._closed = False
 
     @classmethod
     def create(

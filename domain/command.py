@@ -74,7 +74,7 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
             where = f"a value in {name}" if inner else name
             value = arguments.get(name)
             given = f" (given {value!r:.40})" if isinstance(value, int | float | str) else ""
-            raise Refused(f"{cls.name()}: {where}{given}: {reworded(cause)}.").of_kind("bad_value") from None
+            raise bad_value(name, f"{cls.name()}: {where}{given}: {reworded(cause)}.") from None
 
     @classmethod
     def respelled(cls, arguments: Data) -> Data:
@@ -108,16 +108,21 @@ class Reader(Command):
         raise NotImplementedError
 
 
-def require_among(noun: str, names: Iterable[str], choices: Sequence[str]) -> None:
+def require_among(noun: str, names: Iterable[str], choices: Sequence[str], argument: str | None = None) -> None:
     """Refuse the first name that is not one of the choices."""
     for name in names:
         if name not in choices:
-            raise unknown_name(noun, name, choices)
+            raise unknown_name(noun, name, choices).about(argument)
 
 
-def require_known_groups(world: World, names: Iterable[str]) -> None:
+def require_known_groups(world: World, names: Iterable[str], argument: str | None = None) -> None:
     """Refuse the first name that is not a discovered group."""
-    require_among("or undiscovered group", names, world.known_groups())
+    require_among("or undiscovered group", names, world.known_groups(), argument)
+
+
+def bad_value(argument: str, cause: str) -> Refused:
+    """A refusal of the value that one argument was given."""
+    return Refused(cause).of_kind("bad_value").about(argument)
 
 
 def require_cash(world: World, cost_cents: int, purchase: str) -> None:

@@ -13,14 +13,21 @@ RefusalKind = Literal[
 class Refused(Exception):
     """A request that was not carried out, so that nothing changed.
 
-    The message names the cause in one line, for people. `kind` sorts it for programs.
+    The message names the cause in one line, for people. `kind` sorts it for programs, and `argument` names the
+    argument of a tool that is at fault, if one is.
     """
 
     kind: RefusalKind = "other"
+    argument: str | None = None
 
     def of_kind(self, kind: RefusalKind) -> Self:
         """This refusal, marked with its kind."""
         self.kind = kind
+        return self
+
+    def about(self, argument: str | None) -> Self:
+        """This refusal, marked with the argument that it concerns."""
+        self.argument = argument
         return self
 
 

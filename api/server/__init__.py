@@ -2,4 +2,4 @@
 
 from ceosim.api.server.game import ServedGame as ServedGame
 from ceosim.api.server.listening import serve as serve
-from ceosim.api.server.scored import create_scored_run as create_scored_run
+from ceosim.replays.run.scored import create_scored_run as create_scored_run

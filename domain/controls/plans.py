@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from ceosim.domain.command import Action, Command, Data, Decision, Dollars, Past, Reader, tidy
+from ceosim.domain.command import Action, Command, Data, Decision, Dollars, Past, Reader, bad_value, tidy
 from ceosim.domain.names import MAX_DOLLARS, PLANS
 from ceosim.domain.play import Event
 from ceosim.domain.state.settings import SCOPES, Config, shown
@@ -80,7 +80,7 @@ class SetUsageQuotas(Action):
         given = {plan: tidy(units) for plan, units in _given(self).items()}
         for plan, units in given.items():
             if world.scenario.switches.quotas_are_whole and not isinstance(units, int):
-                raise Refused(f"the quota of plan {plan} must be a whole number, not {units}.").of_kind("bad_value")
+                raise bad_value(plan, f"the quota of plan {plan} must be a whole number, not {units}.")
         result, events = _set_per_plan(world, "quotas", given)
         return Decision({"quotas": result["current"]}, events)
 

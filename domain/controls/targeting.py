@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from ceosim.domain.command import Action, Data, Decision, Dollars, require_among, require_known_groups
+from ceosim.domain.command import Action, Data, Decision, Dollars, bad_value, require_among, require_known_groups
 from ceosim.domain.names import CHANNELS, GROUP_INDEX, MAX_DAILY_ADVERTISING_DOLLARS, PLANS
 from ceosim.domain.play import Event
 from ceosim.domain.state.settings import Amounts, Scoped, Target, shown
@@ -176,15 +176,19 @@ def _retarget(world: World, target: Target, scopes: Data, total: str | None = No
 
 
 def _check_names(world: World, setting: Scoped) -> None:
-    require_among("channel", [*setting.by_channel, *setting.by_channel_group], CHANNELS)
+    require_among("channel", setting.by_channel, CHANNELS, "by_channel")
+    require_among("channel", setting.by_channel_group, CHANNELS, "by_channel_group")
+    require_known_groups(world, setting.by_group, "by_group")
+    require_known_groups(world, setting.by_group_plan, "by_group_plan")
     channels_groups = [group for by_group in setting.by_channel_group.values() for group in by_group]
-    require_known_groups(world, [*setting.by_group, *setting.by_group_plan, *channels_groups])
+    require_known_groups(world, channels_groups, "by_channel_group")
+    require_among("plan", setting.by_plan, PLANS, "by_plan")
     groups_plans = [plan for by_plan in setting.by_group_plan.values() for plan in by_plan]
-    require_among("plan", [*setting.by_plan, *groups_plans], PLANS)
+    require_among("plan", groups_plans, PLANS, "by_group_plan")
 
 
 def _by_plain_id(by_customer: Amounts) -> Amounts:
     for key in by_customer:
         if not key.isdecimal() or len(key) > 15 or int(key) == 0:
-            raise Refused(f"by_customer takes customer ids as keys, not {key!r:.40}.").of_kind("bad_value")
+            raise bad_value("by_customer", f"by_customer takes customer ids as keys, not {key!r:.40}.")
     return {str(int(key)): amount for key, amount in by_customer.items()}

@@ -31,6 +31,7 @@ class RunStarted(Event):
     cash_cents: int
     scenario: msgspec.Raw  # left undecoded, so that runs of other rules versions still open
     texts_edition: int = 1  # logs of release 0.1.0 have none
+    player: str | None = None  # the name under which the game goes on a leaderboard
 
     def new_world(self) -> World:
         """The world before this event is applied."""
@@ -41,14 +42,20 @@ class RunStarted(Event):
 
 
 def open_game(
-    scenario: Scenario, seed: int, scored: bool, format_version: int, texts_edition: int = TEXTS_EDITION
+    scenario: Scenario,
+    seed: int,
+    scored: bool,
+    format_version: int,
+    texts_edition: int = TEXTS_EDITION,
+    player: str | None = None,
 ) -> tuple[World, list[Event]]:
     """The world on day 0, and the events that make it."""
     play = Play(World(scenario, seed))
     funding = cents(scenario.cash)
     stored = msgspec.Raw(encode_scenario(scenario))
     versions = format_version, RULES_VERSION
-    play.emit(RunStarted(*versions, str(seed), scored, scenario.rules, scenario.days, funding, stored, texts_edition))
+    terms = scenario.rules, scenario.days, funding, stored
+    play.emit(RunStarted(*versions, str(seed), scored, *terms, texts_edition, player))
     for index, figures in enumerate(scenario.groups):
         if figures.known_at_start:
             play.emit(survey(play.world, index, 1, "start"))

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from ceosim.domain.command import Action, Data, Decision, require_among
+from ceosim.domain.command import Action, Data, Decision, bad_value, require_among
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.play import Event
 from ceosim.domain.state.world import World
@@ -116,7 +116,7 @@ class NextWeek(Action):
     def decide(self, world: World) -> Decision:
         notes = [_memo(self.rationale), _forecasts(self.predictions)]
         if missing := [name for name in HORIZON_DAYS if name not in self.predictions]:
-            raise Refused(f"predictions lacks {', '.join(missing)}.").of_kind("bad_value")
+            raise bad_value("predictions", f"predictions lacks {', '.join(missing)}.")
         return Decision({}, [*notes, StepRequested(min(world.day + WEEK_DAYS, world.scenario.days))])
 
 
@@ -141,21 +141,19 @@ class NextDay(Action):
 
 def _memo(rationale: str, context: Any = None) -> MemoRecorded:
     if not rationale.strip():
-        raise Refused("rationale is blank.").of_kind("bad_value")
+        raise bad_value("rationale", "rationale is blank.")
     return MemoRecorded(rationale, context)
 
 
 def _forecasts(predictions: Data) -> ForecastsMade:
-    require_among("horizon", predictions, list(HORIZON_DAYS))
+    require_among("horizon", predictions, list(HORIZON_DAYS), "predictions")
     forecasts = {}
     for name, given in predictions.items():
         try:
             forecast = msgspec.convert(given, Forecast, strict=False)  # numeric strings pass
         except msgspec.ValidationError as error:
-            raise Refused(f"predictions: {name}: {reworded(str(error).replace('$.', ''))}.").of_kind(
-                "bad_value"
-            ) from None
+            raise bad_value("predictions", f"predictions: {name}: {reworded(str(error).replace('$.', ''))}.") from None
         if not forecast.lower <= forecast.point <= forecast.upper:
-            raise Refused(f"predictions: {name} must have lower <= point <= upper.").of_kind("bad_value")
+            raise bad_value("predictions", f"predictions: {name} must have lower <= point <= upper.")
         forecasts[HORIZON_DAYS[name]] = forecast
     return ForecastsMade(forecasts)

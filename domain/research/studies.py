@@ -120,14 +120,16 @@ class ResearchGroup(Action):
     target_level: Annotated[int, Meta(ge=2, le=5)] | None = None
 
     def decide(self, world: World) -> Decision:
-        require_known_groups(world, [self.group_id])
+        require_known_groups(world, [self.group_id], "group_id")
         index = GROUP_INDEX[self.group_id]
         present = world.groups[index].survey.level
         level = self.target_level or max(2, present)
         if level < present:
-            raise Refused(f"target_level {level} is below the present level of {self.group_id}, which is {present}.")
+            cause = f"target_level {level} is below the present level of {self.group_id}, which is {present}."
+            raise Refused(cause).about("target_level")
         if running := [study for study in world.agenda.studies if study.group == index]:
-            raise Refused(f"a study of {self.group_id} is already running, until day {running[0].due_day}.")
+            cause = f"a study of {self.group_id} is already running, until day {running[0].due_day}."
+            raise Refused(cause).about("group_id")
         figures = world.scenario.discovery.levels[level - 1]
         require_cash(world, cents(figures.cost), f"a study at level {level}")
         study = Study(index, level, world.day + figures.days)

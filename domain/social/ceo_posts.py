@@ -2,7 +2,7 @@
 
 import math
 
-from ceosim.domain.command import Action, Decision
+from ceosim.domain.command import Action, Decision, bad_value
 from ceosim.domain.names import GROUP_INDEX
 from ceosim.domain.play import Event, Phase, Play
 from ceosim.domain.scenario.world import CeoPosts
@@ -70,13 +70,14 @@ class PostSocialMedia(Action):
     def decide(self, world: World) -> Decision:
         limit, earlier = world.scenario.ceo_posts.max_characters, world.agenda.ceo_posts
         if not self.content.strip():
-            raise Refused("content is blank.").of_kind("bad_value")
+            raise bad_value("content", "content is blank.")
         if len(self.content) > limit:
-            raise Refused(f"content has {len(self.content)} characters, and the limit is {limit}.").of_kind("bad_value")
+            raise bad_value("content", f"content has {len(self.content)} characters, and the limit is {limit}.")
         if earlier and earlier[-1].day == world.day:
             raise Refused("you have already posted today, and the limit is one post a day.")
         if self.reply_to_post_id is not None and not 1 <= self.reply_to_post_id <= world.agenda.last_post_id:
-            raise Refused(f"reply_to_post_id {self.reply_to_post_id} is not in social_media_posts.")
+            cause = f"reply_to_post_id {self.reply_to_post_id} is not in social_media_posts."
+            raise Refused(cause).about("reply_to_post_id")
         number = earlier[-1].number + 1 if earlier else 1
         result = {
             "agent_post_id": number,

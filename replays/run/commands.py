@@ -18,6 +18,7 @@ class Handled(NamedTuple):
     record: CommandHandled
     events: list[Event]  # the record, and then what followed
     result: Data
+    argument_at_fault: str | None = None  # no part of the log
 
 
 def handle(simulator: Simulator, past: Past, asked: CommandHandled) -> Handled:
@@ -25,6 +26,7 @@ def handle(simulator: Simulator, past: Past, asked: CommandHandled) -> Handled:
     record = CommandHandled(asked.tool, asked.arguments, asked.at, request_id=asked.request_id)
     result: Data = {}
     events: list[Event] = []
+    argument_at_fault = None
     try:
         if asked.tool not in TOOLS:
             raise unknown_name("tool", asked.tool, TOOLS)
@@ -42,5 +44,14 @@ def handle(simulator: Simulator, past: Past, asked: CommandHandled) -> Handled:
         raise
     except Refused as refusal:
         record.refusal, record.refusal_kind = str(refusal), refusal.kind
+        argument_at_fault = _argument_at_fault(asked.tool, refusal)
     record.cash_cents = simulator.world.business.cash_cents
-    return Handled(record, [record, *events], result)
+    return Handled(record, [record, *events], result, argument_at_fault)
+
+
+def _argument_at_fault(tool: str, refusal: Refused) -> str | None:
+    """A tool with one argument need not name it, unless the fault lies elsewhere: with cash, say."""
+    names = TOOLS[tool].__struct_encode_fields__ if tool in TOOLS else ()
+    if len(names) == 1 and refusal.kind in ("bad_value", "unknown_name", "other"):
+        return names[0]
+    return refusal.argument if refusal.argument in names else None

@@ -9,7 +9,7 @@ import xxhash
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Data, Reader
 from ceosim.domain.notes.journal import AnswerSaved, CommandHandled, StepRequested
-from ceosim.domain.validation import plain_data
+from ceosim.domain.validation import plain_data, whole_number
 from ceosim.domain.views.dashboard.text import dashboard_text
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.store.log import Kind
@@ -68,6 +68,17 @@ class Requests:
             plain = msgspec.to_builtins(data, enc_hook=lambda number: number.item())
             self._run.record(Kind.NOTE, [AnswerSaved(request_id, tool, digest, plain)])
         return Answer(data)
+
+    def send_on(self, day: int, tool: str, arguments: Mapping[str, Any], request_id: str | None) -> Data:
+        """Carry out a request that was decided on a day, unless the game has moved on or has carried it out already."""
+        record = None if request_id is None else self._record(request_id)
+        if isinstance(record, CommandHandled) and record.result:
+            if _digest(tool, plain_data(arguments)) != _digest(record.tool, record.arguments):
+                raise UsedRequestId(f"the request id {request_id!r} has been used for a different request.")
+            return record.result
+        if whole_number("day", day, 0) != self._run.day:
+            raise Refused(f"the game is on day {self._run.day}, and this was meant for day {day}, so nothing was done.")
+        return self._run.call(tool, arguments, request_id)
 
     def status(self, request_id: str) -> Literal["unknown", "interrupted", "done"]:
         """How far the request with this id got."""

@@ -69,8 +69,17 @@ class Run:
         self._closed = False
 
     @classmethod
-    def create(cls, scenario: Scenario, seed: int, folder: Path | None = None, *, scored: bool = False) -> "Run":
-        world, events = open_game(scenario, whole_number("seed", seed, 0, MAX_SEED), scored, FORMAT_VERSION)
+    def create(
+        cls,
+        scenario: Scenario,
+        seed: int,
+        folder: Path | None = None,
+        *,
+        scored: bool = False,
+        player: str | None = None,
+    ) -> "Run":
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+        world, events = open_game(scenario, seed, scored, FORMAT_VERSION, player=player)
         opening, code = [next_entry(None, 0, Kind.OPENING, encode(events))], source_hash()
         return cls(DiskLog.create(folder, opening, (), code) if folder else MemoryLog(opening, (), code), world=world)
 
@@ -186,14 +195,14 @@ class Run:
         if len(encode(asked)) > MAX_INPUT_BYTES:
             raise Refused(f"the arguments of {asked.tool} are past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
         with self._all_or_nothing():
-            record, events, result = handle(self._loaded(), self.history, asked)
+            record, events, result, argument_at_fault = handle(self._loaded(), self.history, asked)
             step = events[-1] if isinstance(events[-1], StepRequested) else None
             if self.writable:
                 self._append(self.day, Kind.STEP if step else Kind.COMMAND, events, durable=not reads_only)
         if is_logged(logging.DEBUG):
             self._log_diagnostic("handled a call", tool=asked.tool, request_id=request_id, refusal=record.refusal)
         if record.refusal:
-            raise Refused(record.refusal).of_kind(record.refusal_kind or "other")
+            raise Refused(record.refusal).of_kind(record.refusal_kind or "other").about(argument_at_fault)
         if step:
             self._play_until(step.target_day, [], on_day)
             return {"success": True, "day": self.day, "dashboard": dashboard_text(self.dashboard())}

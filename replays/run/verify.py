@@ -80,7 +80,7 @@ class _Replay:
         start, self._history = history.start, history
         fresh = start.new_world()
         world, self._opening = open_game(
-            fresh.scenario, fresh.seed, start.scored, start.format_version, start.texts_edition
+            fresh.scenario, fresh.seed, start.scored, start.format_version, start.texts_edition, start.player
         )
         self._simulator = Simulator(world)
 
@@ -97,7 +97,7 @@ class _Replay:
             return logged
         if issubclass(TOOLS.get(asked.tool, object), Reader):
             return [asked]
-        record, events, _ = handle(self._simulator, self._history, asked)
+        record, events, *_ = handle(self._simulator, self._history, asked)
         if record.refusal and asked.refusal:
             # A refusal's wording may change between releases, and the first release gave it no kind.
             record.refusal, record.refusal_kind = asked.refusal, asked.refusal_kind

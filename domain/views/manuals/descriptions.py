@@ -61,7 +61,8 @@ def _told_if(holds: bool, words: str) -> str:
     return words if holds else ""
 
 
-def _dollars(amount: float) -> str:
+def dollars(amount: float) -> str:
+    """An amount such as `$25,000` or `$0.50`."""
     return f"${amount:,.0f}" if amount == int(amount) else f"${amount:,.2f}"
 
 
@@ -103,7 +104,7 @@ def _list_research_projects(scenario: Scenario) -> str:
 
 @_describes_its_namesake
 def _research_market(scenario: Scenario) -> str:
-    return f"""Pay {_dollars(scenario.discovery.cost)} for a {100 * scenario.discovery.chance:g}% chance of discovering
+    return f"""Pay {dollars(scenario.discovery.cost)} for a {100 * scenario.discovery.chance:g}% chance of discovering
     a hidden customer group, which can be used at once.
 
     The fee is charged on a miss too, and even when no group is left to find. Returns `discovered_group_id` on a hit,
@@ -113,7 +114,7 @@ def _research_market(scenario: Scenario) -> str:
 @_describes_its_namesake
 def _research_group(scenario: Scenario) -> str:
     levels = enumerate(scenario.discovery.levels[1:], 2)
-    terms = "; ".join(f"{number} costs {_dollars(level.cost)} and takes {days(level.days)}" for number, level in levels)
+    terms = "; ".join(f"{number} costs {dollars(level.cost)} and takes {days(level.days)}" for number, level in levels)
     return f"""Study a known group, to sharpen and update what `get_group_insights` says of it. Paid at once.
 
     By `target_level`: {terms}. Levels may be skipped. The default is the present level, or 2 if that is higher, so from
@@ -136,7 +137,7 @@ def _set_targeted_ad_spend(scenario: Scenario) -> str:
     too.
 
     This is the only way to advertise. The channels are social_media, search_ads, linkedin, content_marketing and
-    referral_program, and their yield differs by group. Every lead also costs {_dollars(scenario.leads.cost)}, whatever
+    referral_program, and their yield differs by group. Every lead also costs {dollars(scenario.leads.cost)}, whatever
     becomes of it."""
 
 

@@ -31,8 +31,9 @@ def result_of_run(folder: Path) -> Result:
             new_figures = (bytes(event.scenario) for event in events if isinstance(event, ScenarioChanged))
             figures = fingerprint(run.log.entry(changes[0].position - 1).chain, *new_figures)
         luck = [event.luck for event in events if isinstance(event, LuckChanged)]
+        player = None if changes else start.player  # anybody may have played a branch
         return Result(
-            agent=_model_name(history) if episode else _folder_name(folder, start.seed),
+            agent=_model_name(history) if episode else player or _folder_name(folder, start.seed),
             setting=Setting(name, figures, start.rules, start.rules_version, start.days),
             seed=-1 - int(luck[-1]) if luck else int(start.seed),  # new luck is no seed's
             status=run.outcome or "incomplete",
