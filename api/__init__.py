@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ceosim.api.scenarios import scenario_figures as scenario_figures
     from ceosim.api.scenarios import scenario_presets as scenario_presets
     from ceosim.api.simulation import Simulation as Simulation
+    from ceosim.api.training.environment import TextEnvironment as TextEnvironment
     from ceosim.engine.errors import Refused as Refused
     from ceosim.engine.progress import Cancelled as Cancelled
     from ceosim.replays.run.play import Agent as Agent
@@ -37,6 +38,7 @@ _EXPORTS = {
     "Refused": "ceosim.engine.errors",
     "Simulation": "ceosim.api.simulation",
     "Situation": "ceosim.replays.training.situations",
+    "TextEnvironment": "ceosim.api.training.environment",
     "audit": "ceosim.api.auditing",
     "episode": "ceosim.api.episodes.playing",
     **dict.fromkeys(("sweep", "leaderboard", "tune", "SweepWarning"), "ceosim.api.evaluation"),

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ceosim.api.sandbox.bubblewrap import Sandbox
@@ -49,23 +50,28 @@ _QUERY = ToolSpec(
 )
 
 
+@lru_cache(maxsize=16)
+def tool_specs(scenario: Scenario, *, with_code: bool = False) -> tuple[ToolSpec, ...]:
+    """The game's tools, described for a scenario. Their schemas are shared, so copy one before changing it."""
+    return (*(_spec(tool, scenario) for tool in TOOLS.values() if with_code or tool.module != "scripts"), _QUERY)
+
+
 class DirectTools:
     """The tools of one game, described for its scenario. Those that keep or run code need a shell to run it in."""
 
-    def __init__(self, game: ServedGame, shell: Sandbox | None = None) -> None:
-        self._game, self._shell = game, shell
+    def __init__(self, game: ServedGame, shell: Sandbox | None = None, query_seconds: float = MAX_SECONDS) -> None:
+        self._game, self._shell, self._query_seconds = game, shell, query_seconds
         with game.locked() as run:
-            scenario = run.world.scenario
-        self.specs = [_spec(tool, scenario) for tool in TOOLS.values() if shell or tool.module != "scripts"] + [_QUERY]
+            self.specs = list(tool_specs(run.world.scenario, with_code=shell is not None))
         self._types = {spec.name: spec.schema["properties"] for spec in self.specs}
 
     def call(self, name: str, arguments: Data) -> str:
         """Call a tool. A step gives the dashboard's text, and any other tool its data as JSON. Raises `Refused`."""
         require_among("tool", [name], list(self._types))
-        arguments = {key: _unquoted(value, self._types[name].get(key, {})) for key, value in arguments.items()}
+        arguments = self.unquoted(name, arguments)
         if name == _QUERY.name:
             require_among("argument of query", arguments, ["sql"])
-            return _as_text(self._game.query(arguments.get("sql", ""), MAX_SECONDS))
+            return _as_text(self._game.query(arguments.get("sql", ""), self._query_seconds))
         data, refusal, _ = self._game.send(name, arguments)
         if data is None:
             raise Refused(self._game.without_paths(str(refusal)))
@@ -74,6 +80,10 @@ class DirectTools:
         if self._shell and name in STEP_TOOLS and "calculations" in data:
             return _on_players_side(self._shell, "with_calculations", data["dashboard"], data["calculations"])
         return str(data["dashboard"]) if name in STEP_TOOLS else _as_text(data)
+
+    def unquoted(self, name: str, arguments: Data) -> Data:
+        """A tool's arguments, as the game is to get them."""
+        return {key: _unquoted(value, self._types[name].get(key, {})) for key, value in arguments.items()}
 
 
 def _unquoted(value: Any, schema: Data) -> Any:

@@ -22,7 +22,9 @@ from ceosim.replays.input.data_files import parse_assignments
 class PlayOptions:
     """The options that say how the model plays."""
 
-    harness: Annotated[HarnessName | None, Parameter(help="The paper's shell (the default), or direct tools.")] = None
+    harness: Annotated[
+        HarnessName | None, Parameter(help="The paper's shell (the default), direct tools, or those told briefly.")
+    ] = None
     turns_per_week: Annotated[int | None, Parameter(help="Replies allowed in one week; 100 by default.")] = None
     token_limit: Annotated[int | None, Parameter(help="Tokens allowed in the whole episode.")] = None
     prices: Annotated[str | None, Parameter(help="Dollars per million tokens: input,output[,cached].")] = None

@@ -1,4 +1,4 @@
-"""The two ways to put the game in a model's hands."""
+"""The ways to put the game in a model's hands."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -8,8 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from ceosim.api.direct_tools import DirectTools, ToolSpec, object_schema
-from ceosim.api.episodes.memory import MAX_MEMORY_CHARACTERS, MEMORY_FILE, RememberingGame
+from ceosim.api.direct_tools import ToolSpec, object_schema
+from ceosim.api.episodes.direct_harness import DirectHarness
+from ceosim.api.episodes.memory import MEMORY_FILE, RememberingGame
 from ceosim.api.episodes.settings import Settings
 from ceosim.api.episodes.workspace import open_shell
 from ceosim.api.sandbox.bubblewrap import Sandbox
@@ -40,11 +41,6 @@ _SHELL_TOOLS = [
     ),
     ToolSpec("glob_files", "List the paths that match, as in docs/**/*.json.", object_schema({"pattern": "string"})),
 ]
-_WRITE_MEMORY = ToolSpec(
-    "write_memory",
-    f"Replace all of {MEMORY_FILE}, your only notes from week to week. At most {MAX_MEMORY_CHARACTERS:,} characters.",
-    object_schema({"content": "string"}),
-)
 
 
 class Harness(NamedTuple):
@@ -52,29 +48,19 @@ class Harness(NamedTuple):
 
     specs: list[ToolSpec]
     call: Callable[[str, Data], str]
-    checked_by_game: frozenset[str] = frozenset()  # the tools whose arguments need no check against their schemas
+    checks_calls: bool = False  # whether that function refuses wrong names and arguments itself
 
 
 @contextmanager
 def open_harness(game: RememberingGame, folder: Path, settings: Settings) -> Iterator[Harness]:
     """The harness that the settings name, for the game that is kept in `folder`."""
-    if settings.harness == "tools":
-        tools = DirectTools(game)
-        names = frozenset(spec.name for spec in tools.specs)
-        yield Harness([*tools.specs, _WRITE_MEMORY], partial(_call_directly, game, tools), names)
+    if settings.harness != "shell":
+        direct = DirectHarness(game, settings.harness, settings.allowances)
+        yield Harness(direct.specs, direct.call, checks_calls=True)
         return
     with open_shell(game, folder, settings.sandboxed, {MEMORY_FILE: game.memory}) as shell:
         game.memory_file = shell.workspace / MEMORY_FILE
         yield Harness(_SHELL_TOOLS, partial(_call_in_shell, shell))
-
-
-def _call_directly(game: RememberingGame, tools: DirectTools, name: str, arguments: Data) -> str:
-    if name != _WRITE_MEMORY.name:
-        return tools.call(name, arguments)
-    if len(text := arguments["content"]) > MAX_MEMORY_CHARACTERS:
-        raise Refused(f"that has {len(text):,} characters, and the limit is {MAX_MEMORY_CHARACTERS:,}.")
-    game.remember(text.encode(errors="replace").decode())
-    return "Saved."
 
 
 def _call_in_shell(shell: Sandbox, name: str, arguments: Data) -> str:

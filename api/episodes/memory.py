@@ -4,6 +4,7 @@ import os
 import stat
 from pathlib import Path
 
+from ceosim.api.episodes.settings import MAX_MEMORY_CHARACTERS
 from ceosim.api.server.game import ServedGame
 from ceosim.domain.command import Data
 from ceosim.domain.notes.episode import MemorySaved
@@ -13,7 +14,6 @@ from ceosim.replays.run.retries import STEP_TOOLS, Answer
 from ceosim.replays.run.run import Run
 
 MEMORY_FILE = "MEMORY.md"
-MAX_MEMORY_CHARACTERS = 40_000
 
 
 class RememberingGame(ServedGame):

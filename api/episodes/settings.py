@@ -1,6 +1,6 @@
 """How an episode is played."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -8,10 +8,25 @@ from ceosim.domain.command import require_among
 from ceosim.domain.notes.episode import Prices
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
+from ceosim.engine.sql.guard import MAX_SECONDS
 
-HarnessName = Literal["shell", "tools"]
+HarnessName = Literal["shell", "tools", "brief"]
+
+MAX_MEMORY_CHARACTERS = 40_000
 
 _MAX_PRICE = 1e6
+
+
+class Allowances(NamedTuple):
+    """How much a harness lets a model do, keep and be told."""
+
+    calls_per_turn: int = 1
+    memory_characters: int = MAX_MEMORY_CHARACTERS
+    answer_bytes: int = 64_000  # the shell keeps within it; a query's rows may not
+    query_seconds: float = MAX_SECONDS
+
+
+_BRIEF_ALLOWANCES = Allowances(calls_per_turn=10, memory_characters=2_000, answer_bytes=3_000)
 
 
 class Settings(Struct, frozen=True):
@@ -30,6 +45,11 @@ class Settings(Struct, frozen=True):
             whole_number("the token limit", self.token_limit, 1, 10**15)
 
     @property
+    def allowances(self) -> Allowances:
+        """Those of the harness."""
+        return _BRIEF_ALLOWANCES if self.harness == "brief" else Allowances()
+
+    @property
     def needs_sandbox(self) -> bool:
         """Whether the model's commands are to run in the sandbox."""
         return self.harness == "shell" and self.sandboxed
@@ -37,7 +57,7 @@ class Settings(Struct, frozen=True):
     @property
     def can_be_scored(self) -> bool:
         """Whether the seed is out of the model's reach."""
-        return self.harness == "tools" or self.sandboxed
+        return self.harness != "shell" or self.sandboxed
 
 
 def read_prices(given: object) -> Prices | None:

@@ -19,14 +19,14 @@ from inspect_ai.model import (
     ModelUsage,
     execute_tools,
 )
-from inspect_ai.tool import ToolDef, ToolError, ToolInfo, ToolParams
+from inspect_ai.tool import ToolCall, ToolDef, ToolError, ToolInfo, ToolParams
 from inspect_ai.util import LimitExceededError, span
 
 from ceosim.api.direct_tools import ToolSpec
 from ceosim.api.episodes.harnesses import Harness, open_harness
 from ceosim.api.episodes.memory import RememberingGame
-from ceosim.api.episodes.prompts import system_prompt
-from ceosim.api.episodes.settings import Settings
+from ceosim.api.episodes.prompts import NO_CALL, reason_to_skip, system_prompt, turns_warning, week_opening
+from ceosim.api.episodes.settings import Allowances, Settings
 from ceosim.api.episodes.strict_tools import from_strict, strict_schema
 from ceosim.api.models.connection import one_line
 from ceosim.api.models.failures import is_context_overflow, is_schema_refusal, servers_words
@@ -38,10 +38,7 @@ from ceosim.engine.store.log import Kind
 from ceosim.replays.reading.episode import episode_of
 from ceosim.replays.run.run import OnDay, Run
 
-_MAX_TOOL_OUTPUT_BYTES = 64_000  # the shell keeps within it; a query's rows may not
-_WARN_AT_TURNS_LEFT = 5
-_NO_CALL = "That called no tool, and nobody reads your text. Use a tool, and end the week when you are ready."
-_SKIPPED = "Skipped: only the first tool call of a turn is carried out."
+_MAX_TOOL_OUTPUT_BYTES = Allowances().answer_bytes
 _BROKEN_OFF = "Your earlier conversation was lost. Whatever you did today still holds, so check before you repeat it."
 
 
@@ -110,8 +107,8 @@ class TurnLoop:
         week, limit = self._week, self._settings.turns_per_week
         self._clear_context(opening)
         for turns_left in range(limit, 0, -1):
-            if turns_left == _WARN_AT_TURNS_LEFT < limit:
-                self.messages.append(ChatMessageUser(content=f"You have {turns_left} turns left to end this week."))
+            if warning := turns_warning(turns_left, self._settings):
+                self.messages.append(ChatMessageUser(content=warning))
             output = await self._generate(harness.specs)
             if output is None:
                 if opening == _BROKEN_OFF and not any(message.role == "assistant" for message in self.messages):
@@ -141,9 +138,7 @@ class TurnLoop:
             self._on_day(self._game.status["day"])
 
     def _clear_context(self, opening: str) -> None:
-        dashboard = self._game.dashboard()["dashboard"]
-        if dashboard.partition("\n")[0] not in opening:
-            opening = f"{opening}\n\n{dashboard}".lstrip()
+        opening = week_opening(self._game.dashboard()["dashboard"], opening)
         system = system_prompt(self._scenario, self._settings, self._game.memory)
         self.messages = [ChatMessageSystem(content=system), ChatMessageUser(content=opening)]
 
@@ -180,18 +175,29 @@ class TurnLoop:
     async def _answer(self, reply: ChatMessageAssistant, harness: Harness) -> str:
         self.messages.append(reply)
         if not reply.tool_calls:
-            self.messages.append(ChatMessageUser(content=_NO_CALL))
+            self.messages.append(ChatMessageUser(content=NO_CALL))
             return ""
-        first, *others = reply.tool_calls
-        if self._strict:
-            schema = next((spec.schema for spec in harness.specs if spec.name == first.function), {})
-            first = replace(first, arguments=from_strict(first.arguments, schema))
-        only_first = reply.model_copy(update={"tool_calls": [first]})
-        tools = [_callable(spec, harness) for spec in harness.specs if spec.name == first.function]
-        results, _ = await execute_tools([*self.messages[:-1], only_first], tools, _MAX_TOOL_OUTPUT_BYTES)
-        skipped = [ChatMessageTool(content=_SKIPPED, tool_call_id=call.id, function=call.function) for call in others]
-        self.messages += [*results, *skipped]
-        return results[0].text
+        week, latest = self._week, ""
+        for place, call in enumerate(reply.tool_calls):
+            week_is_over = self._week != week or bool(self._game.status["outcome"])
+            if reason := reason_to_skip(place, self._settings, week_is_over=week_is_over):
+                self.messages.append(ChatMessageTool(content=reason, tool_call_id=call.id, function=call.function))
+            else:
+                results = await self._carry_out(reply, call, harness)
+                self.messages += results
+                latest = results[0].text
+        return latest
+
+    async def _carry_out(self, reply: ChatMessageAssistant, call: ToolCall, harness: Harness) -> list[ChatMessage]:
+        specs = [spec for spec in harness.specs if spec.name == call.function]
+        if self._strict and specs:
+            call = replace(call, arguments=from_strict(call.arguments, specs[0].schema))
+        if harness.checks_calls:
+            # The game takes more forms than its schemas show, and logs what it refuses, so Inspect is not to check.
+            specs = [ToolSpec(call.function, "The harness checks it.", {"additionalProperties": True})]
+        tools, alone = [_callable(spec, harness) for spec in specs], reply.model_copy(update={"tool_calls": [call]})
+        results, _ = await execute_tools([alone], tools, _MAX_TOOL_OUTPUT_BYTES)
+        return results
 
     def _record(self, event: Event) -> None:
         with self._game.locked() as run:
@@ -214,9 +220,7 @@ def _callable(spec: ToolSpec, harness: Harness) -> ToolDef:
         except Refused as refusal:
             raise ToolError(str(refusal)) from None
 
-    # The game takes more forms than its schemas show, and logs what it refuses, so Inspect is not to check first.
-    schema = {"additionalProperties": True} if spec.name in harness.checked_by_game else spec.schema
-    return ToolDef(execute, spec.name, spec.description, ToolParams.model_validate(schema))
+    return ToolDef(execute, spec.name, spec.description, ToolParams.model_validate(spec.schema))
 
 
 def _turn(usage: ModelUsage, prices: Prices | None) -> TurnTaken:
