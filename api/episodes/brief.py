@@ -20,9 +20,9 @@ below zero is bankruptcy.
 
 Plans A, B and C each have a price, a model tier and a daily quota. Nobody subscribes until prices and quotas are set. \
 Individuals (S1 to S3) and enterprises (E1 to E3) weigh quality against price, and may leave at each monthly bill. \
-Advertising brings leads, at ${lead_cost:,.2f} each; its channels are {channels}. Development, R&D and model tiers raise \
-quality, and competitors raise what is expected. Usage costs compute and needs capacity. Operations spending fixes \
-issues. An enterprise's thread dies if it is not answered in {timeout}.
+Advertising brings leads, at ${lead_cost:,.2f} each; its channels are {channels}. Development, R&D and model tiers \
+raise quality, and competitors raise what is expected. Usage costs compute and needs capacity. Operations spending \
+fixes issues. An enterprise's thread dies if it is not answered in {timeout}.
 
 Act by calling tools, at most {calls} in a turn. Settings stay until you change them. Time passes only when you call \
 `next_week` or `next_day`. End each week within {turns:,} turns, or you score nothing. The conversation may then be \
