@@ -5,13 +5,16 @@ RUN := $(UV) run --quiet --all-extras
 # Tests start Python many times, and without bytecode each start compiles NumPy, Numba and Dask again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install run test test-elsewhere test-lowest lint format
+.PHONY: install run app test test-elsewhere test-lowest lint format
 
 install: $(UV)
 	$(UV) sync --quiet --all-extras
 
 run: $(UV)
 	$(UV) run --quiet ceosim run --agent baseline
+
+app: $(UV)
+	$(UV) run --quiet --extra app ceosim app
 
 test: $(UV)
 	$(RUN) pytest -q -n 2

@@ -17,15 +17,20 @@ if TYPE_CHECKING:
     from ceosim.api.evaluation import tune as tune
     from ceosim.api.hosting import serve as serve
     from ceosim.api.hosting import write_kit as write_kit
+    from ceosim.api.runs import built_in_agents as built_in_agents
+    from ceosim.api.runs import list_runs as list_runs
     from ceosim.api.runs import recover as recover
     from ceosim.api.runs import run as run
     from ceosim.api.runs import verify as verify
+    from ceosim.api.scenarios import rule_sets as rule_sets
     from ceosim.api.scenarios import scenario_figures as scenario_figures
     from ceosim.api.scenarios import scenario_presets as scenario_presets
     from ceosim.api.simulation import Simulation as Simulation
     from ceosim.api.training.environment import TextEnvironment as TextEnvironment
+    from ceosim.engine.errors import DamagedLog as DamagedLog
     from ceosim.engine.errors import Refused as Refused
     from ceosim.engine.progress import Cancelled as Cancelled
+    from ceosim.replays.output.money import format_money as format_money
     from ceosim.replays.run.play import Agent as Agent
     from ceosim.replays.run.player import Player as Player
     from ceosim.replays.training.situations import Situation as Situation
@@ -34,6 +39,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "Agent": "ceosim.replays.run.play",
     "Cancelled": "ceosim.engine.progress",
+    "DamagedLog": "ceosim.engine.errors",
     "Player": "ceosim.replays.run.player",
     "Refused": "ceosim.engine.errors",
     "Simulation": "ceosim.api.simulation",
@@ -41,9 +47,10 @@ _EXPORTS = {
     "TextEnvironment": "ceosim.api.training.environment",
     "audit": "ceosim.api.auditing",
     "episode": "ceosim.api.episodes.playing",
+    "format_money": "ceosim.replays.output.money",
     **dict.fromkeys(("sweep", "leaderboard", "tune", "SweepWarning"), "ceosim.api.evaluation"),
-    **dict.fromkeys(("run", "verify", "recover"), "ceosim.api.runs"),
-    **dict.fromkeys(("scenario_figures", "scenario_presets"), "ceosim.api.scenarios"),
+    **dict.fromkeys(("run", "verify", "recover", "list_runs", "built_in_agents"), "ceosim.api.runs"),
+    **dict.fromkeys(("scenario_figures", "scenario_presets", "rule_sets"), "ceosim.api.scenarios"),
     **dict.fromkeys(("serve", "write_kit"), "ceosim.api.hosting"),
     **{name: f"ceosim.api.{name}" for name in ("cases", "contest", "results", "tables")},
 }

@@ -6,6 +6,8 @@ Money is in dollars, and shares run from 0 to 1. A later release may add keys.
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict, overload
 
 from ceosim.replays.output.frames import Table as Table
+from ceosim.replays.reading.listing import ListedRun as ListedRun
+from ceosim.replays.reading.listing import RunInfo as RunInfo
 from ceosim.replays.reading.why.result import CauseTotal as CauseTotal
 from ceosim.replays.reading.why.result import Estimate as Estimate
 from ceosim.replays.reading.why.result import GroupMargin as GroupMargin

@@ -1,4 +1,4 @@
-"""Whole runs: playing one, checking one, and saving what is left of a damaged one."""
+"""Whole runs: playing one, listing a folder of them, checking one, and saving what is left of a damaged one."""
 
 import os
 from collections.abc import Mapping
@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from ceosim.api.arguments import Location, optional_path
-from ceosim.api.conversion import as_result
-from ceosim.api.results import Recovery, Verification
+from ceosim.api.conversion import as_result, as_table
+from ceosim.api.results import ListedRun, Recovery, Table, Verification
 from ceosim.api.simulation import Simulation, run_of
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.progress import OnProgress
-from ceosim.replays.agents.loading import load_agent, scenario_wishes
+from ceosim.replays.agents.loading import BUILT_IN, load_agent, scenario_wishes
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
+from ceosim.replays.reading import listing
 from ceosim.replays.run import recovery
 from ceosim.replays.run.play import Agent
 from ceosim.replays.run.run import Run
@@ -49,6 +50,19 @@ def run(
         game.play(player, every=every, on_progress=on_progress)
         if_stopped.pop_all()
     return game
+
+
+def built_in_agents() -> list[str]:
+    """The names that `run` and `play` take for an agent."""
+    return list(BUILT_IN)
+
+
+def list_runs(folder: Location) -> Table[ListedRun]:
+    """The runs in a folder and up to three levels of folders below it, each with where it stands and its parent.
+
+    Only the ends of each log are read, so damage between them shows when the run is used. Links are not followed.
+    """
+    return as_table(ListedRun, listing.list_runs(Path(folder)))
 
 
 def verify(game: Simulation | Location, *, on_progress: OnProgress | None = None) -> Verification:

@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 from ceosim.domain.scenario.building import dotted_figures, presets
-from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET
+from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET, rule_set_names
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 
 
@@ -28,3 +28,8 @@ def scenario_figures(
 def scenario_presets() -> dict[str, Mapping[str, Any]]:
     """The names that `scenario` takes, each with the changes that it makes."""
     return deepcopy(presets())
+
+
+def rule_sets() -> list[str]:
+    """The names that `rules` takes, the default first."""
+    return list(rule_set_names())

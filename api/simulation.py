@@ -22,6 +22,7 @@ from ceosim.engine.sql.guard import MAX_ROWS, MAX_SECONDS
 from ceosim.engine.store.log import Kind
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading.happenings import day_range, happenings
+from ceosim.replays.reading.listing import run_info
 from ceosim.replays.reading.scoring import score
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
@@ -67,9 +68,20 @@ class Simulation(ByHand):
         return cls(Run.create(figures, seed, optional_path(path)))
 
     @classmethod
-    def open(cls, path: Location, *, read_only: bool = False) -> Self:
-        """Carry on where a saved run stopped. A run has one writer at a time, and any number of readers."""
-        return cls(Run.open(Path(path), writable=not read_only))
+    def open(cls, path: Location, *, read_only: bool = False, cache: bool = True) -> Self:
+        """Carry on where a saved run stopped. A run has one writer at a time, and any number of readers.
+
+        With `cache=False`, a reader's queries leave no tables in the run's folder.
+        """
+        if not (cache or read_only):
+            raise Refused("cache=False needs read_only=True.")
+        run = Run.open(Path(path), writable=not read_only)
+        run.shares_tables = cache
+        return cls(run)
+
+    def refresh(self) -> bool:
+        """Bring a reader up to date with the run's writer. Returns whether anything was added."""
+        return self._run.refresh()
 
     @classmethod
     def start(cls, situation: "Situation") -> Self:
@@ -123,6 +135,10 @@ class Simulation(ByHand):
     def digest(self) -> str:
         """A hash of the world as it is now."""
         return self._run.world.digest()
+
+    def info(self) -> results.RunInfo:
+        """Where the game stands, and whose it is. It is quick, since the world is not rebuilt."""
+        return run_info(self._run.history)
 
     def call(self, tool: str, /, **arguments: Any) -> Data:
         """Use a tool by name. Returns its data, or raises `Refused`."""

@@ -18,6 +18,7 @@ from ceosim.engine.errors import DamagedLog, Refused
 # heading in the help: name: (where it lives under ceosim.api.cli, what it does)
 COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Play": {
+        "app": ("browser_app:app", "Play, watch, rewind and ask what if, in a browser."),
         "run": ("games:run", "Play a whole game under an agent, and save it."),
         "new": ("games:new", "Start a game to play by hand."),
         "do": ("by_hand:do", "Use a tool, as in 'set_prices(A=12)'."),

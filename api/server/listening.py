@@ -50,7 +50,7 @@ def listen(
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     server = uvicorn.Server(config)
-    with _listener(socket_path, port) as listener:
+    with listening_socket(socket_path, port) as listener:
         address = listener.getsockname()
         game.environment = {SOCKET_VARIABLE: address} if socket_path else {PORT_VARIABLE: str(address[1])}
         thread = threading.Thread(target=server.run, args=([listener],), name="ceosim-server", daemon=True)
@@ -99,7 +99,8 @@ def wait_for_end(game: ServedGame, signals: list[int], idle_seconds: float | Non
 
 
 @contextmanager
-def _listener(socket_path: Path | str | None, port: int) -> Iterator[socket.socket]:
+def listening_socket(socket_path: Path | str | None, port: int) -> Iterator[socket.socket]:
+    """A socket that listens at a path, or else on a loopback port."""
     path = Path(socket_path).absolute() if socket_path else None
     if path and not has_unix_sockets():
         raise Refused("a Unix socket needs Linux or macOS. Listen on a port instead.")

@@ -130,6 +130,11 @@ class DiskLog(EventLog):
         position: int | None = self._one(sql, through)[0]
         return position
 
+    def next_position(self, kind: Kind, after: int) -> int | None:
+        sql = "SELECT MIN(position) FROM entries WHERE position > ? AND position <= ? AND kind = ?"
+        position: int | None = self._one(sql, after, self.head.position, int(kind))[0]
+        return position
+
     def snapshots(self, through: int) -> Iterator[Snapshot]:
         while row := self._one("SELECT * FROM snapshots WHERE position <= ? ORDER BY position DESC LIMIT 1", through):
             if isinstance(row[2], bytes):
@@ -141,6 +146,17 @@ class DiskLog(EventLog):
         with self._transaction() as connection:
             _write_played_by(connection, code)
         self.played_by = code
+
+    def player(self) -> str | None:
+        is_named = self._one("SELECT 1 FROM sqlite_master WHERE name = 'player'")
+        name = self._one("SELECT MAX(name) FROM player")[0] if is_named else None
+        return name if isinstance(name, str) else None
+
+    def name_player(self, name: str) -> None:
+        """Label the log with whoever plays it."""
+        with self._transaction(durable=False) as connection:
+            connection.execute("CREATE TABLE IF NOT EXISTS player (name TEXT)")
+            connection.execute("REPLACE INTO player (rowid, name) VALUES (1, ?)", (name,))
 
     def close(self) -> None:
         self._resources.close()

@@ -138,6 +138,14 @@ class EventLog(ABC):
         """The entry at a position."""
         return next(self.entries(position, position))
 
+    def next_position(self, kind: Kind, after: int) -> int | None:
+        """Where the oldest entry of a kind stands, after a position."""
+        return next((entry.position for entry in self.entries(after + 1) if entry.kind == kind), None)
+
+    def player(self) -> str | None:
+        """The name of whoever last played, if the log keeps one. It is a label, and no part of the chain."""
+        return None
+
     @abstractmethod
     def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
         """Entries from `first` to `last`, both included; by default up to the head."""

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Literal
+
+from ceosim.engine.errors import unknown_name
 
 
 def dollars(amount: float) -> str:
@@ -25,6 +28,14 @@ def rough_dollars(amount: float) -> str:
 def short_dollars(amount: float) -> str:
     """An amount for a table or an axis, such as -$1.25M."""
     return short_number(round(amount, 2), "$")
+
+
+def format_money(amount: float, style: Literal["dollars", "cents", "short"] = "dollars") -> str:
+    """An amount as ceosim's own pages write it: $1,234,568, $1,234,567.89 or $1.23M."""
+    styles = {"dollars": dollars, "cents": dollars_and_cents, "short": short_dollars}
+    if style not in styles:
+        raise unknown_name("style", style, styles)
+    return styles[style](amount)
 
 
 def short_number(value: float, unit: str = "", digits: int = 3) -> str:

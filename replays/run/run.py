@@ -47,6 +47,8 @@ _SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
 _SNAPSHOT_AT_MOST_EVERY_DAYS = 30
 _SUBSCRIBER_DAYS_PER_BYTE_HELD = 1  # in memory, snapshots grow rarer as they take up room
 
+_LONGEST_PLAYER_NAME = 200
+
 _SECOND_CORE_FROM_SUBSCRIBERS = 200_000  # below this, handing a day over costs much of what it saves
 
 
@@ -62,6 +64,7 @@ class Run:
         self.folder = log.folder if isinstance(log, DiskLog) else None
         self.writable = writable
         self.logs_queries = False  # whether `query` leaves a note; copies and branches inherit it
+        self.shares_tables = True  # whether queries use the cache in the run's folder; only a reader may do without
         self._simulator = Simulator(world) if world else None
         self._work_since_snapshot = 0
         self._tables: Database | None = None
@@ -155,8 +158,28 @@ class Run:
     def database(self) -> Database:
         """The player's tables, opened when they are first needed."""
         self._require_open()
-        self._tables = self._tables or open_tables(self.log, self.folder)
+        if self._tables is None:
+            self._tables = open_tables(self.log, self.folder) if self.shares_tables else open_past_tables(self.log)
         return self._tables
+
+    def refresh(self) -> bool:
+        """Take in what the run's writer has added since. Returns whether there was anything."""
+        self._require_open()
+        seen = self.log.head.position
+        if isinstance(self.log, DiskLog) and not self.writable:
+            self.log.refresh()
+        if self.log.head.position == seen:
+            return False
+        self._simulator = self.history.step_in_hand = None
+        if isinstance(self._tables, PastDatabase):
+            self._tables.move_to(self.log.head.position)
+        return True
+
+    def name_player(self, name: str) -> None:
+        """Label a saved run with whoever plays it, for lists of runs."""
+        if isinstance(self.log, DiskLog) and self.writable and not self.outcome:
+            self._require_writable()
+            self.log.name_player(name[:_LONGEST_PLAYER_NAME].encode(errors="replace").decode())
 
     def dashboard(self) -> Data:
         self._require_open()

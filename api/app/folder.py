@@ -1,0 +1,190 @@
+"""The app's folder, and the runs in it. Nothing else in the app makes a path or opens a run."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path, PureWindowsPath
+from typing import TypeVar
+
+from ceosim.api import DamagedLog, Refused, Simulation, list_runs
+from ceosim.api.app.work import off_loop
+from ceosim.api.results import ListedRun, RunInfo
+
+T = TypeVar("T")
+
+SEALED = "This is a scored game, so it shows only what its player may see until it ends."
+
+_LOG_FILE = "log.sqlite"
+_MOST_KEPT_OPEN = 8
+_MOST_LEVELS = 4  # as deep as `list_runs` looks
+_LONGEST_NEW_NAME = 80
+
+
+class Folder:
+    """The folder of runs. A run's name is its path inside it, with `/` between the levels."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        if self.root.exists() and not self.root.is_dir():
+            raise Refused(f"{root} is not a folder.")
+        if (self.root / _LOG_FILE).exists():
+            raise Refused(f"{root} is a run. Give the folder that holds it.")
+        self._runs: dict[str, SavedRun] = {}  # the one that was last asked for comes last
+
+    def path(self, name: str) -> Path:
+        """Where the run of this name is."""
+        path = self._inside(name)
+        with suppress(OSError):
+            if any(file.is_symlink() for file in path.iterdir()):
+                raise Refused(f"{name} holds a symbolic link, which the app does not follow.")
+            if (path / _LOG_FILE).is_file():
+                return path
+        raise Refused(f"there is no run named {name:.200} in this folder.")
+
+    def new_path(self, name: str) -> Path:
+        """Where a new run of this name would be. The name must be free."""
+        if not re.fullmatch(r"\w[\w .,+=@()-]*(?<![ .])", name) or len(name.encode()) > _LONGEST_NEW_NAME:
+            raise Refused(f"a name has up to {_LONGEST_NEW_NAME} letters, digits, spaces and dashes, and no slash.")
+        if (path := self._inside(name)).exists():
+            raise Refused(f"there is a run named {name} already. Choose another name.")
+        return path
+
+    def free_name(self, wish: str) -> str:
+        """A name like the wish that `new_path` takes, numbered if need be."""
+        stem = re.sub(r"[^\w.-]+", "-", wish, flags=re.ASCII)[: _LONGEST_NEW_NAME - 8].strip("-.") or "game"
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if not ((self.root / name).exists() or (self.root / name).is_symlink()))
+
+    async def run(self, name: str) -> "SavedRun":
+        """The run of this name, with its `info` up to date. Every page and tab gets the same object."""
+        self.path(name)
+        run = self._runs[name] = self._runs.pop(name, None) or SavedRun(self, name)
+        for idle in list(self._runs.values())[:-_MOST_KEPT_OPEN]:
+            idle.rest()
+        await run.read(lambda _: None)
+        return run
+
+    async def listing(self) -> list[ListedRun]:
+        """Every run, with any damage that has come to light in using it."""
+        listed = await off_loop(lambda: list_runs(self.root) if self.root.exists() else [])
+        damage = {name: run.damage for name, run in self._runs.items()}
+        return [row | {"damage": self.without_root(row["damage"] or damage.get(row["name"]))} for row in listed]
+
+    def without_root(self, message: str | None) -> str | None:
+        """A message in which runs go by their names."""
+        return message and message.replace(f"{self.root}/", "")
+
+    def close(self) -> None:
+        """Let go of every run that is not in use."""
+        for run in self._runs.values():
+            run.rest()
+
+    def _inside(self, name: str) -> Path:
+        parts = name.split("/")
+        if len(parts) <= _MOST_LEVELS and not PureWindowsPath(name).anchor and {"", ".", ".."}.isdisjoint(parts):
+            with suppress(OSError, ValueError, RuntimeError):
+                if (path := self.root.joinpath(*parts)).resolve() == path:  # so no level of it is a link
+                    return path
+        raise Refused(f"{name!r:.200} is not the name of a run inside this folder.")
+
+
+class SavedRun:
+    """One run of the folder. Each method runs a function of a `Simulation` in a thread, and returns its result.
+
+    `info` is where the run stood when it was last read, and `version` goes up whenever it is seen to have changed.
+    """
+
+    info: RunInfo
+
+    def __init__(self, folder: Folder, name: str) -> None:
+        self.folder, self.name, self.version = folder, name, 0
+        self._reader: Simulation | None = None
+        self._file: int | None = None
+        self._damage: tuple[str, tuple[int, int]] | None = None
+        self._reading, self._writing = threading.Lock(), threading.Lock()
+
+    @property
+    def damage(self) -> str | None:
+        """The damage that was met in this run, unless its log has been replaced since."""
+        return self._damage[0] if self._damage and self._damage[1] == self._stamp() else None
+
+    async def read(self, look: Callable[[Simulation], T]) -> T:
+        """Look at the run as it stands, through the reader that all pages share. It is for what a player may see."""
+
+        def read() -> T:
+            with self._reading, self._noting_damage():
+                return look(self._current_reader())
+
+        return await off_loop(read)
+
+    async def study(self, look: Callable[[Simulation], T], *, saves: bool = False) -> T:
+        """Look at what is hidden, or ask what if, through a reader of its own. A sealed game refuses.
+
+        Work that `saves` a new run is waited for when the app stops.
+        """
+
+        def study() -> T:
+            with self._noting_damage(), self._open_to_read() as sim:
+                if sim.info()["sealed"]:
+                    raise Refused(SEALED)
+                return look(sim)
+
+        return await off_loop(study, must_finish=saves)
+
+    async def write(self, change: Callable[[Simulation], T]) -> T:
+        """Change the run, which has this writer for just that long. The app's own writers wait their turn."""
+
+        def write() -> T:
+            with self._writing, self._noting_damage(), Simulation.open(self.folder.path(self.name)) as sim:
+                return change(sim)
+
+        return await off_loop(write, must_finish=True)
+
+    async def refresh(self) -> int:
+        """Bring `info` up to date, and return the `version`."""
+        return await self.read(lambda _: self.version)
+
+    def rest(self) -> None:
+        """Close the shared reader, unless it is in use. It opens again when it is needed."""
+        if self._reading.acquire(blocking=False):
+            try:
+                self._close_reader()
+            finally:
+                self._reading.release()
+
+    def _open_to_read(self) -> Simulation:
+        return Simulation.open(self.folder.path(self.name), read_only=True, cache=False)
+
+    def _current_reader(self) -> Simulation:
+        if (file := self._stamp()[0]) != self._file:  # the run was deleted, or another has taken its name
+            self._close_reader()
+        if self._reader is None:
+            self._reader, self._file = self._open_to_read(), file
+        elif not self._reader.refresh():
+            return self._reader
+        self.info = self._reader.info()
+        self.version += 1
+        return self._reader
+
+    def _close_reader(self) -> None:
+        if self._reader:
+            self._reader.close()
+        self._reader = None
+
+    def _stamp(self) -> tuple[int, int]:
+        """Which file the log is, and when it last changed."""
+        try:
+            status = (self.folder.root / self.name / _LOG_FILE).lstat()
+        except OSError:
+            return 0, 0
+        return status.st_ino, status.st_mtime_ns
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except DamagedLog as damage:
+            self._damage = str(damage), self._stamp()
+            raise
