@@ -66,6 +66,7 @@ EVENTS: tuple[type[Event], ...] = (
     episode.TurnTaken,
     episode.MemorySaved,
     episode.EpisodeEnded,
+    episode.HandedOver,
     plans.ConfigChanged,
     targeting.TargetingChanged,
     morning.DayStarted,

@@ -50,3 +50,9 @@ class EpisodeEnded(Event):
     ending: Ending
     at: float
     cause: str | None = None  # why it is incomplete
+
+
+class HandedOver(Event):
+    """An environment's player takes over here. What came before was played by another."""
+
+    situation: str | None = None  # as Python would write it

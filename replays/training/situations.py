@@ -2,16 +2,27 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
+from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.notes.episode import HandedOver
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.validation import whole_number
-from ceosim.engine.dice import MAX_SEED
+from ceosim.engine.dice import MAX_SEED, Draws
 from ceosim.engine.errors import Refused, unknown_name
-from ceosim.replays.agents.baseline import baseline
-from ceosim.replays.run.play import play
+from ceosim.engine.store.log import Kind
+from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
+from ceosim.replays.training.founder import FOUNDERS, Founder
 
-KINDS = ("growth", "rival_launch", "overload", "cash_crunch", "open_deals")
+KINDS = tuple(FOUNDERS)
+
+_SUBSCRIBERS = range(100, 5_001)  # a company that is worth running, and cheap to play
+_LAST_DAY = 112
+_DAYS_WAITED = 28  # after the day that was drawn, before another world is tried
+_DAYS_LEFT = 28  # at the least, before the horizon
+_ATTEMPTS = 40
+_SITUATIONS_KEPT = 64
 
 
 @dataclass(frozen=True)
@@ -37,10 +48,47 @@ class Situation:
 
 
 def reach(situation: Situation, scenario: Scenario) -> Run:
-    """A run in memory that stands in the situation."""
-    run = Run.create(scenario, _world_seed(situation, 0))
-    play(run, baseline, until=42)
-    return run
+    """A run in memory that stands in the situation, and is the caller's own."""
+    return _reached(situation, scenario).copy()
+
+
+@lru_cache(maxsize=_SITUATIONS_KEPT)
+def _reached(situation: Situation, scenario: Scenario) -> Run:
+    """Luck does not always oblige, so new worlds are tried until one does."""
+    kind, last_day = FOUNDERS[str(situation.kind)], min(_LAST_DAY, scenario.days - _DAYS_LEFT)
+    if last_day < kind.first_days[0]:
+        needed = kind.first_days[0] + _DAYS_LEFT
+        raise Refused(f"the situation {situation.kind} needs a game of at least {needed} days, not {scenario.days}.")
+    for attempt in range(_ATTEMPTS):
+        seed = _world_seed(situation, attempt)
+        run = Run.create(scenario, seed)
+        if _found(run, kind(Draws(_hashed("founder", seed) >> 65), last_day), last_day):
+            run.record(Kind.NOTE, [HandedOver(repr(situation))])
+            return run
+    raise Refused(
+        f"the situation {situation.kind} did not come about in {_ATTEMPTS} games of this scenario. "
+        "Choose another kind, or figures nearer the usual ones."
+    )
+
+
+def _found(run: Run, founder: Founder, last_day: int) -> bool:
+    """Play week by week until the company stands in the situation. Returns whether it got there."""
+    player = Player(run)
+    while not run.outcome:
+        founder.look(player)
+        subscribers = len(run.world.roster.subscribers)
+        if subscribers > _SUBSCRIBERS[-1]:
+            break
+        if run.day >= founder.first_day and subscribers in _SUBSCRIBERS and founder.has_arrived(player, run.world):
+            return True
+        if run.day + WEEK_DAYS > min(last_day, founder.first_day + _DAYS_WAITED):
+            break
+        try:
+            founder.take_turn(player)
+        except Refused:  # this scenario forbids what the founder drew
+            break
+        run.step(WEEK_DAYS)
+    return False
 
 
 def _world_seed(situation: Situation, attempt: int) -> int:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ceosim.domain.simulator import require_in_play
+from ceosim.domain.notes.episode import HandedOver
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
@@ -55,10 +55,9 @@ def _branch_of(parent: Run | str | os.PathLike[str], day: int | None, changes: M
             parent = opened.enter_context(Run.open(Path(parent), writable=False))
         run = parent.branch(day)
         require_comparable(parent.history)
-    try:
-        require_in_play(run.world)
-    except Refused:
-        raise Refused(f"that game ended on day {run.day}. Give an earlier day to start from.") from None
+    if run.outcome:
+        raise Refused(f"that game ended on day {run.day}. Give an earlier day to start from.")
     if changes:
         run.record(Kind.CHANGE, Change(figures=plain_data(changes)).world_events(run.world))
+    run.record(Kind.NOTE, [HandedOver()])
     return run
