@@ -10,6 +10,7 @@ from ceosim.domain.command import Data
 from ceosim.domain.state.world import World
 from ceosim.domain.views.manuals.briefing import briefing
 from ceosim.domain.views.manuals.definitions import tool_definition
+from ceosim.engine.store.disk_log import has_writer
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.retries import Requests
@@ -49,6 +50,11 @@ class ByHand(Player):
     def briefing(self) -> str:
         """What there is to decide under this game's rules, as Markdown. A model is told the same."""
         return briefing(self._run.world.scenario)
+
+    @property
+    def has_writer(self) -> bool:
+        """Whether the saved run is open for writing, here or in another process. On Windows it is always False."""
+        return self._run.folder is not None and has_writer(self._run.folder)
 
     def tools(self, day: int | None = None) -> dict[str, results.Tool]:
         """Each tool's definition by name, with the groups that are known now, or as the player met a day."""

@@ -54,8 +54,8 @@ def open_game(
     funding = cents(scenario.cash)
     stored = msgspec.Raw(encode_scenario(scenario))
     versions = format_version, RULES_VERSION
-    terms = scenario.rules, scenario.days, funding, stored
-    play.emit(RunStarted(*versions, str(seed), scored, *terms, texts_edition, player))
+    opening = *versions, str(seed), scored, scenario.rules, scenario.days, funding, stored
+    play.emit(RunStarted(*opening, texts_edition, player))
     for index, figures in enumerate(scenario.groups):
         if figures.known_at_start:
             play.emit(survey(play.world, index, 1, "start"))

@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 LOG_FILE = "log.sqlite"
 
 _LOCK_FILE = "writer.lock"
+_LOCK_WAIT_SECONDS = 0.25  # outlasts `has_writer`, which holds the lock for an instant
 _FIRST_RELEASES_DRAFT = "log.unfinished"
 _APPLICATION_ID = int.from_bytes(b"ceos")
 _SCHEMA = f"""
@@ -259,10 +260,25 @@ def _is_unfinished_log(file: Path) -> bool:
     return file.name == _FIRST_RELEASES_DRAFT or (is_draft(file) and file.is_file())
 
 
+def has_writer(folder: Path) -> bool:
+    """Whether a run is open for writing. It changes no file, and on Windows, where it cannot tell, it says no."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        with (folder / _LOCK_FILE).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
 @contextmanager
 def _writer_lock(folder: Path) -> Iterator[None]:
     try:
-        held = filelock.FileLock(folder / _LOCK_FILE, timeout=0, thread_local=False).acquire()
+        lock = filelock.FileLock(folder / _LOCK_FILE, thread_local=False)
+        held = lock.acquire(timeout=_LOCK_WAIT_SECONDS, poll_interval=0.01)
     except filelock.Timeout:
         raise Refused(f"{folder} already has a writer. Close that one, or open the run read-only.") from None
     with held:

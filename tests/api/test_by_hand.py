@@ -94,3 +94,13 @@ def test_a_bad_name_starts_no_game(name, tmp_path):
     with pytest.raises(Refused, match="name"):
         Simulation.create_scored(tmp_path / "run", player=name)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_reader_can_tell_whether_there_is_a_writer(tmp_path):
+    writer = Simulation.create(tmp_path)
+    with Simulation.open(tmp_path, read_only=True) as reader:
+        assert reader.has_writer
+        writer.close()
+        assert not reader.has_writer
+        with Simulation.open(tmp_path):
+            assert reader.has_writer
