@@ -17,7 +17,7 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql.guard import check_request
-from ceosim.replays.input.data_files import ScenarioSource
+from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.training.rewards import RewardName, Rewards
 from ceosim.replays.training.situations import Situation
 from ceosim.replays.training.starts import start_run
@@ -51,6 +51,7 @@ class TextEnvironment:
         require_among("harness", [harness], ["brief", "tools"])
         require_among("reward", [reward], get_args(RewardName))
         check_request("SELECT 1", query_seconds)
+        load_scenario(rules, scenario, days=days)  # to refuse them now; `changes` may be meant for a run's own figures
         self._start_run = partial(start_run, rules=rules, scenario=scenario, changes=changes, days=days)
         self._weeks = None if weeks is None else whole_number("weeks", weeks, 1)
         self._reward: RewardName = reward

@@ -53,7 +53,7 @@ class _Handler(BaseHTTPRequestHandler):
                 status, code if isinstance(code, dict) else {"error": {"message": f"stub: {code}", "code": code}}
             )
         else:
-            self._send(200, _completion(reply, len(self.server.requests)))
+            self._send(200, completion(reply, len(self.server.requests)))
 
     def _send(self, status, body):
         content = json.dumps(body).encode()
@@ -78,7 +78,7 @@ def _is_strict(schema):
     return _is_strict(schema.get("items", {})) if schema.get("type") == "array" else "type" in schema
 
 
-def _completion(reply, number):
+def completion(reply, number):
     if isinstance(reply, str):
         message, reason = {"content": reply}, "stop"
     else:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import anyio
 import pytest
-from stub_provider import call, stub_provider
+from stub_provider import call, completion, stub_provider
 
-from ceosim.api import Cancelled, episode, results, verify
+from ceosim.api import Cancelled, TextEnvironment, episode, results, verify
+from ceosim.api.episodes.strict_tools import strict_schema
 from ceosim.domain.notes.journal import NextWeek
 from ceosim.replays.reading.episode import episode_of, memories
 from ceosim.replays.run.run import Run
@@ -308,3 +309,42 @@ def test_an_episode_from_python_is_cancelled_between_turns_and_then_resumed(prov
     assert (result["ending"], result["scored"], result["turns"], result["resumes"]) == ("horizon", True, 3, 1)
     assert result.keys() == results.Episode.__annotations__.keys()
     assert verify("run")["verified"]
+
+
+@pytest.mark.parametrize("harness", ["tools", "brief"])
+def test_the_text_environment_tells_a_model_what_the_episode_does(play, provider, harness):
+    rows = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT n AS a_long_name FROM r"
+    replies = [
+        call("set_prices", A=12) + call("set_prices", B=-1) + call("get_settings") * 9,
+        "Let me think.",
+        call("set_price"),
+        call("query", sql=rows),
+        call("write_memory", text="A costs 12."),
+        call("write_memory", content="A costs 12."),
+        call("next_week"),
+        END_WEEK + call("set_prices", A=13),
+        call("next_day", days=30),
+    ]
+    play(replies, *new(harness, days=21), "--seed", 5, "--rules", "hardened", "--turns-per-week", 8)
+
+    environment = TextEnvironment(days=21, harness=harness, turns_per_week=8)
+    opening = environment.reset(seed=5)
+    conversation = opening.messages
+    for number, request in enumerate(provider.requests, 1):
+        told = [message for message in request["messages"] if message["role"] != "assistant"]
+        assert [_as_sent(message) for message in conversation] == told
+        assert [_declared(tool) for tool in opening.tools] == [_declared(tool) for tool in request["tools"]]
+        step = environment.step(completion(replies[number - 1], number)["choices"][0]["message"])
+        conversation = step.restart or conversation + step.messages
+    assert (len(provider.requests), step.ending) == (len(replies), "horizon")
+    with Run.open(Path("run"), writable=False) as run:
+        assert (run.cash, episode_of(run.history).scored) == (environment.cash, True)
+
+
+def _as_sent(message):
+    return {key: value for key, value in message.items() if key != "name"}
+
+
+def _declared(tool):
+    function = tool["function"]
+    return function["name"], function["description"], strict_schema(function["parameters"])
