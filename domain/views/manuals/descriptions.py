@@ -5,7 +5,7 @@ limits and the spread of what can be bought, and nothing of customers' minds.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from statistics import NormalDist
 
 from ceosim.domain.command import Command
@@ -14,12 +14,36 @@ from ceosim.domain.scenario import Scenario
 _Describe = Callable[[Scenario], str]
 _TOOLS: dict[str, _Describe] = {}
 
+_REPAIRS = {
+    "renewal_remembers": "At renewal an individual remembers the last weeks, and a good day does not make up for them.",
+    "compute_is_bought_ahead": "Compute is bought ahead: a cut in a model tier or quota is felt at once, but saves "
+    "nothing until each subscriber's next billing day.",
+    "leavers_see_out_the_month": "An account that leaves in a month that it has paid for keeps its place in the "
+    "market, and costs its compute, until that month ends.",
+    "markets_fill_by_size": "An enterprise takes up its market in proportion to its seats and budget.",
+    "lost_leads_hold_their_place": "An enterprise lead that is lost keeps others out of its place for up to a month.",
+    "threats_stop_ads": "An account earns nothing from in-product ads while it is threatening to leave.",
+    "bills_stop_at_the_horizon": "A bill covers only the days until the game ends.",
+}
+_REPAIRS_BY_TOOL = {
+    "set_model_tiers": ["compute_is_bought_ahead"],
+    "set_usage_quotas": ["compute_is_bought_ahead"],
+    "set_ads_strength": ["threats_stop_ads"],
+    "reject_enterprise_deal": ["lost_leads_hold_their_place", "leavers_see_out_the_month"],
+}
+
 
 def tool_description(tool: type[Command], scenario: Scenario) -> str:
     """What a player of this scenario is told of a tool. Each paragraph is one line."""
     describe = _TOOLS.get(tool.name())
     paragraphs = inspect.cleandoc(describe(scenario) if describe else tool.__doc__ or "").split("\n\n")
-    return "\n\n".join(text if text.startswith("|") else " ".join(text.split()) for text in paragraphs)
+    paragraphs.append(told_repairs(scenario, _REPAIRS_BY_TOOL.get(tool.name(), ())))
+    return "\n\n".join(text if text.startswith("|") else " ".join(text.split()) for text in paragraphs if text)
+
+
+def told_repairs(scenario: Scenario, switches: Iterable[str] = _REPAIRS) -> str:
+    """What a player is told of those of `hardened`'s switches that are on. Each sentence follows a space."""
+    return "".join(f" {_REPAIRS[switch]}" for switch in switches if getattr(scenario.switches, switch))
 
 
 def days(count: float) -> str:

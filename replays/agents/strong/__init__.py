@@ -1,6 +1,7 @@
 """The reference player: plain rules over what any player can see."""
 
-from dataclasses import dataclass
+from functools import wraps
+from typing import Any
 
 from ceosim.replays.agents.strong import research
 from ceosim.replays.agents.strong.advertising import Advertising
@@ -11,15 +12,17 @@ from ceosim.replays.agents.strong.view import View
 from ceosim.replays.run.player import Player
 
 
-@dataclass(kw_only=True)
 class Strong(Parameters):
     """Plays one game."""
 
-    def __post_init__(self) -> None:
+    @wraps(Parameters.__init__)  # so that its signature lists the parameters
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        self._given = given  # the defaults of the others depend on the rules
         self._company: _Company | None = None
 
     def __call__(self, player: Player) -> int:
-        self._company = self._company or _Company(View(player, self))
+        self._company = self._company or _Company(View(player, self._given))
         return self._company.decide(player)
 
 

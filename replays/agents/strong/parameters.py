@@ -1,7 +1,8 @@
 """Every judgement that `strong` makes is a number with a name here."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 # The defaults that differ under the later rules, `2026-11` and `hardened`.
@@ -82,15 +83,15 @@ class Parameters:
     # What `ceosim tune` searches
     search_space: ClassVar[dict[str, tuple[float, float]]] = {
         "catch_up_days": (20.0, 90.0),
-        "headroom": (0.5, 1.4),
+        "headroom": (0.5, 2.0),
         "caution": (0.5, 2.5),
-        "tier_3_from": (0.3, 0.8),
+        "tier_3_from": (0.3, 1.0),
         "tier_4_from": (0.65, 1.0),
         "projects_from": (0.65, 0.95),
         "markup": (1.0, 1.5),
     }
 
-    def under_later_rules(self) -> "Parameters":
-        """A copy with the later rules' defaults, for those parameters that were left at their own."""
-        unset = [name for name in _LATER_DEFAULTS if getattr(self, name) == getattr(Parameters, name)]
-        return replace(self, **{name: _LATER_DEFAULTS[name] for name in unset})
+
+def under_later_rules(given: Mapping[str, Any]) -> Parameters:
+    """These parameters, with the later rules' defaults for the rest."""
+    return Parameters(**{**_LATER_DEFAULTS, **given})

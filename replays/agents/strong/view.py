@@ -1,14 +1,15 @@
 """The company and its market as `strong` sees them today: the dashboard, insights and the feed."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from statistics import fmean
+from typing import Any
 
 from ceosim.domain.command import Data
 from ceosim.replays.agents.strong.feed import Launches
 from ceosim.replays.agents.strong.groups import Group
-from ceosim.replays.agents.strong.parameters import Parameters
+from ceosim.replays.agents.strong.parameters import Parameters, under_later_rules
 from ceosim.replays.run.player import Player
 
 _LOOKAHEAD_DAYS = 3
@@ -26,10 +27,10 @@ _CONVERSIONS = """
 class View:
     """What `strong` knows of the company and its market, refreshed each turn."""
 
-    def __init__(self, player: Player, parameters: Parameters) -> None:
+    def __init__(self, player: Player, given: Mapping[str, Any]) -> None:
         self.player, self.board = player, player.dashboard
         self.later_rules = "game_over" in self.board  # `2026-11` and `hardened`, whose dashboards alone have this
-        self.parameters = parameters.under_later_rules() if self.later_rules else parameters
+        self.parameters = under_later_rules(given) if self.later_rules else Parameters(**given)
         self.opening_cash: float = player.query(_OPENING_CASH)["rows"][0]["amount"]
         self.most_cash = player.cash
         self.groups: dict[str, Group] = {}

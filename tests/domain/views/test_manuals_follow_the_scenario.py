@@ -113,3 +113,9 @@ def test_the_november_schemas_and_columns_are_those_of_its_rules():
     assert tables["issues"]["columns"]["resolution_type"].endswith("'ops_resolved', 'subscription_ended'.")
     assert "exact" not in str(tables["research_projects"])
     assert "timeout" not in manuals()["tables/enterprise_turns.json"]
+
+
+@pytest.mark.parametrize("rules", ["2026-11", "hardened"])
+def test_a_tool_tells_of_the_repair_that_bears_on_it(rules):
+    manual = Simulation.create(rules=rules).call("get_tool_documentation", tool_names=["set_model_tiers"])
+    assert ("Compute is bought ahead" in str(manual)) == (rules == "hardened")

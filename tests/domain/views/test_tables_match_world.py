@@ -15,7 +15,7 @@ from ceosim.domain.views.tables.projectors import PROJECTORS
 from ceosim.replays.run.run import Run
 
 
-@pytest.fixture(scope="module", params=["standard", "original", "2026-11"])
+@pytest.fixture(scope="module", params=["standard", "original", "2026-11", "hardened"])
 def run(request):
     with play(new_game(rules=request.param)) as played:
         yield played
@@ -26,7 +26,11 @@ def subscribers(run):
 
 
 def dead_thread_reasons(run):
-    return ("timeout", "timeout") if run.world.scenario.rules == "2026-11" else ("timed_out", "walked_away")
+    return (
+        ("timeout", "timeout")
+        if run.world.scenario.switches.departures_use_later_names
+        else ("timed_out", "walked_away")
+    )
 
 
 def nightly(run, column):

@@ -136,9 +136,13 @@ def test_it_keeps_one_price_for_subscribers_whom_promotions_would_leave_paying_n
 
 
 def test_a_parameter_that_is_given_holds_under_the_later_rules_too():
-    parameters = Strong(daily_fill=0.3).under_later_rules()
-    assert parameters.daily_fill == 0.3
-    assert parameters.utilisation < Strong().utilisation
+    def days_to_next_decision(**given):
+        sim = Simulation.create(rules="2026-11", changes={"competitor.enabled": False})
+        sim.step(50)
+        return Strong(**given)(sim)
+
+    assert days_to_next_decision() == 1
+    assert days_to_next_decision(opening_days=Strong.opening_days) == Strong.decision_days
 
 
 @pytest.mark.parametrize("rules", ["standard", "2026-11"])
