@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ceosim.api import results as results
     from ceosim.api import tables as tables
     from ceosim.api.auditing import audit as audit
+    from ceosim.api.datasets import export_dataset as export_dataset
     from ceosim.api.episodes.playing import episode as episode
     from ceosim.api.evaluation import SweepWarning as SweepWarning
     from ceosim.api.evaluation import leaderboard as leaderboard
@@ -46,6 +47,7 @@ _EXPORTS = {
     "Situation": "ceosim.replays.training.situations",
     "TextEnvironment": "ceosim.api.training.environment",
     "audit": "ceosim.api.auditing",
+    "export_dataset": "ceosim.api.datasets",
     "episode": "ceosim.api.episodes.playing",
     "format_money": "ceosim.replays.output.money",
     **dict.fromkeys(("sweep", "leaderboard", "tune", "SweepWarning"), "ceosim.api.evaluation"),

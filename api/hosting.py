@@ -29,24 +29,32 @@ def serve(
     changes: Mapping[str, Any] | None = None,
     port: int = 0,
     socket: Location | None = None,
+    log_queries: bool = False,
 ) -> Iterator[dict[str, str]]:
     """Serve the run in a folder, or a new game there, until the `with` block ends.
 
     It gives the environment variables by which `novamind_api` finds the server. That listens on a Unix `socket`, or
     else on a `port` of 127.0.0.1, by default a free one. A new `scored` game has a secret seed, unless one is given.
+    With `log_queries`, the player's queries are noted in the log.
     """
     from ceosim.api import server  # writing a kit can do without the web server
 
     options = {"seed": seed, "days": days, "cash": cash, "rules": rules, "scenario": scenario, "changes": changes}
     with (
-        open_to_serve(Path(path), scored, **options) as run,
+        open_to_serve(Path(path), scored, log_queries, **options) as run,
         server.serve(run, socket_path=optional_path(socket), port=port) as served,
     ):
         yield dict(served.environment)
 
 
-def open_to_serve(folder: Path, scored: bool, **game: Any) -> Run:
+def open_to_serve(folder: Path, scored: bool, log_queries: bool = False, **game: Any) -> Run:
     """The run that is in a folder, or else a new one there. `game` holds the options of `serve` that describe it."""
+    run = _open_or_create(folder, scored, game)
+    run.logs_queries = bool(log_queries)
+    return run
+
+
+def _open_or_create(folder: Path, scored: bool, game: Mapping[str, Any]) -> Run:
     from ceosim.api.server import create_scored_run
 
     if not (folder / LOG_FILE).exists():

@@ -58,25 +58,31 @@ class Simulation(ByHand):
         rules: str = "standard",
         scenario: ScenarioSource = None,
         changes: Mapping[str, Any] | None = None,
+        log_queries: bool = False,
     ) -> Self:
         """Start a game in a new folder, or in memory if there is no path.
 
         `scenario` is a preset's name, a TOML file or a mapping, and `changes` such as `{"competitor.enabled": False}`
-        go on top of it. Unless something says otherwise, a game has 500 days and $1,000,000.
+        go on top of it. Unless something says otherwise, a game has 500 days and $1,000,000. With `log_queries`, each
+        query of the present tables is noted in the log, for datasets.
         """
         figures = load_scenario(rules, scenario, changes, days=days, cash=cash)
-        return cls(Run.create(figures, seed, optional_path(path)))
+        run = Run.create(figures, seed, optional_path(path))
+        run.logs_queries = bool(log_queries)
+        return cls(run)
 
     @classmethod
-    def open(cls, path: Location, *, read_only: bool = False, cache: bool = True) -> Self:
+    def open(cls, path: Location, *, read_only: bool = False, cache: bool = True, log_queries: bool = False) -> Self:
         """Carry on where a saved run stopped. A run has one writer at a time, and any number of readers.
 
-        With `cache=False`, a reader's queries leave no tables in the run's folder.
+        With `cache=False`, a reader's queries leave no tables in the run's folder. `log_queries` is as for `create`.
         """
         if not (cache or read_only):
             raise Refused("cache=False needs read_only=True.")
+        if log_queries and read_only:
+            raise Refused("a run that is opened read-only cannot log queries.")
         run = Run.open(Path(path), writable=not read_only)
-        run.shares_tables = cache
+        run.shares_tables, run.logs_queries = cache, bool(log_queries)
         return cls(run)
 
     def refresh(self) -> bool:
@@ -205,7 +211,7 @@ class Simulation(ByHand):
             return type(self)(self._run.branch(day, folder, luck))
         if folder:
             save_branch(self._run, day, folder, luck, change)
-            return self.open(folder)
+            return self.open(folder, log_queries=self._run.logs_queries)
         child = self._run.branch(day, luck=luck)
         child.record(Kind.CHANGE, change.world_events(child.world))
         return type(self)(child)
@@ -281,12 +287,21 @@ class Simulation(ByHand):
         """The game's turning points, causes of loss, margins and studies, as `ceosim why --json` gives them."""
         return as_result(results.Why, why(self._run.history))
 
-    def export(self, path: Location, *parts: str, day: int | None = None) -> results.Export:
-        """Write files into a folder, as `ceosim export` does: of the whole run, or as the player met it on a day."""
-        from ceosim.replays.reading.export import export
+    def export(
+        self, path: Location, *parts: str, day: int | None = None, harness: Literal["tools", "brief"] = "tools"
+    ) -> results.Export:
+        """Write files into a folder, as `ceosim export` does: of the whole run, or as the player met it on a day.
+
+        The parts `chat` and `trajectories` are datasets, with the prompts, tools and answers of `harness`.
+        """
+        from ceosim.api.episodes.chat_form import HarnessChat
+        from ceosim.replays.reading.export import Datasets, export
+        from ceosim.replays.training.datasets import FILES, Played, write_datasets
 
         history = self._run.history if day is None else self._run.history.as_of(day)
-        return as_result(results.Export, export(history, Path(path), parts))
+        played, form = Played(history, str(self.path or "game 1")), HarnessChat(harness)
+        datasets = Datasets(FILES, lambda files: write_datasets([played], files, form))
+        return as_result(results.Export, export(history, Path(path), parts, datasets))
 
     def report(
         self,

@@ -34,7 +34,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "log": ("past:log", "List a run's events, or tell one customer's story."),
         "truth": ("past:truth", "Show what was hidden from the player, by day and group."),
         "score": ("score:score", "Measure how a run went, and how its player behaved."),
-        "export": ("export:export", "Write a run's series and tables as CSV, and its commands as a plan."),
+        "export": ("export:export", "Write a run's tables as CSV, its commands as a plan, or runs as datasets."),
         "replay": ("games:replay", "Rebuild a run from its log and play it again, checking every day."),
         "recover": ("branches:recover", "Copy the intact days of a damaged run into a new one."),
     },

@@ -38,6 +38,7 @@ def serve(
     game: GameOptions = DEFAULT_GAME,
     port: Annotated[int, Parameter(help="On 127.0.0.1; by default a free one.")] = 0,
     socket: Annotated[Path | None, Parameter(help="Listen on this Unix socket instead.")] = None,
+    log_queries: Annotated[bool, Parameter(help="Note the player's queries in the log, for datasets.")] = False,
     json: JsonFlag = False,
 ) -> None:
     """Prints one line, the variable that clients need, and serves until SIGTERM or Ctrl-C."""
@@ -48,7 +49,7 @@ def serve(
     figures = {"days": game.days, "cash": game.cash, "rules": rules, "scenario": game.scenario}
     changes = parse_assignments(game.assignments) or None
     with (
-        hosting.open_to_serve(folder, scored, seed=seed, changes=changes, **figures) as run,
+        hosting.open_to_serve(folder, scored, log_queries, seed=seed, changes=changes, **figures) as run,
         catching_signals() as signals,
         listen(server.ServedGame(run), socket, port, owns_process=True) as served,
     ):

@@ -77,8 +77,13 @@ class DirectHarness:
         return (name, arguments) if days <= days_left else (NextDay.name(), arguments | {"days": days_left})
 
     def _cut(self, answer: str) -> str:
-        encoded, limit = answer.encode(errors="replace"), self._allowances.answer_bytes
-        if len(encoded) <= limit:
-            return answer
-        notice = _CUT.format(limit=limit, size=len(encoded))
-        return encoded[: limit - len(notice)].decode(errors="ignore") + notice
+        return shortened(answer, self._allowances.answer_bytes)
+
+
+def shortened(answer: str, limit: int) -> str:
+    """An answer within a limit of bytes. One that had to be cut says so."""
+    encoded = answer.encode(errors="replace")
+    if len(encoded) <= limit:
+        return answer
+    notice = _CUT.format(limit=limit, size=len(encoded))
+    return encoded[: limit - len(notice)].decode(errors="ignore") + notice

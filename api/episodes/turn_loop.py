@@ -56,6 +56,7 @@ class TurnLoop:
     def __init__(self, run: Run, folder: Path, model: Model, settings: Settings, on_day: OnDay | None = None) -> None:
         self.messages: list[ChatMessage] = []  # of the week in hand
         self._run, self._folder, self._model, self._settings, self._on_day = run, folder, model, settings, on_day
+        run.logs_queries = True
         self._game = RememberingGame(run)
         self._scenario = run.world.scenario
         earlier = episode_of(run.history)

@@ -1,9 +1,10 @@
-"""A run as files for other tools: CSV, and a plan."""
+"""A run as files for other tools: CSV, a plan, and datasets."""
 
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -30,16 +31,24 @@ _SERIES: dict[str, Callable[[History], Iterable[Data]]] = {
 _PLAN_FILE, _SCENARIO_FILE = "plan.json", "scenario.json"
 
 
-def export(history: History, folder: Path, parts: Sequence[str] = ()) -> Data:
+class Datasets(NamedTuple):
+    """Parts that another module writes: the file of each, and the function that writes those that are wanted."""
+
+    files: Mapping[str, str]
+    write: Callable[[Mapping[str, Path]], None]
+
+
+def export(history: History, folder: Path, parts: Sequence[str], datasets: Datasets) -> Data:
     """Write parts of a run. Returns the `files` and, with a plan, the command to `play_back` and any `caveats`."""
-    names = list(dict.fromkeys(name for part in parts or USUAL_PARTS for name in _named(part)))
-    sheets = {name: folder / f"{name}.csv" for name in names if name != "plan"}
+    names = list(dict.fromkeys(name for part in parts or USUAL_PARTS for name in _named(part, datasets)))
+    sheets = {name: folder / f"{name}.csv" for name in names if name != "plan" and name not in datasets.files}
+    wanted = {name: datasets.files[name] for name in names if name in datasets.files}
     check_output(folder, folder=True)
     documents, result = _plan_documents(history, folder) if "plan" in names else ({}, {})
-    files = [*sheets.values(), *documents]
-    if taken := next((file for file in files if file.exists()), None):
-        raise Refused(f"{taken} already exists. Choose another folder, or delete it first.")
+    require_no_files(files := [*sheets.values(), *documents, *(folder / file for file in wanted.values())])
     with whole_folder(folder) as draft:
+        if wanted:
+            datasets.write({name: draft / file for name, file in wanted.items()})
         for file, content in documents.items():
             (draft / file.name).write_bytes(content)
         for name, file in sheets.items():
@@ -50,9 +59,15 @@ def export(history: History, folder: Path, parts: Sequence[str] = ()) -> Data:
     return {"files": [str(file) for file in files], **result}
 
 
-def _named(part: str) -> Sequence[str]:
+def require_no_files(files: Iterable[Path]) -> None:
+    """Refuse an export that would overwrite a file."""
+    if taken := next((file for file in files if file.exists()), None):
+        raise Refused(f"{taken} already exists. Choose another folder, or delete it first.")
+
+
+def _named(part: str, datasets: Datasets) -> Sequence[str]:
     name = part.lower().removesuffix(".csv")
-    if name not in (choices := (*USUAL_PARTS, "tables", *TABLES)):
+    if name not in (choices := (*USUAL_PARTS, *datasets.files, "tables", *TABLES)):
         raise unknown_name("part of a run", part, choices)
     return TABLES if name == "tables" else [name]
 

@@ -43,7 +43,7 @@ def _results_in_paths(sources: Iterable[str]) -> list[Result]:
     for source in sources:
         name, equals, rest = source.partition("=")
         name, path = (name.strip(), Path(rest)) if equals and rest and not Path(source).exists() else ("", Path(source))
-        for place in _runs_in(path) if path.is_dir() else [path]:
+        for place in runs_in(path) if path.is_dir() else [path]:
             if name or place.resolve() not in found:
                 found[place.resolve()] = _credited(_results_at(place), name, place)
     return [result for results in found.values() for result in results]
@@ -67,7 +67,9 @@ def _credited(results: list[Result], name: str, place: Path) -> list[Result]:
     return [replace(result, agent=name) for result in results] if name else results
 
 
-def _runs_in(folder: Path) -> list[Path]:
+def runs_in(folder: Path) -> list[Path]:
+    """The run that a folder is, or those at any depth below it."""
+
     def walk() -> Iterator[Path]:
         for place, inner, files in os.walk(folder):
             inner[:] = [] if LOG_FILE in files else sorted(name for name in inner if not is_draft(Path(name)))

@@ -73,6 +73,7 @@ class SweepGame:
             whole_folder(self.folder) if self.folder else nullcontext() as draft,
             Run.create(decode_scenario(self.named_scenario.encoded), self.seed, draft) as run,
         ):
+            run.logs_queries = self.folder is not None  # a run that is kept may become a dataset
             try:
                 with self.entrant.loaded(self.seed) as agent:
                     play(run, agent, every=self.entrant.every)
