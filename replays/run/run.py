@@ -110,7 +110,8 @@ class Run:
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the log as plain data, and the world is rebuilt from it when it is first needed."""
         log = self._log_in_memory()
-        entries, snapshots = list(map(tuple, log.entries())), list(map(tuple, log.snapshots(log.head.position)))
+        entries = [tuple(entry._replace(kind=int(entry.kind))) for entry in log.entries()]
+        snapshots = list(map(tuple, log.snapshots(log.head.position)))
         return _unpickled, (entries, snapshots, log.played_by, self.logs_queries)
 
     def copy(self) -> "Run":

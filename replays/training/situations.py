@@ -59,6 +59,8 @@ def _reached(situation: Situation, scenario: Scenario) -> Run:
     if last_day < kind.first_days[0]:
         needed = kind.first_days[0] + _DAYS_LEFT
         raise Refused(f"the situation {situation.kind} needs a game of at least {needed} days, not {scenario.days}.")
+    if situation.kind == "rival_launch" and not scenario.competitor.enabled:
+        raise Refused("the situation rival_launch cannot come about in a game without competitors.")
     for attempt in range(_ATTEMPTS):
         seed = _world_seed(situation, attempt)
         run = Run.create(scenario, seed)
