@@ -3,6 +3,7 @@
 Money is in dollars, and shares run from 0 to 1. A later release may add keys.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict, overload
 
 from ceosim.replays.output.frames import Table as Table
@@ -18,6 +19,27 @@ from ceosim.replays.reading.why.result import TurningPoint as TurningPoint
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from ceosim.replays.evaluation.leaderboard.ranking import Ranking as Ranking
+    from ceosim.replays.evaluation.results.rows import SweepRow as SweepRow
+    from ceosim.replays.evaluation.results.rows import SweepRows as SweepRows
+    from ceosim.replays.evaluation.tuning.tune import TrialRow as TrialRow
+    from ceosim.replays.evaluation.tuning.tune import Tuning as Tuning
+else:
+    # These come with the code that makes them, which is slow to load.
+    _ELSEWHERE = {
+        "Ranking": "leaderboard.ranking",
+        **dict.fromkeys(("SweepRow", "SweepRows"), "results.rows"),
+        **dict.fromkeys(("TrialRow", "Tuning"), "tuning.tune"),
+    }
+
+    def __getattr__(name):
+        if name not in _ELSEWHERE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"ceosim.replays.evaluation.{_ELSEWHERE[name]}"), name)
+
+    def __dir__():
+        return [*globals(), *_ELSEWHERE]
 
 
 class QueryResult(dict[str, Any]):

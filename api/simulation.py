@@ -283,9 +283,12 @@ class Simulation(ByHand):
         """The leads that never subscribed, as rows of `day`, `group`, `cause` and `count`."""
         return as_table(results.Loss, lost_leads(self._run.history))
 
-    def why(self) -> results.Why:
-        """The game's turning points, causes of loss, margins and studies, as `ceosim why --json` gives them."""
-        return as_result(results.Why, why(self._run.history))
+    def why(self, *, on_progress: OnProgress | None = None) -> results.Why:
+        """The game's turning points, causes of loss, margins and studies, as `ceosim why --json` gives them.
+
+        Progress is counted in days.
+        """
+        return as_result(results.Why, why(self._run.history, on_progress=on_progress))
 
     def export(
         self, path: Location, *parts: str, day: int | None = None, harness: Literal["tools", "brief"] = "tools"
@@ -393,6 +396,18 @@ class Simulation(ByHand):
         workers: int | None = None,
         on_progress: OnProgress | None = None,
     ) -> results.Mistakes: ...
+    @overload
+    def explain(
+        self,
+        *,
+        mistakes: bool,
+        days: Days = None,
+        tools: str | Sequence[str] = (),
+        until: int | None = None,
+        budget_seconds: float | None = None,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> results.Explanation | results.Mistakes: ...
     def explain(
         self,
         *,

@@ -15,6 +15,7 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.scenario.building import dotted_figures, presets
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
+from ceosim.replays.output.labels import counted
 from ceosim.replays.reading.scoring.wording import OUTCOMES
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.run import Run
@@ -76,7 +77,7 @@ def replay(folder: RunFolder, /, *, json: JsonFlag = False) -> int:
     if difference := found["difference"]:
         raise Refused(f"{folder} does not replay. The first difference is on {Difference(**difference)}")
     if not json:
-        print(f"Rebuilt and verified {found['day']} days. Digest {found['digest']}")
+        print(f"Rebuilt and verified {counted(found['day'], 'day')}. Digest {found['digest']}")
     return 0
 
 

@@ -1,25 +1,21 @@
 """What a change would have been worth, and what each decision was."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from cyclopts import Parameter
 
+from ceosim.api import Simulation
+from ceosim.api.cli.bars import percent_bar
 from ceosim.api.cli.options import AGENT_HELP, Assignments, Every, RunFolder, Shocks, Workers, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text, progress
 from ceosim.api.cli.past import parse_days
+from ceosim.api.results import Arm, Explanation, Mistake, Mistakes, WhatIf
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.validation import whole_number
 from ceosim.replays.input.data_files import parse_assignments
 from ceosim.replays.output.labels import counted, mean_count
 from ceosim.replays.output.money import dollars
-from ceosim.replays.run.run import Run
-from ceosim.replays.whatif import review
-from ceosim.replays.whatif.agent_arm import successor
-from ceosim.replays.whatif.decisions import Selection
-from ceosim.replays.whatif.experiment import what_if
-from ceosim.replays.whatif.mistakes import Mistake, Mistakes, find_mistakes
-from ceosim.replays.whatif.result import Arm, WhatIf
 from ceosim.replays.whatif.skipped import review_warning, what_if_warning
 
 Calls = Annotated[tuple[str, ...], Parameter(json_list=False)]
@@ -47,21 +43,21 @@ def whatif(
     workers: Workers = None,
     json: JsonFlag = False,
 ) -> None:
-    with Run.open(folder, writable=False) as run, progress("Playing arms", 2 * max(1, futures)) as show:
-        result = what_if(
-            run,
-            run.day if day is None else day,
+    with Simulation.open(folder, read_only=True) as sim, progress("Playing arms", 2 * max(1, futures)) as show:
+        result = sim.what_if(
+            day,
             do=do,
             drop=drop,
-            figures=parse_assignments(assignments),
+            changes=parse_assignments(assignments),
             shocks=parse_shocks(shocks),
             hold=not no_hold,
-            successor=None if agent is None else successor(agent, run, every),
+            agent=agent,
+            every=every,
             futures=futures,
             until=until,
-            out=out,
+            path=out,
             workers=workers,
-            on_arm=show,
+            on_progress=lambda done, _: show(done),
         )
     print_json(result) if json else _show_what_if(result)
 
@@ -80,93 +76,101 @@ def explain(
     json: JsonFlag = False,
 ) -> None:
     whole_number("top", top, 1)
-    selection, examine = Selection(parse_days(day), tool, until), find_mistakes if mistakes else review.explain
-    with Run.open(folder, writable=False) as run, progress("Reviewing decisions, %", 100) as show:
-        result = examine(
-            run,
-            selection,
+    days = parse_days(day)
+    with Simulation.open(folder, read_only=True) as sim, percent_bar("Reviewing decisions") as show:
+        result = sim.explain(
+            mistakes=mistakes,
+            days=days,
+            tools=tool,
+            until=until,
             budget_seconds=budget,
             workers=workers,
-            on_progress=lambda done, total: show(100 * done // total),
+            on_progress=show,
         )
     if json:
         print_json(result)
-    elif isinstance(result, Mistakes):
-        _show_mistakes(result, top)
+    elif mistakes:
+        _show_mistakes(cast(Mistakes, result), top)
     else:
-        _show_review(result, top)
+        _show_review(cast(Explanation, result), top)
 
 
 def _show_what_if(result: WhatIf) -> None:
-    effect, arms = result.effect, (result.unchanged, result.changed)
-    luck = f"in {counted(result.futures, 'future')}" if result.futures else "with the run's own luck"
-    print_text(f"What if, on day {result.day}: {'; '.join(result.changes)}")
-    print_text(f"Then {result.agent or 'the recorded actions'} until day {result.until}, {luck}.")
+    effect, arms = result["effect"], (result["unchanged"], result["changed"])
+    luck = f"in {counted(result['futures'], 'future')}" if result["futures"] else "with the run's own luck"
+    print_text(f"What if, on day {result['day']}: {'; '.join(result['changes'])}")
+    print_text(f"Then {result['agent'] or 'the recorded actions'} until day {result['until']}, {luck}.")
     interval = ""
-    if effect.low is not None and effect.high is not None:
-        interval = f" (95% interval {_signed(effect.low)} to {_signed(effect.high)})"
-    print(f"\nEffect on final cash: {_signed(effect.mean)}{interval}\n")
+    if effect["low"] is not None and effect["high"] is not None:
+        interval = f" (95% interval {_signed(effect['low'])} to {_signed(effect['high'])})"
+    print(f"\nEffect on final cash: {_signed(effect['mean'])}{interval}\n")
     if warning := what_if_warning(result):
         print_text(f"! {warning}\n")
-    rows = [("Mean final cash" if result.futures else "Final cash", *(dollars(arm.final_cash) for arm in arms))]
-    if result.futures:
+    rows = [("Mean final cash" if result["futures"] else "Final cash", *(dollars(arm["final_cash"]) for arm in arms))]
+    if result["futures"]:
         rows.append(("Nine futures in ten", *map(_spread, arms)))
-    rows.append(("Risk of bankruptcy", *(f"{arm.bankruptcy_risk:.0%}" for arm in arms)))
-    rows.append(("Skipped, as no longer applying", *(mean_count(arm.skipped) for arm in arms)))
-    rows.append(("Overridden by a held setting", *(mean_count(arm.overridden) for arm in arms)))
+    rows.append(("Risk of bankruptcy", *(f"{arm['bankruptcy_risk']:.0%}" for arm in arms)))
+    rows.append(("Skipped, as no longer applying", *(mean_count(arm["skipped"]) for arm in arms)))
+    rows.append(("Overridden by a held setting", *(mean_count(arm["overridden"]) for arm in arms)))
     print_table(("", "Unchanged", "Changed"), rows)
 
 
-def _show_review(result: review.Review, top: int) -> None:
-    print(f"Cash on day {result.until}: {dollars(result.final_cash)}\n")
+def _show_review(result: Explanation, top: int) -> None:
+    print(f"Cash on day {result['until']}: {dollars(result['final_cash'])}\n")
     rows = [
         (
-            decision.day,
-            f"{decision.summary:.200}",
-            _signed(decision.effect or 0),
-            dollars(decision.cash_without or 0) + " (bankrupt)" * bool(decision.bankrupt_without),
-            f"{decision.skipped:,}" if decision.skipped else "",
-            _shortened(decision.memo or ""),
+            decision["day"],
+            f"{decision['summary']:.200}",
+            _signed(decision["effect"] or 0),
+            dollars(decision["cash_without"] or 0) + " (bankrupt)" * bool(decision["bankrupt_without"]),
+            f"{decision['skipped']:,}" if decision["skipped"] else "",
+            _shortened(decision["memo"] or ""),
         )
-        for decision in result.decisions[:top]
+        for decision in result["decisions"][:top]
     ]
     if rows:
         print_table(("Day", "Decision", "Effect", "Cash without it", "Skipped", "Memo"), rows)
-    elif not result.unexamined:
+    elif not result["unexamined"]:
         print("This run has no decisions to review.")
         return
-    if len(result.decisions) > top:
-        print(f"Not shown: {counted(len(result.decisions) - top, 'smaller one')}.")
-    if result.unexamined:
-        print(f"The budget ran out with {len(result.unexamined):,} not examined.")
-    if warning := review_warning(result.decisions[:top]):
+    if len(result["decisions"]) > top:
+        print(f"Not shown: {counted(len(result['decisions']) - top, 'smaller one')}.")
+    if result["unexamined"]:
+        print(f"The budget ran out with {len(result['unexamined']):,} not examined.")
+    if warning := review_warning(result["decisions"][:top]):
         print_text(f"\n! {warning}")
-    print(f"\n{result.caution}")
+    print(f"\n{result['caution']}")
 
 
 def _show_mistakes(result: Mistakes, top: int) -> None:
-    print(f"Cash on day {result.until}: {dollars(result.final_cash)}")
-    screened, in_full = result.decisions_screened, result.decisions_played_in_full
-    made = counted(result.decisions_made, "decision")
-    print_text(f"{made}: {screened:,} screened, and {in_full:,} played again to day {result.until}.\n")
-    if result.mistakes:
-        print_table(("Day", "Mistake", "Instead", "Cost", "Skipped"), list(map(_mistake_row, result.mistakes[:top])))
+    print(f"Cash on day {result['until']}: {dollars(result['final_cash'])}")
+    screened, in_full = result["decisions_screened"], result["decisions_played_in_full"]
+    made = counted(result["decisions_made"], "decision")
+    print_text(f"{made}: {screened:,} screened, and {in_full:,} played again to day {result['until']}.\n")
+    if result["mistakes"]:
+        print_table(("Day", "Mistake", "Instead", "Cost", "Skipped"), list(map(_mistake_row, result["mistakes"][:top])))
     else:
         print("No mistake was confirmed.")
-    least = result.mistakes[:top][-1].cost if result.mistakes else 0
-    if suspects := [suspect for suspect in result.suspects if suspect.cost > least][: min(top, _SUSPECTS_SHOWN)]:
+    least = result["mistakes"][:top][-1]["cost"] if result["mistakes"] else 0
+    if suspects := [suspect for suspect in result["suspects"] if suspect["cost"] > least][: min(top, _SUSPECTS_SHOWN)]:
         print_text("\nThese looked costly when screened, and were not confirmed. Their costs are rough estimates.\n")
         print_table(("Day", "Suspect", "Instead", "Estimate", "Skipped"), list(map(_mistake_row, suspects)))
-    print_text(f"\n{result.caution}")
+    print_text(f"\n{result['caution']}")
 
 
 def _mistake_row(mistake: Mistake) -> tuple[object, ...]:
-    skipped = f"{mistake.skipped:,}" if mistake.skipped else ""
-    return mistake.day, _shortened(mistake.summary), _shortened(mistake.advice), dollars(mistake.cost), skipped
+    skipped = f"{mistake['skipped']:,}" if mistake["skipped"] else ""
+    return (
+        mistake["day"],
+        _shortened(mistake["summary"]),
+        _shortened(mistake["advice"]),
+        dollars(mistake["cost"]),
+        skipped,
+    )
 
 
 def _spread(arm: Arm) -> str:
-    return f"{dollars(arm.cash_percentiles['p5'][-1])} to {dollars(arm.cash_percentiles['p95'][-1])}"
+    return f"{dollars(arm['cash_percentiles']['p5'][-1])} to {dollars(arm['cash_percentiles']['p95'][-1])}"
 
 
 def _signed(amount: float) -> str:

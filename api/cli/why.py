@@ -4,6 +4,7 @@ import shutil
 import textwrap
 from typing import cast
 
+from ceosim.api.cli.bars import percent_bar
 from ceosim.api.cli.options import RunFolder
 from ceosim.api.cli.output import JsonFlag, print_json, print_table
 from ceosim.api.simulation import Simulation
@@ -15,8 +16,8 @@ _WIDEST_PROSE = 100
 
 def why(folder: RunFolder, /, *, json: JsonFlag = False) -> None:
     """Each lost customer's cause is the factor whose removal would have done most to keep it."""
-    with Simulation.open(folder, read_only=True) as sim:
-        result = cast(Why, sim.why())  # the same keys, with its tables taken as lists
+    with Simulation.open(folder, read_only=True) as sim, percent_bar("Reading the run") as show:
+        result = cast(Why, sim.why(on_progress=show))  # the same keys, with its tables taken as lists
     if json:
         print_json(result)
         return

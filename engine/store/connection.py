@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet
 
+from ceosim.engine.errors import Refused
 from ceosim.engine.store.whole_files import can_write
 
 
@@ -35,7 +36,7 @@ class LogConnection:
         """The connection, for one statement or transaction."""
         with self._in_use:
             if self._closed:
-                raise sqlite3.ProgrammingError("Cannot operate on a closed database.")
+                raise Refused("this run has been closed.")
             if self._is_protected and (state := self._state_at_rest()) != self._file_state:
                 self._disconnect()  # the run's owner has written to it
                 self._file_state = state

@@ -142,7 +142,7 @@ def read_sheet(
             raise Refused(f"{source} has no column {column!r}. Add it or rename one. Its header is: {found}.")
     sheet = Sheet(source, separator, [], {column: [] for column in positions})
     for number, row in rows:
-        if not any(row) or row == header or (row[0].startswith(("#", "```")) and len(row) == 1 < len(header)):
+        if not any(row) or row == header or _is_comment(row, header):
             continue
         if extra := next(filter(None, row[len(header) :]), None):
             raise Refused(
@@ -208,6 +208,14 @@ def _write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[obj
 
 def _guarded(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _is_comment(row: list[str], header: list[str]) -> bool:
+    """A remark alone in its row. A workbook, and the CSV that a spreadsheet saves, fill that row with blank cells."""
+    if len(header) < 2 or not row[0].startswith(("#", "```")):
+        return False
+    # With blank cells after it, `#1` or `#N/A` may be a value.
+    return len(row) == 1 or (not any(row[1:]) and bool(re.match(r"#+(\s|$)|```", row[0])))
 
 
 def _rows(path: Path, text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:

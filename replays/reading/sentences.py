@@ -56,7 +56,7 @@ def sentence(event: Event) -> str:
             return _tally(Fate, event.leads["fate"]) or "none"
         case SubscribersReconsidered():
             return _tally(Verdict, event.renewals["verdict"])
-        case EnterprisesMoved():
+        case EnterprisesMoved() | ThreadsLapsed() | ThreadsRejected():
             return _tally(MoveKind, event.moves["kind"])
         case BillsPaid():
             return (

@@ -10,6 +10,7 @@ from ceosim.domain.command import Data
 from ceosim.domain.controls.plans import ConfigChanged
 from ceosim.domain.day.closing import DayClosed, GroupDay
 from ceosim.domain.day.opening import RunStarted
+from ceosim.domain.enterprise.tools import ThreadsRejected
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.money.ads import AdsShown
 from ceosim.domain.money.billing import BillsPaid
@@ -19,6 +20,7 @@ from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectStarted
 from ceosim.domain.research.studies import MarketSearched, StudyStarted
 from ceosim.domain.service.usage import ServiceRan
+from ceosim.domain.state.customer import ThreadType
 from ceosim.domain.state.settings import Config
 from ceosim.replays.run.history import History
 
@@ -43,14 +45,28 @@ _PURCHASES: dict[type[Event], str] = {
     StudyStarted: "group_research",
 }
 _READ: frozenset[type[Event]] = frozenset(
-    {RunStarted, DayClosed, ConfigChanged, ServiceRan, BillsPaid, AdsShown, CostsBooked, LeadsArrived, *_PURCHASES}
+    {
+        RunStarted,
+        DayClosed,
+        ConfigChanged,
+        ServiceRan,
+        BillsPaid,
+        AdsShown,
+        CostsBooked,
+        LeadsArrived,
+        ThreadsRejected,
+        *_PURCHASES,
+    }
 )
 
 Column = NDArray[np.float64]
 
 
 class Series:
-    """Arrays are indexed by day. Money is booked as in the ledger, so a day's cash is after that day's purchases."""
+    """Arrays are indexed by day. Money is booked as in the ledger, so a day's cash is after that day's purchases.
+
+    An account that the player rejects is lost on that day, as the tables have it, and leaves the next day's stocks.
+    """
 
     def __init__(self, history: History) -> None:
         days = self.days = history.log.head.day + 1
@@ -100,6 +116,9 @@ class Series:
             case DayClosed():
                 self.groups[day, event.groups["group"]] = event.groups
                 self.known[day, event.groups["group"]] = True
+            case ThreadsRejected(moves=moves):  # after the day has closed, so its totals lack them
+                lost = moves[moves["leaves"] & (moves["thread_type"] != ThreadType.NEW_LEAD)]
+                np.add.at(self.groups["flows"]["lost_accounts"][day], lost["group"], 1)
             case ConfigChanged(config=config):
                 self.prices[day + 1 :], self.model_tiers[day + 1 :] = config.prices, config.model_tiers
             case ServiceRan():

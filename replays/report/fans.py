@@ -15,7 +15,7 @@ from ceosim.replays.output.labels import counted, short_labels
 from ceosim.replays.output.money import short_dollars, telling_apart
 from ceosim.replays.output.pages import Markup, Section
 from ceosim.replays.report.charts import BLUE, ORANGE, by_day
-from ceosim.replays.whatif.result import FORMAT_VERSION, PERCENTILES, WhatIf
+from ceosim.replays.whatif.result import FORMAT_VERSION, PERCENTILES, Arm, WhatIf
 from ceosim.replays.whatif.skipped import what_if_warning
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def _section(title: str, result: WhatIf) -> Section:
     figures = pages.headlines(
         (f"Effect on cash by day {result.until}", _signed(effect.mean, short_dollars), interval),
         *(
-            (label, cash(arm.final_cash), f"{arm.bankruptcy_risk:.0%} risk of bankruptcy")
+            (label, cash(arm.final_cash), _solvency(arm))
             for label, arm in zip(("Unchanged", "Changed"), arms, strict=True)
         ),
     )
@@ -70,11 +70,18 @@ def _section(title: str, result: WhatIf) -> Section:
     luck = f"in {counted(result.futures, 'future')}" if result.futures else "with the run's own luck"
     when = f"On day {result.day}" + (f" of {Path(result.run).name}" if result.run else "")
     blocks = [pages.paragraph(f"{when}: {'; '.join(result.changes)}. Then {follows}, {luck}.")]
-    if warning := what_if_warning(result):
+    if warning := what_if_warning(msgspec.to_builtins(result)):
         blocks.append(pages.warning(warning))
     if result.futures > 1:
         return Section(title, *blocks, figures, pages.grid(_fans(result), _gains(result)), pages.small_print(_BANDS))
     return Section(title, *blocks, figures, _fans(result))
+
+
+def _solvency(arm: Arm) -> str:
+    """One game goes bankrupt or does not. Only several give a risk."""
+    if len(arm.final_cash_by_future) == 1:
+        return "went bankrupt" if arm.bankruptcy_risk else "did not go bankrupt"
+    return f"{arm.bankruptcy_risk:.0%} risk of bankruptcy"
 
 
 def _fans(result: WhatIf) -> Markup:

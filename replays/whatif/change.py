@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from typing import Any
 
 from msgspec import Struct
 
@@ -37,9 +38,9 @@ class Change(Struct, frozen=True):
     def in_words(self) -> list[str]:
         """All but what is dropped."""
         return [
-            *map(str, self.calls),
-            *(f"{key} = {value}" for key, value in self.figures.items()),
-            *(f"a competitor's launch of {size} on day {day}" for day, size in self.shocks.items()),
+            *map(call_in_words, self.calls),
+            *(f"{key} = {_without_noise(value)}" for key, value in self.figures.items()),
+            *(f"a competitor's launch of {_without_noise(size)} on day {day}" for day, size in self.shocks.items()),
         ]
 
     def world_events(self, world: World) -> list[Event]:
@@ -56,6 +57,20 @@ class Change(Struct, frozen=True):
                 raise Refused(f"a shock's size is the quality it adds, above 0 and at most 1, not {size!r:.40}.")
             events.append(ShockScheduled(Launch(day, float(size))))
         return events
+
+
+def call_in_words(call: Call) -> str:
+    """A call as it is shown to a reader."""
+    return str(Call(call.tool, _without_noise(call.arguments)))
+
+
+def _without_noise(value: Any) -> Any:
+    """A figure without the last digits that arithmetic leaves in it, as in 345.20000000000005."""
+    if isinstance(value, dict):
+        return {key: _without_noise(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_without_noise, value))
+    return float(f"{value:.12g}") if isinstance(value, float) else value
 
 
 def figures_changed(old: Scenario, new: Scenario) -> Data:

@@ -14,7 +14,7 @@ from ceosim.domain.state.settings import Settings
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
 from ceosim.replays.run.history import History
-from ceosim.replays.whatif.change import Change, figures_changed
+from ceosim.replays.whatif.change import Change, call_in_words, figures_changed
 from ceosim.replays.whatif.recording import read_recording
 
 
@@ -56,7 +56,7 @@ class Deeds:
             done[day][words] += 1
         for recorded in read_recording(self._history.log, 0, Settings()).recorded_calls:
             if recorded.is_decision:
-                done[recorded.day][str(recorded.call)] += 1
+                done[recorded.day][call_in_words(recorded.call)] += 1
         return done
 
     def figures_set(self, before: Raw, after: Raw) -> list[str]:

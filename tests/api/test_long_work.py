@@ -86,3 +86,11 @@ def test_cancelling_stops_the_workers_that_are_still_playing(tmp_path):
     (stuck,) = (int(file.name) for file in tmp_path.iterdir())
     assert not psutil.pid_exists(stuck)
     assert [str(warning.message) for warning in warned if "tasks" in str(warning.message)] == []
+
+
+def test_why_reports_each_day_and_can_be_cancelled():
+    sim = run(raiser, days=3)
+    assert sim.why(on_progress=(watcher := Watcher())) == sim.why()
+    assert watcher.told == [(1, 3), (2, 3), (3, 3)]
+    with pytest.raises(Cancelled):
+        sim.why(on_progress=Watcher(cancel_at=2))

@@ -10,9 +10,10 @@ import pytest
 from small_games import advertise, still_game
 from sqlmodel import select
 
-from ceosim.api import Player, Refused, results, run, verify
+from ceosim.api import Player, Refused, Simulation, leaderboard, results, run, sweep, verify
 from ceosim.api.tables import Ledger
 from ceosim.domain.names import GROUPS
+from ceosim.replays.evaluation.results.result import distinct_labels
 
 COUNT = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 6000) SELECT {} AS n FROM up"
 
@@ -180,3 +181,37 @@ def test_a_type_checker_knows_the_results_of_a_users_program(tmp_path):
     checked = subprocess.run([sys.executable, "-m", "mypy", "program.py"], cwd=tmp_path, capture_output=True, text=True)
     faulted = {int(line.split(":")[1]) for line in checked.stdout.splitlines() if ": error:" in line}
     assert faulted == {at for at, line in enumerate(PROGRAM.splitlines(), 1) if "# wrong" in line}, checked.stdout
+
+
+def test_the_results_of_many_games_have_their_types_here_too():
+    games = sweep("idle", seeds=1, days=1, workers=1)
+    assert isinstance(games, results.SweepRows) and isinstance(leaderboard(games), results.Ranking)
+    assert results.SweepRow.__required_keys__ <= games[0].keys()
+    assert get_type_hints(results.Tuning)["best"] is results.TrialRow
+    assert {"Ranking", "Tuning", "WhatIf"} <= set(dir(results))
+
+
+def test_settings_that_differ_in_days_are_told_apart_in_words():
+    games = sweep("idle", seeds=1, days=[1, 2], workers=1)
+    assert distinct_labels([board.setting for board in leaderboard(games).typed.boards]) == ["2 days", "1 day"]
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_a_closed_saved_run_refuses_whatever_needs_its_log(tmp_path, read_only):
+    run("baseline", tmp_path / "run", days=2).close()
+    closed = Simulation.open(tmp_path / "run", read_only=read_only)
+    closed.close()
+    arguments = {
+        "call": ["get_settings"],
+        "play": ["idle"],
+        "query": ["SELECT 1"],
+        "export": [tmp_path / "files"],
+        "report": [tmp_path / "report.html"],
+        "diff": [tmp_path / "run"],
+        "what_if": [0],
+    }
+    for name in sorted(
+        {name for name in dir(Simulation) if name[0] != "_"} - {"create", "open", "close", "day", "path"}
+    ):
+        with pytest.raises(Refused, match="has been closed"):
+            getattr(closed, name)(*arguments.get(name, ()))

@@ -8,6 +8,8 @@ from typing import Literal, Self
 import xxhash
 from msgspec import Struct
 
+from ceosim.replays.output.labels import counted
+
 Status = Literal["horizon", "bankrupt", "crashed", "timed_out", "incomplete"]
 FINISHED = ("horizon", "bankrupt")
 
@@ -49,7 +51,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
 def distinct_labels(settings: Sequence[Setting]) -> list[str]:
     """A brief label for each setting, which names only the parts in which they differ."""
-    parts = [(each.scenario, each.rules, f"{each.days} days" if each.days else "") for each in settings]
+    parts = [(each.scenario, each.rules, counted(each.days, "day") if each.days else "") for each in settings]
     differing = [place for place, values in enumerate(zip(*parts, strict=True)) if len(set(values)) > 1] or [0]
     labels = [", ".join(filter(None, (each[place] for place in differing))) or "All results" for each in parts]
     uses = Counter(labels)

@@ -7,7 +7,11 @@ from markupsafe import Markup
 
 from ceosim.replays.output.pages.templating import block
 
-_FIGURE = re.compile(r"[-+−–—(\[<>≈ ]*(\$?\d.*)?", re.DOTALL)
+# A number or an amount, and after it only more of them, a unit, or a remark in brackets. A blank or a dash will do.
+_FIGURE = re.compile(
+    r"[-+−–—(\[<>≈ ]*+(\$?\d[\d,.]*+(?!-\d)(e[-+]?\d+|[kMBT]\b| (to|of|in|and|days?|bits|s)\b| \(.*|[\W\d])*+)?",
+    re.DOTALL,
+)
 _RANKS = ("#", "rank", "place")
 _LONGEST_BRIEF_CELL = 18
 
@@ -55,7 +59,7 @@ def headlines(*figures: tuple[str, str] | tuple[str, str, str]) -> Markup:
 def table(
     header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "", *, long_text: bool = False
 ) -> Markup:
-    """A table, in which None is blank. A column whose cells all start like numbers is set to the right.
+    """A table, in which None is blank. A column whose cells are all figures is set to the right.
 
     A wide table scrolls, while the column that names the rows stays in view. With `long_text`, the columns of text
     are wide enough for sentences.

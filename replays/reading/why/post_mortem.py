@@ -7,6 +7,7 @@ from ceosim.domain.causes.inquest import Counts, Inquest
 from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.names import GROUPS
 from ceosim.domain.play import Event
+from ceosim.engine.progress import OnProgress
 from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.why.estimates import Estimates
 from ceosim.replays.reading.why.investments import Investments
@@ -16,7 +17,7 @@ from ceosim.replays.reading.why.turning_points import turning_points
 from ceosim.replays.run.history import History
 
 
-def why(history: History, series: Series | None = None) -> Why:
+def why(history: History, series: Series | None = None, on_progress: OnProgress | None = None) -> Why:
     """The post-mortem of a run, as far as it has been played. A caller that has read its series may pass them."""
     inquest = _open_inquest(history)
     world, series = inquest.world, series or Series(history)
@@ -24,6 +25,8 @@ def why(history: History, series: Series | None = None) -> Why:
     for event in _applied(history, inquest):
         for reader in (margins, investments, estimates):
             reader.note(event)
+        if on_progress and isinstance(event, DayClosed) and event.day:
+            on_progress(event.day, history.log.head.day)
     departed, lost = (counts.sum(axis=(0, 1)).tolist() for counts in (inquest.departures, inquest.lost_leads))
     return Why(
         day=world.day,

@@ -77,3 +77,8 @@ def test_an_empty_or_broken_workbook_is_refused(read, tmp_path):
         file.write_bytes(content)
         with pytest.raises(Refused, match="cannot be read as a workbook"):
             read_sheet(file, COLUMNS)
+
+
+def test_a_comment_is_passed_over_as_it_is_in_csv_but_a_name_with_a_hash_is_not(read):
+    sheet = read(Board=[*TABLE, ["# b came late"], ["#1"], ["# 2", 5]])
+    assert sheet.texts("team") == ["a", "b", "#1", "# 2"]

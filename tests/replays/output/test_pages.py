@@ -113,3 +113,21 @@ def test_a_page_of_the_first_release_is_replaced_only_by_its_kind(tmp_path, kind
         pages.write_page(path, pages.page("Blind review"))
     pages.write_page(path, pages.page("New", kind=kind))
     assert "<title>New" in path.read_text()
+
+
+def test_only_a_column_of_figures_is_set_to_the_right():
+    figures = [
+        "",
+        "–",
+        "-$1.25M",
+        "45%",
+        "3 of 5",
+        "$1k to $2k",
+        "[0.1, 0.9]",
+        "1e-05",
+        "12 (bankrupt)",
+        "7 days",
+        "2–4",
+    ]
+    for cell in [*figures, "2026-11 rules", "2026-11", "3rd try", "7 dwarfs", "4o-mini"]:
+        assert ("number" in pages.table(["Name", "Value"], [["a", cell]])) == (cell in figures), cell

@@ -8,9 +8,12 @@ from small_games import advertise, events, one_account, still_game
 
 from ceosim.api import Refused, Simulation
 from ceosim.domain.customers.renewal import SubscribersReconsidered, Verdict
+from ceosim.domain.enterprise.negotiation import ThreadsLapsed
+from ceosim.domain.enterprise.threads import Move, MoveKind
 from ceosim.domain.names import GROUPS
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.domain.scenario.rule_sets import rule_set_names
+from ceosim.replays.reading.sentences import sentence
 from ceosim.replays.run import history
 from ceosim.replays.run.run import Run
 
@@ -161,6 +164,11 @@ def test_a_decline_that_a_rejection_begins_is_told_with_its_cause():
     sim.enterprise.reject_enterprise_deal([account])
     sim.step(2)
     assert sim.departures() == [{"day": 6, "group": "E1", "cause": "quota", "count": 1}]
+    ended = sim.query("SELECT end_day FROM subscriptions WHERE status = 'cancelled'")["rows"]
+    assert ended == [{"end_day": 6}]
+    assert [(row["day"], row["lost_accounts"]) for row in sim.series() if row["lost_accounts"]] == [(6, 1)]
+    assert [row["group"] for row in sim.series(by_group=True) if row["lost_accounts"]] == ["E1"]
+    assert sim.events(kind="ThreadsRejected")[-1]["text"] == "1 rejected"
     decline = texts(sim)["decline"]
     assert "By day 7 subscribers were down to 0: 0 had joined and 1 had left, over quota (100%)." in decline
 
@@ -208,3 +216,8 @@ def test_another_rules_version_is_refused_but_still_has_a_report(busy, monkeypat
         busy.why()
     busy.report(tmp_path / "page.html")
     assert "its causes cannot be worked out" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_threads_that_lapse_are_told_by_how_they_closed():
+    moves = Move.join([Move(kind=MoveKind.EXPIRED), Move(kind=MoveKind.EXPIRED), Move(kind=MoveKind.DRIFTED_AWAY)])
+    assert sentence(ThreadsLapsed(moves)) == "2 expired, 1 drifted away"

@@ -12,6 +12,7 @@ from ceosim.domain.notes.journal import CommandHandled
 from ceosim.domain.outside.competitor import CompetitorLaunched
 from ceosim.domain.social.ceo_posts import CeoPosted
 from ceosim.domain.social.posts import PostsPublished
+from ceosim.replays.report.fans import read_what_if, what_if_sections
 from ceosim.replays.run.run import Run
 from ceosim.replays.run.verify import first_difference
 from ceosim.replays.whatif.experiment import effect_of, what_if
@@ -296,3 +297,16 @@ def test_where_offers_are_final_a_pending_one_does_not_spoil_a_recorded_batch():
     assert others
     assert changed["skipped"] == 1
     assert abs(changed["final_cash"] - sim.cash) < abs(without_any["final_cash"] - sim.cash) / 4
+
+
+def test_a_parting_shows_no_noise_of_arithmetic(game):
+    with game.branch(14) as other:
+        other.marketing.set_targeted_ad_spend({"linkedin": {"S1": 345.20000000000005}})
+        assert "{'S1': 345.2}" in game.diff(other)["parting"]["only_b"][0]
+
+
+def test_a_report_gives_a_risk_only_from_several_futures(game):
+    one, several = (game.what_if(40, do="set_prices(A=19)", futures=futures) for futures in (0, 2))
+    words = ["".join(what_if_sections([read_what_if(result)])[0].blocks) for result in (one, several)]
+    assert ["0% risk of bankruptcy" in each for each in words] == [False, True]
+    assert "did not go bankrupt" in words[0]
