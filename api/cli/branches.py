@@ -1,6 +1,5 @@
 """Making one run from another, and holding two against each other."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -10,14 +9,17 @@ from ceosim.api import runs
 from ceosim.api.cli.options import Assignments, RunFolder, Shocks, parse_shocks
 from ceosim.api.cli.output import JsonFlag, print_json, print_table, print_text
 from ceosim.api.results import Diff, Gap
-from ceosim.api.simulation import Simulation, run_of
+from ceosim.api.simulation import Simulation
 from ceosim.replays.input.data_files import parse_assignments
 from ceosim.replays.output.money import dollars_and_cents
-from ceosim.replays.run.summary import summarise
 
 NewFolder = Annotated[Path, Parameter(help="A new folder for the run.")]
 
 _CALLS_SHOWN = 8
+_STANDING = (
+    *("run", "rules", "day", "cash", "outcome", "digest"),
+    *("mrr", "individual_subscribers", "enterprise_accounts", "enterprise_seats"),
+)
 
 
 def branch(
@@ -32,14 +34,15 @@ def branch(
     json: JsonFlag = False,
 ) -> None:
     changes, launches = parse_assignments(assignments), parse_shocks(shocks)
-    with ExitStack() as opened:
-        parent = opened.enter_context(Simulation.open(folder, read_only=True))
-        child = opened.enter_context(parent.branch(day, out, luck=luck, changes=changes, shocks=launches))
-        summary = summarise(run_of(child, opened))
-    if json:
-        print_json(summary | {"parent": str(folder)})
-    else:
-        print_text(f"{out} branches from {folder} on day {summary['day']}, with {dollars_and_cents(summary['cash'])}.")
+    with (
+        Simulation.open(folder, read_only=True) as parent,
+        parent.branch(day, out, luck=luck, changes=changes, shocks=launches) as child,
+    ):
+        standing = {**child.dashboard, **child.info(), "run": str(out), "digest": child.digest}
+        if json:
+            print_json({name: standing[name] for name in _STANDING} | {"parent": str(folder)})
+        else:
+            print_text(f"{out} branches from {folder} on day {child.day}, with {dollars_and_cents(child.cash)}.")
 
 
 def diff(

@@ -209,9 +209,10 @@ def test_a_closed_saved_run_refuses_whatever_needs_its_log(tmp_path, read_only):
         "report": [tmp_path / "report.html"],
         "diff": [tmp_path / "run"],
         "what_if": [0],
+        "save": [tmp_path / "copy"],
+        "submit": ["set_prices", {"A": 9}],
     }
-    for name in sorted(
-        {name for name in dir(Simulation) if name[0] != "_"} - {"create", "open", "close", "day", "path"}
-    ):
+    needless = {"create", "create_scored", "start", "open", "close", "day", "path"}
+    for name in sorted({name for name in dir(Simulation) if name[0] != "_"} - needless):
         with pytest.raises(Refused, match="has been closed"):
-            getattr(closed, name)(*arguments.get(name, ()))
+            getattr(closed, name)(*arguments.get(name, ()), **({"day": 2} if name == "submit" else {}))

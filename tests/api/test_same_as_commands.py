@@ -90,3 +90,9 @@ def test_a_solver_is_told_of_the_tools_under_its_cases_rule_set():
     without_the_run = prompt()
     Simulation.create("run", rules="2026-11").close()
     assert prompt() == prompt(rules="2026-11") != prompt(rules="standard") == without_the_run
+
+
+def test_a_branch_stands_where_the_command_says(cli):
+    api.run("baseline", "parent", days=9).close()
+    printed = cli("branch", "parent", "--day", 7, "--out", "child", "--shock", "8=0.1", "--json").json
+    assert printed | {"verified": True, "difference": None} == api.verify("child") | {"parent": "parent"}
