@@ -1,5 +1,6 @@
 """Every process, event and tool of the game, in one place."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ceosim.domain.command import Action, Reader
@@ -22,7 +23,7 @@ from ceosim.domain.views.manuals.table_manual import DescribeTables, ListAllTabl
 from ceosim.domain.views.manuals.tool_manual import GetToolDocumentation
 from ceosim.engine.store.codec import EventReader
 
-ROUTINE = {
+ROUTINE: dict[int, Sequence[Callable[[Play], None]]] = {
     Phase.MORNING: (morning.start_day, usage.run_service),
     Phase.ECONOMY: (economy.move_index,),
     Phase.PRODUCT: (development.develop, satisfaction.experience_product),
@@ -156,7 +157,7 @@ read_events = EventReader(EVENTS).read
 def begin_play(world: World, *, logged: bool = True) -> Play:
     """A game in progress, with every process started from the state."""
     play = Play(world, logged=logged, heard_by_all=HEARD_BY_ALL)
-    play.clock.start(partial(play.routine, ROUTINE))
+    play.clock.start(partial(play.clock.routine, ROUTINE, play))
     for process in PROCESSES:
         play.clock.start(partial(process, play))
     return play

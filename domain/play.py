@@ -1,14 +1,13 @@
 """What every mechanic is written against: events, the phases of a day, and the game in progress."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection
 from enum import IntEnum, auto
 from typing import Any
 
 from msgspec import Struct
-from simpy import Timeout
 
 from ceosim.domain.state.world import World
-from ceosim.engine.clock import Clock, Process
+from ceosim.engine.clock import Clock
 from ceosim.engine.dice import Draws
 from ceosim.engine.kernels.records import R, Rows
 
@@ -83,17 +82,6 @@ class Play:
         if rows is None or len(rows) < count:
             rows = self._workspace[kind] = kind.rows(count + count // 2)
         return rows
-
-    def routine(self, steps_by_phase: "Mapping[Phase, Sequence[Callable[[Play], None]]]") -> Process:
-        """The process for steps that simply come every day."""
-        clock, phases = self.clock, sorted(steps_by_phase)
-        rounds = list(zip([steps_by_phase[phase] for phase in phases], clock.daily_delays(phases), strict=True))
-        yield clock.next(phases[0])
-        while True:
-            for steps, delay in rounds:
-                for step in steps:
-                    step(self)
-                yield Timeout(clock, delay)
 
     def run_day(self) -> list[Event]:
         """Play the next day, and return its events."""

@@ -1,12 +1,12 @@
 """Simulated time: a day, and a phase of that day."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 import simpy
 
+T = TypeVar("T")
 Process = Generator[simpy.Event, None, None]
 
 NEVER = 1_000_000  # a day that no game reaches
@@ -32,6 +32,7 @@ class Clock(simpy.Environment):
     def __init__(self, last_day_played: int, heard_by_all: Collection[type] = ()) -> None:
         super().__init__((last_day_played + 1) * _PHASES_PER_DAY)
         self.day = last_day_played
+        self._reached = self.now  # by the day's dawn, or by a routine that had no need to wait
         self.kinds_heard = set(heard_by_all)  # news of any other kind need not be told
         self._heard_by_all = frozenset(heard_by_all)
         self._generators: dict[simpy.Process, Process] = {}
@@ -51,6 +52,7 @@ class Clock(simpy.Environment):
     def run_day(self) -> None:
         """Run every process that is due on the next day."""
         self.day += 1
+        self._reached = self.day * _PHASES_PER_DAY
         midnight, peek, step = (self.day + 1) * _PHASES_PER_DAY, self.peek, self.step
         while peek() < midnight:  # `run(until=...)` would cost two events and an exception a day
             step()
@@ -78,11 +80,23 @@ class Clock(simpy.Environment):
         period = period_days * _PHASES_PER_DAY
         return self._wait(phase, (phase - self.now) % period or period)
 
-    def daily_delays(self, phases: Sequence[int]) -> list[int]:
-        """Claim these phases for the active process, and give the delay from each to the next, round the clock."""
-        for phase in phases:
+    def routine(self, steps_by_phase: Mapping[int, Sequence[Callable[[T], None]]], subject: T) -> Process:
+        """The process that takes steps on a subject in their phases, every day.
+
+        A wait costs more than most steps do. So within a day it waits only if another process is due first.
+        """
+        rounds, peek = sorted(steps_by_phase.items()), self.peek
+        for phase, _ in rounds:
             self._claim(phase)
-        return [(later - phase) % _PHASES_PER_DAY or _PHASES_PER_DAY for phase, later in pairwise([*phases, phases[0]])]
+        while True:
+            yield self.next(rounds[0][0])
+            dawn = self.day * _PHASES_PER_DAY
+            for phase, steps in rounds:
+                if peek() < (due := dawn + phase):
+                    yield simpy.Timeout(self, due - self.now)
+                self._reached = due
+                for step in steps:
+                    step(subject)
 
     def tell(self, news: object) -> None:
         """Interrupt the processes that hear this kind of news."""
@@ -108,8 +122,8 @@ class Clock(simpy.Environment):
     def _begin_again_on_news(self, begin: Callable[[], Process]) -> Process:
         while True:
             try:
-                if self.now < (dawn := self.day * _PHASES_PER_DAY):  # news between days comes at yesterday's last wait
-                    yield self.timeout(dawn - self.now)
+                if self.now < self._reached:  # news comes at the last wait that ended, which may be some way back
+                    yield self.timeout(self._reached - self.now)
                 yield from begin()
                 yield self.event()  # it has nothing left to do, unless news comes
             except simpy.Interrupt:

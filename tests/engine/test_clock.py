@@ -99,3 +99,23 @@ def test_waits_that_follow_each_other_stop_at_midnight_and_give_way_to_an_earlie
     for day in (1, 2):
         clock.run_day()
         assert seen == [1, 2, 3, 4, 5, 6] * day
+
+
+def test_news_from_a_routine_is_heard_at_its_phase_although_the_routine_did_not_wait():
+    clock, seen, asked = Clock(0), [], []
+
+    def sleeper(phase):
+        yield clock.at(clock.first_day_for(phase) if asked else NEVER, phase, woken_by=[str])
+        seen.append((clock.day, phase))
+
+    def ask(_):
+        if not asked:
+            asked.append(True)
+            clock.tell("work")
+
+    steps = {1: [], 5: [ask], 9: [lambda seen: seen.append((clock.day, 9))]}
+    for process in (lambda: clock.routine(steps, seen), lambda: sleeper(3), lambda: sleeper(7)):
+        clock.start(process)
+    clock.run_day()
+    clock.run_day()
+    assert seen == [(1, 7), (1, 9), (2, 3), (2, 9)]
