@@ -5,7 +5,7 @@ RUN := $(UV) run --quiet --all-extras
 # Tests start Python many times, and without bytecode each start compiles NumPy, Numba and Dask again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install run app test test-elsewhere test-lowest lint format
+.PHONY: install run app docs test test-manual test-elsewhere test-lowest lint format
 
 install: $(UV)
 	$(UV) sync --quiet --all-extras
@@ -16,8 +16,20 @@ run: $(UV)
 app: $(UV)
 	$(UV) run --quiet --extra app ceosim app
 
+# The pages are gathered with the files that they link to, so that a link works both in the clone and on the site.
+docs: $(UV)
+	rm -rf build/manual
+	mkdir -p build/manual/domain/scenario
+	cp -R README.md CONTRIBUTING.md docs examples build/manual
+	cp -R domain/scenario/*.toml domain/scenario/rule_sets build/manual/domain/scenario
+	$(RUN) --group docs mkdocs build --quiet --config-file docs/mkdocs.yml
+	@echo "Open build/site/index.html."
+
 test: $(UV)
 	$(RUN) pytest -q -n 2
+
+test-manual: $(UV)
+	$(RUN) pytest -q -n 2 -m manual tests/manual
 
 test-elsewhere: $(UV)
 	$(RUN) pytest -q -n 2 -m elsewhere tests/elsewhere

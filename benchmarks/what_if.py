@@ -1,4 +1,7 @@
-"""How much pairing narrows a what-if, and how long branching and `explain` take. Times are CPU and wall seconds."""
+"""How much pairing narrows a what-if, how long branching and `explain` take, and whether planted mistakes are found.
+
+Times are CPU and wall seconds.
+"""
 
 import argparse
 import shutil
@@ -6,13 +9,18 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import variance
 
 from yardstick import Yardstick, ordinary_names
 
-from ceosim.api import Simulation
+from ceosim.api import Player, Simulation
+from ceosim.domain.scenario.building import build_scenario
 from ceosim.replays.agents.plan import PlanAgent
+from ceosim.replays.agents.strong import Strong
+from ceosim.replays.evaluation.tuning.scaling import scale_market
+from ceosim.replays.run.run import Run
 
 DECISION_DAY = 28
 DECISIONS = (
@@ -20,6 +28,13 @@ DECISIONS = (
     "set_targeted_ad_spend({'content_marketing': {'S1': 120}})",
     "set_targeted_dev_spend({'S1': 1000})",
     "start_research_project(tier=1)",
+)
+MISTAKES = (  # the day, the tool and its arguments
+    (180, "set_promotion", {"global_promotion": 100}),
+    (210, "set_daily_spend", {"development": 2_000_000}),
+    (240, "set_prices", {"A": 1, "B": 1, "C": 1}),
+    (270, "set_usage_quotas", {"A": 1, "B": 1, "C": 1}),
+    (330, "set_model_tiers", {"A": 1, "B": 1, "C": 1}),
 )
 
 
@@ -56,6 +71,25 @@ def review(name: str, game: Simulation, workers: int | None) -> None:
     print(f"{name:18}{len(decisions):4} decisions {seconds[0]:7.1f} CPU {seconds[1]:7.1f} wall", flush=True)
 
 
+def erring(agent: Strong, day: int, tool: str, arguments: dict[str, int], player: Player) -> int:
+    days_to_wait = agent(player)
+    if player.day == day:
+        player.call(tool, **arguments)
+    return days_to_wait
+
+
+def planted_mistakes(workers: int | None) -> None:
+    """Each mistake follows one of `strong`'s decisions, in a tenth of the market, and stands until it is put right."""
+    scenario = scale_market(build_scenario(), 0.1)
+    for day, tool, arguments in MISTAKES:
+        game = Simulation(Run.create(scenario, 1))
+        game.play(partial(erring, Strong(), day, tool, arguments))
+        found = game.explain(mistakes=True, budget_seconds=60, workers=workers)["mistakes"]
+        ranks = [rank for rank, row in enumerate(found, 1) if (row["day"], row["tool"]) == (day, tool)]
+        verdict = f"ranks {ranks[0]}, at ${found[ranks[0] - 1]['cost']:,.0f}" if ranks else "was not found"
+        print(f"{tool} on day {day} {verdict}; the game ended with ${game.cash:,.0f}", flush=True)
+
+
 def branching(game: Simulation, scratch: Path) -> None:
     """Days just before a snapshot have the most to fold."""
     game.branch(day=0).close()
@@ -72,7 +106,7 @@ def branching(game: Simulation, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["pairing", "explain", "branch", "explain-baseline"])
+    parser.add_argument("parts", nargs="+", choices=["pairing", "explain", "branch", "explain-baseline", "mistakes"])
     parser.add_argument("--futures", type=int, default=100)
     parser.add_argument("--workers", type=int, help="by default all cores; 1 makes the CPU time the whole cost")
     parser.add_argument("--baseline", type=Path, help="a saved baseline run, to save playing one")
@@ -82,6 +116,8 @@ def main() -> None:
     if "explain" in options.parts:
         for name in ordinary_names():
             review(name, played(name), options.workers)
+    if "mistakes" in options.parts:
+        planted_mistakes(options.workers)
     if {"branch", "explain-baseline"} & set(options.parts):
         with tempfile.TemporaryDirectory() as scratch:
             path = options.baseline or Path(scratch, "baseline")
