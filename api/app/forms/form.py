@@ -99,9 +99,12 @@ class ToolForm(ui.element):
         for name, total in self._totals.items():
             total.text = f"{format_money(self.draft.total(name))} in all"
         if focus and faults:
-            first = next(iter(faults))
-            target = (self._fields | self._fault_lines).get(first, self._fault_lines[()])
-            ui.run_javascript(_REVEAL.replace("ID", target.html_id))
+            self.focus(next(iter(faults)))
+
+    def focus(self, place: Place) -> None:
+        """Scroll to a field and put the cursor in it."""
+        target = (self._fields | self._fault_lines).get(place, self._fault_lines[()])
+        self.client.run_javascript(_REVEAL.replace("ID", target.html_id))
 
     def _fold(self, name: str) -> ui.element:
         """A map among other arguments stays folded until it holds something."""
