@@ -15,6 +15,7 @@ from packaging.version import Version
 from ceosim.api import Simulation
 
 PROJECT = Path(__file__).parents[2]
+TRAINERS = ("openenv", "trl", "verifiers")  # each is tested in an environment of its own
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +25,8 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 def test_every_library_is_at_its_lower_bound():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
-    requirements = map(Requirement, chain(project["dependencies"], *project["optional-dependencies"].values()))
+    extras = [needs for extra, needs in project["optional-dependencies"].items() if extra not in TRAINERS]
+    requirements = map(Requirement, chain(project["dependencies"], *extras))
     bounds = {
         each.name: Version(part.version) for each in requirements for part in each.specifier if part.operator == ">="
     }
