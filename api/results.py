@@ -258,6 +258,15 @@ class WhatIf(TypedDict):
     changed: Arm
 
 
+class RecordedDecision(TypedDict):
+    """A decision that changed something. `drop` is the text by which a what-if leaves it out."""
+
+    day: int
+    tool: str
+    summary: str
+    drop: str
+
+
 class Decision(TypedDict):
     """A decision, and how the game would have gone without it. That is None if the budget did not reach it."""
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
 
 from ceosim.api import results
 from ceosim.api.arguments import Location, optional_path, texts
-from ceosim.api.by_hand import ByHand
 from ceosim.api.conversion import as_result, as_table
-from ceosim.api.long_work import cancelling_quietly, play_with_progress
+from ceosim.api.long_work import play_with_progress
 from ceosim.api.results import Table
+from ceosim.api.what_ifs import Days, WhatIfs
 from ceosim.domain.command import Data
 from ceosim.domain.names import WEEK_DAYS
 from ceosim.domain.notes.scripts import CODE_RUNNERS
@@ -36,10 +36,8 @@ if TYPE_CHECKING:
 
     from ceosim.replays.training.situations import Situation
 
-Days = int | range | None
 
-
-class Simulation(ByHand):
+class Simulation(WhatIfs):
     """One game: all that a player has, and with it time, branches and the digest. Use it from one thread at a time."""
 
     def __init__(self, run: Run) -> None:
@@ -325,116 +323,6 @@ class Simulation(ByHand):
     def score(self) -> results.Score:
         """How the run has gone so far and how its player behaved, as `ceosim score --json` gives it."""
         return as_result(results.Score, score(self._run.history))
-
-    def what_if(
-        self,
-        day: int | None = None,
-        *,
-        do: str | Sequence[str] = (),
-        drop: str | Sequence[str] = (),
-        changes: Mapping[str, Any] | None = None,
-        shocks: Mapping[int, float] | None = None,
-        hold: bool = True,
-        agent: Agent | Location | None = None,
-        every: int = WEEK_DAYS,
-        futures: int = 0,
-        until: int | None = None,
-        path: Location | None = None,
-        workers: int | None = None,
-        on_progress: OnProgress | None = None,
-    ) -> results.WhatIf:
-        """What a change on a day (by default today) does to final cash, as `ceosim whatif --json` gives it.
-
-        `do` adds calls such as `"set_prices(A=19)"`, and `drop` leaves out recorded ones such as `"set_prices@84"`.
-        `changes` alters scenario figures, and `shocks` maps days to the sizes of extra competitor launches. The
-        recorded actions follow, or else `agent`; with `hold` they cannot undo a setting that was changed. The luck is
-        this game's own, or else that of so many new `futures`. `path` saves the changed game. This one is untouched.
-        Progress is counted in arms, of which each future has two.
-        """
-        from ceosim.replays.whatif.agent_arm import successor
-        from ceosim.replays.whatif.experiment import what_if
-
-        with cancelling_quietly():
-            result = what_if(
-                self._run,
-                self.day if day is None else day,
-                do=texts(do),
-                drop=texts(drop),
-                figures=changes,
-                shocks=shocks,
-                hold=hold,
-                successor=None if agent is None else successor(agent, self._run, every),
-                futures=futures,
-                until=until,
-                out=optional_path(path),
-                workers=workers,
-                on_arm=(lambda done: on_progress(done, 2 * max(1, int(futures)))) if on_progress else None,
-            )
-        return as_result(results.WhatIf, result)
-
-    @overload
-    def explain(
-        self,
-        *,
-        mistakes: Literal[False] = False,
-        days: Days = None,
-        tools: str | Sequence[str] = (),
-        until: int | None = None,
-        budget_seconds: float | None = None,
-        workers: int | None = None,
-        on_progress: OnProgress | None = None,
-    ) -> results.Explanation: ...
-    @overload
-    def explain(
-        self,
-        *,
-        mistakes: Literal[True],
-        days: Days = None,
-        tools: str | Sequence[str] = (),
-        until: int | None = None,
-        budget_seconds: float | None = None,
-        workers: int | None = None,
-        on_progress: OnProgress | None = None,
-    ) -> results.Mistakes: ...
-    @overload
-    def explain(
-        self,
-        *,
-        mistakes: bool,
-        days: Days = None,
-        tools: str | Sequence[str] = (),
-        until: int | None = None,
-        budget_seconds: float | None = None,
-        workers: int | None = None,
-        on_progress: OnProgress | None = None,
-    ) -> results.Explanation | results.Mistakes: ...
-    def explain(
-        self,
-        *,
-        mistakes: bool = False,
-        days: Days = None,
-        tools: str | Sequence[str] = (),
-        until: int | None = None,
-        budget_seconds: float | None = None,
-        workers: int | None = None,
-        on_progress: OnProgress | None = None,
-    ) -> results.Explanation | results.Mistakes:
-        """Each decision with what final cash would have been without it, as `ceosim explain --json` gives it.
-
-        With `mistakes`, it ranks instead what should have been left out, or done less or more. `days` and `tools`
-        choose the decisions, and `until` the day on which cash is compared.
-        """
-        from ceosim.replays.whatif.decisions import Selection
-        from ceosim.replays.whatif.mistakes import find_mistakes
-        from ceosim.replays.whatif.review import explain
-
-        review = find_mistakes if mistakes else explain
-        selection = Selection(days, texts(tools), until)
-        with cancelling_quietly():
-            found = review(
-                self._run, selection, budget_seconds=budget_seconds, workers=workers, on_progress=on_progress
-            )
-        return as_result(results.Mistakes, found) if mistakes else as_result(results.Explanation, found)
 
     def diff(self, other: "Simulation | Location", day: int | None = None) -> results.Diff:
         """Where two games part, and the other's cash less this one's, as `ceosim diff --json` gives it."""

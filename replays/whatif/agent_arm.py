@@ -16,6 +16,7 @@ from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
 from ceosim.replays.agents.loading import load_agent
 from ceosim.replays.input.calls import Call
+from ceosim.replays.run.history import OnDay
 from ceosim.replays.run.play import Agent, play
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
@@ -48,7 +49,9 @@ def _copied(agent: Agent) -> Agent:
         raise Refused(f"the agent cannot be copied for each arm: {error}. Name it as file.py:name.") from None
 
 
-def play_arm(arm: Run, change: Change, successor: ReplacementAgent, until: int, *, own_luck: bool) -> ArmHistory:
+def play_arm(
+    arm: Run, change: Change, successor: ReplacementAgent, until: int, *, own_luck: bool, on_day: OnDay | None = None
+) -> ArmHistory:
     """Play one arm under an agent. `arm` is a fresh branch. Added actions come before the agent's first turn."""
     day, arm_history, held = arm.day, ArmHistory.starting_from(arm.world), []
     if events := change.world_events(arm.world):
@@ -58,15 +61,27 @@ def play_arm(arm: Run, change: Change, successor: ReplacementAgent, until: int, 
             arm.call(*call)
         except Refused as refusal:
             if own_luck:
-                raise Refused(f"{call!s:.80} cannot be done on day {day}: {refusal}") from None
+                raise Refused(f"{call!s:.80} cannot be done on day {day}: {refusal}").about(refusal.argument) from None
             arm_history.skipped_by_tool[call.tool] += 1
             continue
         if change.hold and current_arguments(arm.world.settings, call.tool) is not None:
             held.append(call)
+    callers_errors: list[Exception] = []  # which are no fault of the agent's
+
+    def report(reached: int) -> None:
+        try:
+            if on_day:
+                on_day(reached)
+        except Exception as error:
+            callers_errors.append(error)
+            raise
+
     agent, player = successor.make_agent(), Player(_Holding(arm, held, arm_history))
     try:
-        play(arm, lambda _: agent(player), every=successor.every, until=until)
+        play(arm, lambda _: agent(player), every=successor.every, until=until, on_day=report if on_day else None)
     except Exception as error:
+        if error in callers_errors:
+            raise
         cause = error if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
         raise Refused(f"the agent {successor.name} stopped on day {arm.day}: {cause}") from error
     last_day = min(arm.day, until)  # an agent that steps by itself may overshoot

@@ -8,7 +8,8 @@ from ceosim.replays.input.calls import Call
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.change import Change
 from ceosim.replays.whatif.cores import choose_workers, results_of
-from ceosim.replays.whatif.experiment import MAX_FUTURES, effect_between, play_under_recording
+from ceosim.replays.whatif.experiment import MAX_FUTURES, effect_between
+from ceosim.replays.whatif.question import play_under_recording
 from ceosim.replays.whatif.recorded_arm import ArmHistory
 from ceosim.replays.whatif.recording import Recording
 from ceosim.replays.whatif.result import Effect

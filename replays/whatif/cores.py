@@ -6,7 +6,11 @@ class defined in a notebook, which joblib can send to a worker and `pickle` cann
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import wait
+from itertools import islice
 from pathlib import Path
 from pickle import PicklingError
 from typing import TypeVar
@@ -22,6 +26,9 @@ MAX_WORKERS = 1024
 # Starting the workers costs about as much as this many days of a small company.
 _DAYS_WORTH_SHARING = 8_000
 _SUBSCRIBERS_THAT_DOUBLE_A_DAY = 10_000
+_LOOK_UP_SECONDS = 0.1
+_IDLE_SECONDS = 30  # after which a worker leaves, as it must if its parent was killed
+_NOT_COPIED = "the agent cannot be copied to another process. Play with one worker."
 
 
 def choose_workers(wish: int | None, history: History, jobs: int, days: int) -> int:
@@ -48,7 +55,36 @@ def results_of(jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
     try:
         yield from pool(delayed(_work_in)(Path.cwd(), job) for job in jobs)
     except PicklingError:
-        raise Refused("the agent cannot be copied to another process. Play with one worker.") from None
+        raise Refused(_NOT_COPIED) from None
+
+
+def stoppable_results_of(
+    jobs: Iterable[Callable[[], T]], workers: int, check: Callable[[], None]
+) -> Generator[T, None, None]:
+    """The same in workers of this call's own, which are killed as soon as `check` raises or the generator is closed.
+
+    Joblib's workers are shared by all threads, so stopping one call there would stop the others. Both kinds start as
+    new programs and not as forks, which is safe in a server that has threads.
+    """
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    # Ctrl-C reaches the workers too, and it is for their parent to answer.
+    pool = ProcessPoolExecutor(
+        workers, timeout=_IDLE_SECONDS, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        submitted = map(pool.submit, jobs)
+        pending = deque(islice(submitted, 2 * workers))
+        while pending:
+            is_done = wait([pending[0]], _LOOK_UP_SECONDS).done
+            check()
+            if is_done:
+                yield pending.popleft().result()
+                pending.extend(islice(submitted, 1))
+    except PicklingError:
+        raise Refused(_NOT_COPIED) from None
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 def _work_in(folder: Path, job: Callable[[], T]) -> T:

@@ -7,15 +7,16 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from ceosim.domain.catalog import TOOLS, read_events
-from ceosim.domain.command import Action, require_among
+from ceosim.domain.command import Action, Data, require_among
 from ceosim.domain.notes.journal import MemoRecorded
+from ceosim.domain.state.settings import Settings
 from ceosim.domain.validation import plain_data, whole_number
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
 from ceosim.replays.output.labels import counted
 from ceosim.replays.reading.happenings import day_range
 from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.recording import RecordedCall, RecordedDeals, RecordedSetting, Recording
+from ceosim.replays.whatif.recording import RecordedCall, RecordedDeals, RecordedSetting, Recording, read_recording
 from ceosim.replays.whatif.settings import Key
 
 # Two calls of these on one day are two decisions. Any other tool's calls of a day are one.
@@ -88,3 +89,13 @@ def memos_by_day(run: Run) -> dict[int, str]:
         if entry.kind in (Kind.COMMAND, Kind.STEP):
             texts[entry.day] += [event.text for event in read_events(entry.payload) if isinstance(event, MemoRecorded)]
     return {day: "\n".join(memos) for day, memos in texts.items() if memos}
+
+
+def listed_decisions(run: Run) -> list[Data]:
+    """Every decision of a run, oldest first, with the text by which a what-if drops it."""
+    rows = []
+    for calls in Selection().decisions(run, read_recording(run.log, 0, Settings()), run.day + 1):
+        day, call = calls[0].day, calls[0].call
+        drop = f"{call if call.tool in _SEPARATE_PURCHASES else call.tool}@{day}"
+        rows.append({"day": day, "tool": call.tool, "summary": summary(calls), "drop": drop})
+    return rows

@@ -2,30 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ceosim.domain.simulator import require_in_play
-from ceosim.domain.state.world import World
-from ceosim.domain.validation import plain_data, whole_number
-from ceosim.engine.errors import Refused
-from ceosim.engine.store.log import EventLog, Kind
+from ceosim.domain.validation import whole_number
+from ceosim.engine.progress import Cancelled
 from ceosim.replays.input.calls import Call
-from ceosim.replays.run.playable import require_comparable
 from ceosim.replays.run.run import Run
-from ceosim.replays.whatif.agent_arm import ReplacementAgent, play_arm
-from ceosim.replays.whatif.change import Change, find_dropped, read_calls
-from ceosim.replays.whatif.cores import choose_workers, results_of
-from ceosim.replays.whatif.recorded_arm import ArmHistory, RecordedArm
-from ceosim.replays.whatif.recording import Recording, read_recording
+from ceosim.replays.whatif.change import Change
+from ceosim.replays.whatif.cores import choose_workers, results_of, stoppable_results_of
+from ceosim.replays.whatif.question import Question
+from ceosim.replays.whatif.recorded_arm import ArmHistory
 from ceosim.replays.whatif.result import PERCENTILES, Arm, Effect, WhatIf
 from ceosim.replays.whatif.saving import check_run_folder
 
 MAX_FUTURES = 10_000
+_GROWTH_WORTH_SHOWING = 1.05  # summing up after every future would take time in the square of their number
 
 
 def effect_of(run: Run, day: int, calls: Sequence[str | Call], futures: int = 0) -> Effect:
@@ -37,99 +34,75 @@ def what_if(
     run: Run,
     day: int,
     *,
-    do: Iterable[str | Call] = (),
-    drop: Sequence[str] = (),
-    figures: Mapping[str, Any] | None = None,
-    shocks: Mapping[int, float] | None = None,
-    hold: bool = True,
-    successor: ReplacementAgent | None = None,
     futures: int = 0,
     until: int | None = None,
     out: Path | None = None,
     workers: int | None = None,
     on_arm: Callable[[int], None] | None = None,
+    on_futures: Callable[[WhatIf], None] | None = None,
+    should_stop: Callable[[], bool] | None = None,
+    **asked: Any,
 ) -> WhatIf:
-    """Future k has the luck of `run.branch(day, luck=k)`. `out` keeps the changed arm under the run's own luck."""
-    futures, calls = whole_number("futures", futures, 0, MAX_FUTURES), read_calls(do)
+    """Future k has the luck of `run.branch(day, luck=k)`. `out` keeps the changed arm under the run's own luck.
+
+    What else is `asked` is as for a `Question`.
+    """
+    futures = whole_number("futures", futures, 0, MAX_FUTURES)
     if out:
         check_run_folder(out)
-    position = run.history.position_on(day)
-    require_comparable(run.history)
-    fork = run.history.rebuild(position)
-    require_in_play(fork)
-    day, horizon = fork.day, fork.scenario.days
-    until = horizon if until is None else whole_number("until", until, day + 1, horizon)
-    if successor and drop:
-        raise Refused("an agent takes the place of all recorded actions, so there is none to drop.")
-    recording = Recording([]) if successor else read_recording(run.log, position, fork.settings)
-    dropped = frozenset(
-        recorded.position for text in drop for recorded in find_dropped(text, recording.recorded_calls, day)
-    )
-    change = Change(calls, dropped, plain_data(figures or {}), dict(shocks or {}), hold)
-    if not (changes := change.in_words() + [f"without {text}" for text in drop]):
-        raise Refused("a what-if needs a change: an action to do or drop, a scenario figure, or a shock.")
+    question = Question(run, day, **asked)
+    day, play = question.day, question.arm_player()
+    until = question.horizon if until is None else whole_number("until", until, day + 1, question.horizon)
+    play(question.change, day, None)  # whatever is wrong with the change shows now, before the long part
 
-    play: Callable[[Change, int, int | None], ArmHistory]
-    if successor:
-        play = partial(_under_agent, run.folder or run.log, day, successor)
-    else:
-        play = partial(play_under_recording, fork.snapshot(), recording)
-    play(change, day, None)  # whatever is wrong with the change shows now, before the long part
+    def check(*_: int) -> None:
+        if should_stop and should_stop():
+            raise Cancelled
 
     lucks = range(1, futures + 1) if futures else [None]
-    jobs = [partial(play, arm, until, luck) for luck in lucks for arm in (Change(), change)]
+    jobs = [partial(play, arm, until, luck) for luck in lucks for arm in (Change(), question.change)]
+    workers = choose_workers(workers, run.history, len(jobs), len(jobs) * (until - day))
     arm_histories: list[ArmHistory] = []
-    for arm_history in results_of(jobs, choose_workers(workers, run.history, len(jobs), len(jobs) * (until - day))):
-        arm_histories.append(arm_history)
-        if on_arm:
-            on_arm(len(arm_histories))
+    shown = 0
+    with closing(_played(jobs, workers, check if should_stop else None)) as played:
+        for arm_history in played:
+            arm_histories.append(arm_history)
+            if on_arm:
+                on_arm(len(arm_histories))
+            finished, is_half_done = divmod(len(arm_histories), 2)
+            if on_futures and not is_half_done and shown * _GROWTH_WORTH_SHOWING <= finished < futures:
+                on_futures(_result(question, until, shown := finished, arm_histories))
     if out:  # last of all, so that a what-if that is cut short can be asked again
-        with run.branch(day) as saved:
-            _play_changed(saved, change, until, successor or RecordedArm(fork, recording, change))
+        with question.changed_branch(until, check if should_stop else None) as saved:
             saved.save(out)
+    return _result(question, until, futures, arm_histories)
+
+
+def _played(
+    jobs: Sequence[Callable[..., ArmHistory]], workers: int, check: Callable[..., None] | None
+) -> Generator[ArmHistory, None, None]:
+    """Each job's arm. `check` is called on each day that is played here, and while workers are waited for."""
+    if not check:
+        yield from results_of(jobs, workers)
+    elif workers == 1:
+        yield from (job(on_day=check) for job in jobs)
+    else:
+        yield from stoppable_results_of(jobs, workers, check)
+
+
+def _result(question: Question, until: int, futures: int, arm_histories: Sequence[ArmHistory]) -> WhatIf:
+    unchanged, changed, days = arm_histories[::2], arm_histories[1::2], until - question.day + 1
     return WhatIf(
-        run=str(run.folder) if run.folder else None,
-        day=day,
+        run=str(question.run.folder) if question.run.folder else None,
+        day=question.day,
         until=until,
-        changes=changes,
-        agent=successor.name if successor else None,
+        changes=question.words,
+        agent=question.successor.name if question.successor else None,
         futures=futures,
-        effect=effect_between(arm_histories[::2], arm_histories[1::2]),
-        unchanged=_arm(arm_histories[::2], until - day + 1),
-        changed=_arm(arm_histories[1::2], until - day + 1),
+        effect=effect_between(unchanged, changed),
+        unchanged=_arm(unchanged, days),
+        changed=_arm(changed, days),
     )
-
-
-def play_under_recording(
-    snapshot: bytes, recording: Recording, change: Change, until: int, luck: int | None
-) -> ArmHistory:
-    """Play one arm from a snapshot, making the recorded calls again."""
-    arm_history = RecordedArm(World.from_snapshot(snapshot), recording, change, luck).play(until)
-    arm_history.done.clear()
-    return arm_history
-
-
-def _under_agent(
-    source: Path | EventLog, day: int, successor: ReplacementAgent, change: Change, until: int, luck: int | None
-) -> ArmHistory:
-    parent = Run.open(source, writable=False) if isinstance(source, Path) else Run(source, writable=False)
-    with parent, parent.branch(day, luck=luck) as arm:
-        return play_arm(arm, change, successor, until, own_luck=luck is None)
-
-
-def _play_changed(arm: Run, change: Change, until: int, player: ReplacementAgent | RecordedArm) -> None:
-    """Play the changed arm on a fresh branch, which keeps a log of it."""
-    if isinstance(player, ReplacementAgent):
-        play_arm(arm, change, player, until, own_luck=True)
-        return
-    for its_day, recorded in player.play(until).done:
-        if its_day > arm.day:
-            arm.step(its_day - arm.day)
-        if isinstance(recorded, Call):
-            arm.call(*recorded)
-        else:
-            arm.record(Kind.CHANGE, [recorded])
-    arm.step(until - arm.day)
 
 
 def effect_between(unchanged: Sequence[ArmHistory], changed: Sequence[ArmHistory]) -> Effect:

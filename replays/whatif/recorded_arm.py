@@ -21,6 +21,7 @@ from ceosim.domain.state.world import World
 from ceosim.domain.validation import plain_data
 from ceosim.engine.errors import Refused
 from ceosim.replays.input.calls import Call
+from ceosim.replays.run.history import OnDay
 from ceosim.replays.whatif.change import Change, figures_changed
 from ceosim.replays.whatif.origins import Origins
 from ceosim.replays.whatif.recording import (
@@ -81,7 +82,7 @@ class RecordedArm:
         # What the player means the settings to be, with customers under their recorded ids.
         self._meant: dict[str, SettingValues] = {tool: setting_values(world.settings, tool) for tool in TOOLS}
 
-    def play(self, until: int, deadline: float | None = None) -> ArmHistory:
+    def play(self, until: int, deadline: float | None = None, on_day: OnDay | None = None) -> ArmHistory:
         """Added actions follow the recorded ones of their day. `deadline` is in seconds since the epoch."""
         world = self._world
         if self._luck is not None:
@@ -94,6 +95,8 @@ class RecordedArm:
         for events in self._simulator.days(until):
             if deadline and time.time() > deadline:
                 raise OutOfTime
+            if on_day:
+                on_day(world.day)
             self._arm_history.cash_cents.append(world.business.cash_cents)
             if self._origins:
                 self._origins.take_in(world.day, events)
@@ -107,7 +110,9 @@ class RecordedArm:
             self._do(call)
         except Refused as refusal:
             if self._luck is None:
-                raise Refused(f"{call!s:.80} cannot be done on day {self._world.day}: {refusal}") from None
+                raise Refused(f"{call!s:.80} cannot be done on day {self._world.day}: {refusal}").about(
+                    refusal.argument
+                ) from None
             self._arm_history.skipped_by_tool[call.tool] += 1
             return
         if current_arguments(self._world.settings, call.tool) is not None:

@@ -58,6 +58,7 @@ def test_every_result_is_what_its_type_says_and_stays_plain_data(sim, tmp_path):
         (sim.score(), results.Score),
         (sim.export(tmp_path, "plan"), results.Export),
         (sim.diff(other), results.Diff),
+        (sim.decisions(), results.Table[results.RecordedDecision]),
         (sim.what_if(58, do="set_prices(A=19)", futures=2), results.WhatIf),
         (other.explain(days=55), results.Explanation),
         (other.explain(mistakes=True, days=55), results.Mistakes),

@@ -1,3 +1,4 @@
+import multiprocessing
 import statistics
 
 import pytest
@@ -5,7 +6,7 @@ from attentive_player import attend
 from busy_game import new_game, play
 from scipy import stats
 
-from ceosim.api import Refused, Simulation
+from ceosim.api import Cancelled, Refused, Simulation
 from ceosim.domain.enterprise.tools import OffersSent
 from ceosim.domain.leads.arrivals import LeadsArrived
 from ceosim.domain.notes.journal import CommandHandled
@@ -310,3 +311,55 @@ def test_a_report_gives_a_risk_only_from_several_futures(game):
     words = ["".join(what_if_sections([read_what_if(result)])[0].blocks) for result in (one, several)]
     assert ["0% risk of bankruptcy" in each for each in words] == [False, True]
     assert "did not go bankrupt" in words[0]
+
+
+def test_each_listed_decision_can_be_dropped_by_its_text(game):
+    decisions = [row for row in game.decisions() if row["day"] >= 14]
+    assert [(row["day"], row["tool"]) for row in decisions] == [
+        (14, "set_targeted_ad_spend"),
+        (21, "set_prices"),
+        (21, "set_promotion"),
+        (28, "set_targeted_ad_spend"),
+    ]
+    with game.what_if_branch(21, drop=decisions[1]["drop"]) as branch:
+        settings = branch.settings()
+        assert (branch.day, settings["set_prices"]["A"], settings["set_promotion"]["global_promotion"]) == (21, 10, 1)
+
+
+@pytest.mark.parametrize("agent", [None, "baseline"])
+def test_the_branch_of_a_what_if_is_its_changed_arm_and_is_not_saved_if_cancelled(game, tmp_path, agent):
+    asked, told = {"do": "set_prices(A=19)", "shocks": {37: 0.1}, "agent": agent, "until": 40}, []
+
+    def cancel(done, total):
+        if done:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        game.what_if_branch(35, tmp_path / "kept", **asked, on_progress=cancel)
+    with game.what_if_branch(35, tmp_path / "kept", **asked, on_progress=lambda *at: told.append(at)) as branch:
+        assert branch.cash == game.what_if(35, **asked)["changed"]["final_cash"]
+        assert (branch.path, told[-1]) == (tmp_path / "kept", (5, 5))
+        branch.step()
+
+
+def test_the_futures_so_far_are_the_what_if_of_that_many(game):
+    so_far = []
+    game.what_if(39, do="set_prices(A=19)", futures=3, on_futures=so_far.append)
+    assert so_far == [game.what_if(39, do="set_prices(A=19)", futures=futures) for futures in (1, 2)]
+
+
+@pytest.mark.parametrize(("agent", "workers"), [(None, 1), ("idle", 1), (None, 2)])
+def test_a_what_if_stops_in_the_middle_of_an_arm_and_leaves_no_worker(game, agent, workers):
+    answers, told, before = iter([False, False, True]), [], set(multiprocessing.active_children())
+    with pytest.raises(Cancelled):
+        game.what_if(
+            0,
+            do="set_prices(A=19)",
+            agent=agent,
+            futures=50,
+            workers=workers,
+            on_progress=lambda *at: told.append(at),
+            should_stop=lambda: next(answers),
+        )
+    assert len(told) < (1 if workers == 1 else 3)
+    assert set(multiprocessing.active_children()) <= before
