@@ -117,7 +117,8 @@ def require_among(noun: str, names: Iterable[str], choices: Sequence[str], argum
 
 def require_known_groups(world: World, names: Iterable[str], argument: str | None = None) -> None:
     """Refuse the first name that is not a discovered group."""
-    require_among("or undiscovered group", names, world.known_groups(), argument)
+    if names:
+        require_among("or undiscovered group", names, world.known_groups(), argument)
 
 
 def bad_value(argument: str, cause: str) -> Refused:

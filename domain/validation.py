@@ -28,6 +28,10 @@ def plain_data(value: Any, depth: int = 0) -> Any:
     """A user's value in JSON's types alone, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
     if depth > _MAX_DEPTH:
         raise Refused(f"the input is nested more than {_MAX_DEPTH} deep.")
+    if type(value) is str and value.isascii():
+        return value
+    if type(value) is int and -_LARGEST_WHOLE <= value <= _LARGEST_WHOLE:
+        return value
     # Abstract types are slow to test for, and a batch of deals has thousands of values, so they come last.
     if value is None or isinstance(value, bool):
         return value

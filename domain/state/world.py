@@ -1,6 +1,6 @@
 """The whole state, its digest and its snapshot."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import msgspec
 import xxhash
@@ -10,11 +10,11 @@ from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.stored import decode_scenario, encode_scenario
 from ceosim.domain.state.agenda import Agenda
 from ceosim.domain.state.business import Business, Commitment, SeatMood
-from ceosim.domain.state.customer import Account, Customer, Echo
+from ceosim.domain.state.customer import Account, Customer, Echo, Personal
 from ceosim.domain.state.digest import digest_of_settings, digest_of_state
 from ceosim.domain.state.roster import COHORT_COUNT, Roster
 from ceosim.domain.state.settings import Settings
-from ceosim.domain.state.settings_record import work_out_personal, work_out_record
+from ceosim.domain.state.settings_record import SettingsRecord, work_out_personal, work_out_record
 from ceosim.engine.dice import Dice
 from ceosim.engine.errors import DamagedLog
 from ceosim.engine.kernels.records import Rows, mirror
@@ -33,6 +33,7 @@ class World:
         self.seed = seed
         self.business = Business(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
         self.groups = list(self.business.groups)  # the same memory, and quicker to reach from Python
+        self._surveys = [group.survey for group in self.groups]  # likewise
         self.agenda = Agenda()
         self.settings = Settings()
         self.player_code: dict[str, dict[str, str]] = {}  # by kind and name; only kept, and no part of the digest
@@ -61,7 +62,7 @@ class World:
 
     def known_groups(self) -> list[str]:
         """The names of the groups that the player has discovered, or knew from the start."""
-        return [name for name, group in zip(GROUPS, self.groups, strict=True) if group.survey.level]
+        return [name for name, survey in zip(GROUPS, self._surveys, strict=True) if survey.level]
 
     def use_luck(self, luck: int) -> None:
         """Key all later draws by this number. A game starts with 0."""
@@ -75,10 +76,23 @@ class World:
         self.use_settings()
 
     def use_settings(self) -> None:
-        """Work out again what follows from the settings, after they have changed."""
-        self.settings_record = work_out_record(self.settings, self.scenario)
-        self.personal = work_out_personal(self.settings)
-        self._settings_digest = digest_of_settings(self.settings)
+        """Forget what followed from the settings. It is worked out again when needed, so once after many changes."""
+        for name in ("settings_record", "personal", "_settings_digest"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
+    def settings_record(self) -> SettingsRecord:
+        """The settings as kernels read them."""
+        return work_out_record(self.settings, self.scenario)
+
+    @cached_property
+    def personal(self) -> Rows[Personal]:
+        """The settings that are aimed at single customers."""
+        return work_out_personal(self.settings)
+
+    @cached_property
+    def _settings_digest(self) -> bytes:
+        return digest_of_settings(self.settings)
 
     def digest(self) -> str:
         """A hash of the state, as 32 hexadecimal digits."""
