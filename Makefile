@@ -50,7 +50,7 @@ test-elsewhere: install
 LOWEST := .tools/lowest
 LOWEST_TESTS := tests/elsewhere/lowest_versions.py tests/replays/run/test_pinned_digest.py tests/release \
 	tests/replays/run/test_shared_folders.py tests/replays/input tests/replays/evaluation/test_jobs.py \
-	tests/replays/evaluation/cases/test_case_models.py tests/api/test_gymnasium_environment.py \
+	tests/replays/evaluation/cases/test_case_models.py tests/api/gym \
 	tests/api/cli/test_cli_games.py tests/engine/test_diagnostics.py
 
 test-lowest: $(UV)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import gymnasium
 import numpy as np
 import pytest
@@ -6,6 +9,8 @@ from gymnasium.utils.env_checker import check_env
 from ceosim.api import Refused, Simulation
 
 ID = "ceosim.api.gym:CeoBench-v0"
+OUT_OF_DATE = "ignore:.*CeoBench-v0 is out of date"  # pytest drops the filter that the package sets
+pytestmark = pytest.mark.filterwarnings(OUT_OF_DATE)
 OPENING = {
     "set_prices": {"A": 12, "B": 25, "C": 55},
     "set_usage_quotas": {"A": 500, "B": 500, "C": 500},
@@ -17,7 +22,7 @@ def pulled(env, **positions):
     return np.array([positions.get(name.replace(".", "_"), -1) for name in env.unwrapped.levers])
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", OUT_OF_DATE)
 @pytest.mark.parametrize("step_days", [1, 7])
 def test_gymnasiums_checker_passes_without_a_warning(step_days):
     check_env(gymnasium.make(ID, step_days=step_days, render_mode="ansi").unwrapped)
@@ -105,3 +110,7 @@ def test_a_malformed_action_is_refused_and_no_day_passes(action, cause):
     with pytest.raises(Refused, match=cause):
         env.step(action)
     assert env.unwrapped.player.day == 0
+
+
+def test_a_later_version_brings_no_warning():
+    subprocess.run([sys.executable, "-W", "error", "-c", f"import gymnasium; gymnasium.make({ID!r})"], check=True)
