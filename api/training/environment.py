@@ -18,7 +18,7 @@ from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused
 from ceosim.engine.sql.guard import check_request
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
-from ceosim.replays.training.rewards import RewardName, Rewards
+from ceosim.replays.training.rewards import RewardName, rewards_from
 from ceosim.replays.training.situations import Situation
 from ceosim.replays.training.starts import start_run
 
@@ -38,6 +38,7 @@ class TextEnvironment:
         days: int | None = None,
         weeks: int | None = None,
         reward: RewardName = "cash",
+        lookahead_weeks: int = 12,
         harness: Literal["brief", "tools"] = "brief",
         turns_per_week: int = 100,
         answer_bytes: int | None = None,
@@ -45,8 +46,9 @@ class TextEnvironment:
     ) -> None:
         """`rules`, `scenario`, `changes` and `days` are the game's, as for `Simulation.create`.
 
-        An episode is cut off `weeks` after its start, or else lasts as long as the game. `harness` names the harness of
-        `ceosim episode` whose prompts and tools are used. `answer_bytes` replaces its limit on a tool's answer.
+        An episode is cut off `weeks` after its start, or else lasts as long as the game. An `advantage` is a turn's
+        effect on the cash `lookahead_weeks` after that. `harness` names the harness of `ceosim episode` whose prompts
+        and tools are used, and `answer_bytes` replaces its limit on a tool's answer.
         """
         require_among("harness", [harness], ["brief", "tools"])
         require_among("reward", [reward], get_args(RewardName))
@@ -55,6 +57,7 @@ class TextEnvironment:
         self._start_run = partial(start_run, rules=rules, scenario=scenario, changes=changes, days=days)
         self._weeks = None if weeks is None else whole_number("weeks", weeks, 1)
         self._reward: RewardName = reward
+        self._lookahead_days = WEEK_DAYS * whole_number("lookahead_weeks", lookahead_weeks, 0)
         self._settings = Settings(harness, whole_number("turns_per_week", turns_per_week, 1))
         allowances = self._settings.allowances
         size = allowances.answer_bytes if answer_bytes is None else answer_bytes
@@ -76,7 +79,7 @@ class TextEnvironment:
         run.logs_queries = True
         horizon = run.world.scenario.days
         last_day = horizon if self._weeks is None else min(horizon, run.day + self._weeks * WEEK_DAYS)
-        rewards = Rewards.starting_from(run.world, self._reward, last_day)
+        rewards = rewards_from(run.world, self._reward, last_day + self._lookahead_days)
         self.close()
         self._rollout = Rollout(run, self._settings, self._allowances, last_day, rewards, self._settings.turns_per_week)
         return Opening(self._rollout.opening(), chat_tools(self._rollout.harness.specs))

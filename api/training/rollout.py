@@ -17,7 +17,7 @@ from ceosim.domain.names import WEEK_DAYS
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.replays.run.retries import STEP_TOOLS
 from ceosim.replays.run.run import Run
-from ceosim.replays.training.rewards import Rewards
+from ceosim.replays.training.rewards import CashRewards
 
 _ACTIONS = frozenset(name for name, tool in TOOLS.items() if issubclass(tool, Action) and name not in STEP_TOOLS)
 
@@ -30,7 +30,7 @@ class Rollout:
     settings: Settings
     allowances: Allowances
     last_day: int
-    rewards: Rewards
+    rewards: CashRewards
     turns_left: int  # in this week
     ending: Ending | None = None
 
@@ -79,7 +79,7 @@ class Rollout:
         self.turns_left -= 1
         if not self.turns_left:
             self.ending = "abandoned"
-            return Step(messages, reward + self.rewards.after_abandoning(), self.ending)
+            return Step(messages, reward + self.rewards.after_abandoning(self.run.world), self.ending)
         if warning := turns_warning(self.turns_left, self.settings):
             messages.append({"role": "user", "content": warning})
         return Step(messages, reward)
