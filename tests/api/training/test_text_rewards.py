@@ -56,7 +56,7 @@ def test_undoing_an_action_takes_its_advantage_back_and_restating_one_earns_noth
 def test_an_investment_that_cash_punishes_has_an_advantage_if_it_pays(shop):
     def gain(reward):
         investing, idling = begun(shop, reward=reward, weeks=1, lookahead_weeks=12).fork(2)
-        investment = [advertise(20), call("set_lead_promotion", global_promotion=25)]
+        investment = [advertise(200), call("set_lead_promotion", global_promotion=3)]
         return investing.step([*investment, END_WEEK]).reward - idling.step(END_WEEK).reward
 
     assert gain("cash") < 0 < gain("advantage")
