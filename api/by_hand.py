@@ -73,6 +73,8 @@ class ByHand(Player):
 
         An action that was carried out under the same `request_id` is not repeated, and gives its first answer again.
         """
+        history = self._run.history
+        self._run.name_player((history.start.player if history.scored else None) or "by hand")
         return Requests(self._run).send_on(day, tool, arguments, request_id)
 
     def _world_on(self, day: int | None) -> World:

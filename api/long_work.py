@@ -11,8 +11,10 @@ from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
 
 
-def play_with_progress(run: Run, agent: Agent, every: int, until: int | None, on_progress: OnProgress) -> None:
+def play_with_progress(run: Run, agent: Agent, every: int, until: int | None, on_progress: OnProgress | None) -> None:
     """Play under an agent, and report the days played of those that this call has to play."""
+    if on_progress is None:
+        return play(run, agent, every=every, until=until)
     first_day, horizon = run.day, run.world.scenario.days
     total = (horizon if until is None else min(horizon, whole_number("until", until, 0))) - first_day
 
@@ -25,7 +27,7 @@ def play_with_progress(run: Run, agent: Agent, every: int, until: int | None, on
             report(run.day)
         return wish
 
-    play(run, watched, every=every, until=until, on_day=report)
+    return play(run, watched, every=every, until=until, on_day=report)
 
 
 @contextmanager

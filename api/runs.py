@@ -8,6 +8,7 @@ from typing import Any
 
 from ceosim.api.arguments import Location, optional_path
 from ceosim.api.conversion import as_result, as_table
+from ceosim.api.long_work import play_with_progress
 from ceosim.api.results import ListedRun, Recovery, Table, Verification
 from ceosim.api.simulation import Simulation, run_of
 from ceosim.domain.names import WEEK_DAYS
@@ -15,7 +16,7 @@ from ceosim.domain.scenario.rule_sets import DEFAULT_RULE_SET
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.progress import OnProgress
-from ceosim.replays.agents.loading import BUILT_IN, load_agent, scenario_wishes
+from ceosim.replays.agents.loading import BUILT_IN, agent_name, load_agent, scenario_wishes
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.reading import listing
 from ceosim.replays.run import recovery
@@ -46,8 +47,9 @@ def run(
     figures = load_scenario(rules, scenario_wishes(player), scenario, changes, days=days, cash=cash)
     whole_number("every", every, 1)
     with ExitStack() as if_stopped:
-        game = if_stopped.enter_context(Simulation(Run.create(figures, seed, optional_path(path))))
-        game.play(player, every=every, on_progress=on_progress)
+        game = if_stopped.enter_context(Simulation(started := Run.create(figures, seed, optional_path(path))))
+        started.name_player(agent_name(agent))
+        play_with_progress(started, player, every, None, on_progress)
         if_stopped.pop_all()
     return game
 

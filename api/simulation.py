@@ -28,7 +28,7 @@ from ceosim.replays.reading.series import Series
 from ceosim.replays.reading.truth import truth
 from ceosim.replays.reading.why import departures, lost_leads, why
 from ceosim.replays.run.database import open_past_tables, open_tables
-from ceosim.replays.run.play import Agent, play
+from ceosim.replays.run.play import Agent
 from ceosim.replays.run.run import Run
 
 if TYPE_CHECKING:
@@ -144,6 +144,15 @@ class Simulation(WhatIfs):
         """Where the game stands, and whose it is. It is quick, since the world is not rebuilt."""
         return run_info(self._run.history)
 
+    def dashboard_on(self, day: int) -> Data:
+        """The dashboard as the player met a day. It comes from the log alone, and so is quick for any company.
+
+        It lacks `threads_awaiting_you`, and has each plan's quality to seven digits, without its base and bonuses.
+        """
+        from ceosim.replays.reading.past_dashboard import dashboard_on
+
+        return dashboard_on(self._run.history, day)
+
     def call(self, tool: str, /, **arguments: Any) -> Data:
         """Use a tool by name. Returns its data, or raises `Refused`."""
         if tool in CODE_RUNNERS:
@@ -176,13 +185,11 @@ class Simulation(WhatIfs):
         on the days that `every` divides, unless it returns the number of days to wait. Progress is counted in days.
         If that cuts a step short, `resume` finishes it.
         """
-        from ceosim.replays.agents.loading import load_agent
+        from ceosim.replays.agents.loading import agent_name, load_agent
 
         player = agent if callable(agent) else load_agent(os.fspath(agent), self._run.world.seed)
-        if on_progress:
-            play_with_progress(self._run, player, every, until, on_progress)
-        else:
-            play(self._run, player, every=every, until=until)
+        self._run.name_player(agent_name(agent))
+        play_with_progress(self._run, player, every, until, on_progress)
         return self.dashboard
 
     def branch(

@@ -1,16 +1,18 @@
 """The app's folder, and the runs in it. Nothing else in the app makes a path or opens a run."""
 
+import asyncio
 import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ceosim.api import DamagedLog, Refused, Simulation, list_runs
+from ceosim.api.app.kept_reader import KeptReader
 from ceosim.api.app.work import off_loop
-from ceosim.api.results import ListedRun, RunInfo
+from ceosim.api.results import ListedRun, QueryResult, RunInfo
 
 T = TypeVar("T")
 
@@ -46,9 +48,10 @@ class Folder:
     def new_path(self, name: str) -> Path:
         """Where a new run of this name would be. The name must be free."""
         if not re.fullmatch(r"\w[\w .,+=@()-]*(?<![ .])", name) or len(name.encode()) > _LONGEST_NEW_NAME:
-            raise Refused(f"a name has up to {_LONGEST_NEW_NAME} letters, digits, spaces and dashes, and no slash.")
+            allowed = f"1 to {_LONGEST_NEW_NAME} letters, digits, spaces and dashes"
+            raise Refused(f"a name has {allowed}, and no slash.").about("name")
         if (path := self._inside(name)).exists():
-            raise Refused(f"there is a run named {name} already. Choose another name.")
+            raise Refused(f"there is a run named {name} already. Choose another name.").about("name")
         return path
 
     def free_name(self, wish: str) -> str:
@@ -76,6 +79,11 @@ class Folder:
         """A message in which runs go by their names."""
         return message and message.replace(f"{self.root}/", "")
 
+    def explained(self, refusal: Exception) -> str:
+        """A refusal's cause in the same form, with what to do about damage."""
+        advice = " The command ceosim recover saves the days that are intact." * isinstance(refusal, DamagedLog)
+        return f"{self.without_root(str(refusal))}{advice}"
+
     def close(self) -> None:
         """Let go of every run that is not in use."""
         for run in self._runs.values():
@@ -100,10 +108,11 @@ class SavedRun:
 
     def __init__(self, folder: Folder, name: str) -> None:
         self.folder, self.name, self.version = folder, name, 0
-        self._reader: Simulation | None = None
-        self._file: int | None = None
+        # Queries have a reader apart, so that a slow one holds up no page.
+        self._pages, self._queries = (KeptReader(self._open_to_read, self._file) for _ in range(2))
+        self._writing = threading.Lock()
         self._damage: tuple[str, tuple[int, int]] | None = None
-        self._reading, self._writing = threading.Lock(), threading.Lock()
+        self._remembered: dict[object, tuple[int, asyncio.Task[Any]]] = {}
 
     @property
     def damage(self) -> str | None:
@@ -114,10 +123,22 @@ class SavedRun:
         """Look at the run as it stands, through the reader that all pages share. It is for what a player may see."""
 
         def read() -> T:
-            with self._reading, self._noting_damage():
-                return look(self._current_reader())
+            with self._noting_damage(), self._pages.use() as sim:
+                if self.version != self._pages.changes:
+                    self.info = sim.info()
+                    self.version = self._pages.changes
+                return look(sim)
 
         return await off_loop(read)
+
+    async def query(self, sql: str, day: int | None = None) -> QueryResult:
+        """The answer to a query, now or as the player met a day."""
+
+        def query() -> QueryResult:
+            with self._noting_damage(), self._queries.use() as sim:
+                return sim.query(sql, day=day)
+
+        return await off_loop(query)
 
     async def study(self, look: Callable[[Simulation], T], *, saves: bool = False) -> T:
         """Look at what is hidden, or ask what if, through a reader of its own. A sealed game refuses.
@@ -142,36 +163,33 @@ class SavedRun:
 
         return await off_loop(write, must_finish=True)
 
+    async def remembered(self, look: Callable[[Simulation], T], *, hidden: bool = False) -> T:
+        """What `read`, or for what is `hidden` `study`, gives. It is worked out once for each version of the run."""
+        version = await self.refresh()
+        if self._remembered.get(look, (None,))[0] != version:
+            self._remembered[look] = version, asyncio.create_task(self.study(look) if hidden else self.read(look))
+        try:
+            result: T = await asyncio.shield(self._remembered[look][1])
+        except Refused:
+            self._remembered.pop(look, None)
+            raise
+        return result
+
     async def refresh(self) -> int:
         """Bring `info` up to date, and return the `version`."""
         return await self.read(lambda _: self.version)
 
     def rest(self) -> None:
-        """Close the shared reader, unless it is in use. It opens again when it is needed."""
-        if self._reading.acquire(blocking=False):
-            try:
-                self._close_reader()
-            finally:
-                self._reading.release()
+        """Let go of the readers that are not in use, and of what is remembered."""
+        self._pages.rest()
+        self._queries.rest()
+        self._remembered.clear()
 
     def _open_to_read(self) -> Simulation:
         return Simulation.open(self.folder.path(self.name), read_only=True, cache=False)
 
-    def _current_reader(self) -> Simulation:
-        if (file := self._stamp()[0]) != self._file:  # the run was deleted, or another has taken its name
-            self._close_reader()
-        if self._reader is None:
-            self._reader, self._file = self._open_to_read(), file
-        elif not self._reader.refresh():
-            return self._reader
-        self.info = self._reader.info()
-        self.version += 1
-        return self._reader
-
-    def _close_reader(self) -> None:
-        if self._reader:
-            self._reader.close()
-        self._reader = None
+    def _file(self) -> int:
+        return self._stamp()[0]
 
     def _stamp(self) -> tuple[int, int]:
         """Which file the log is, and when it last changed."""

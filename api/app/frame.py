@@ -57,7 +57,7 @@ def page(path: str, title: str) -> Callable[[Page], Page]:
                 try:
                     await draw(visit)
                 except Refused as refusal:
-                    refusal_notice(visit.folder.without_root(str(refusal)))
+                    refusal_notice(visit.folder.explained(refusal))
                     link("All runs", "/", "button")
 
         return draw
@@ -115,9 +115,17 @@ def _run_heading(run: SavedRun, current: str, day: int | None) -> None:
                 chip(*standing(info))
                 if info["scored"]:
                     chip("Scored", "accent")
-                words = [info["player"], f"{info['rules']} rules", info["seed"] is not None and f"seed {info['seed']}"]
+                words = [
+                    _played_by(info["player"]),
+                    f"{info['rules']} rules",
+                    info["seed"] is not None and f"seed {info['seed']}",
+                ]
                 words.append(info["fork_day"] is not None and f"branched on day {info['fork_day']}")
                 text(" · ".join(word for word in words if word), "soft")
 
     show_facts()
     ui.timer(0.5, show_facts)
+
+
+def _played_by(player: str | None) -> str | None:
+    return player and f"played by {player.removeprefix('by ')}"

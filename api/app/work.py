@@ -2,13 +2,16 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
 from ceosim.api import Cancelled
 
 T = TypeVar("T")
+
+_REST_PER_SECOND_OF_WORK = 3
 
 stopping = threading.Event()  # set when the app is asked to stop
 
@@ -29,6 +32,17 @@ async def off_loop(work: Callable[[], T], *, must_finish: bool = False) -> T:
 
     threading.Thread(target=run, name="ceosim-app", daemon=not must_finish).start()
     return await asyncio.wrap_future(result)
+
+
+def unhurried(work: Callable[[], Awaitable[None]]) -> Callable[[], Awaitable[None]]:
+    """Work for a timer that afterwards rests in proportion, so that watching a large run leaves time to play it."""
+
+    async def work_and_rest() -> None:
+        started = time.monotonic()
+        await work()
+        await asyncio.sleep(_REST_PER_SECOND_OF_WORK * (time.monotonic() - started))
+
+    return work_and_rest
 
 
 class Job:

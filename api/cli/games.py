@@ -34,12 +34,13 @@ def run(
     out: Annotated[Path | None, Parameter(help="A new folder for the run; by default one under runs/.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    from ceosim.replays.agents.loading import load_agent, scenario_wishes  # which `new` can do without
+    from ceosim.replays.agents.loading import agent_name, load_agent, scenario_wishes  # which `new` can do without
 
     player = load_agent(agent, seed)
     figures = game.build(scenario_wishes(player))
     whole_number("every", every, 1)
     with Run.create(figures, seed, out or _unused_folder(agent, seed)) as played:
+        played.name_player(agent_name(agent))
         _play(played, player, every)
         _show(played, json)
 
@@ -57,12 +58,13 @@ def resume(
     every: Every = WEEK_DAYS,
     json: JsonFlag = False,
 ) -> None:
-    from ceosim.replays.agents.loading import load_agent
+    from ceosim.replays.agents.loading import agent_name, load_agent
 
     with Run.open(folder) as opened:
         player = load_agent(agent, opened.world.seed) if agent else None
         opened.resume()
-        if player:
+        if agent and player:
+            opened.name_player(agent_name(agent))
             _play(opened, player, every)
         _show(opened, json)
 

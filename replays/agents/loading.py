@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
 
 import xxhash
@@ -43,6 +44,11 @@ def load_agent(name: str, seed: int) -> Agent:
         return PlanAgent(read_plan(path))
     tuned = ParameterFile.of(content, path)
     return find_recipe(tuned.agent.strip(), path.parent).make(tuned.parameters)
+
+
+def agent_name(agent: Agent | str | PathLike[str]) -> str:
+    """What to call an agent in a list of runs: its own name, or that of its file."""
+    return str(getattr(agent, "__name__", type(agent).__name__)) if callable(agent) else Path(agent).name
 
 
 def find_recipe(name: str, folder: Path = Path()) -> Recipe:

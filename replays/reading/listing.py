@@ -99,6 +99,7 @@ def _described(history: History) -> tuple[RunInfo, _Fork | None]:
     cash_cents = next((events[0].cash_cents for events in calls if events), closed.cash_cents)
     is_plain = log.last_position([Kind.CHANGE, Kind.NOTE], log.head.position) is None  # which spares two searches
     fork = None if is_plain else _last_fork(history)
+    model = None if is_plain else _model(history, fork.position if fork else 0)
     scored = start.scored and (is_plain or history.scored)
     sealed = scored and not closed.outcome
     info = RunInfo(
@@ -110,7 +111,7 @@ def _described(history: History) -> tuple[RunInfo, _Fork | None]:
         seed=None if sealed else int(start.seed),
         scored=scored,
         sealed=sealed,
-        player=log.player() or (None if is_plain else _model(history, fork.position if fork else 0)),
+        player=model or log.player() or (None if fork else start.player),
         fork_day=fork.day if fork else None,
     )
     return info, fork

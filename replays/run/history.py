@@ -53,10 +53,14 @@ class History:
     def last_step(self) -> Sequence[Event]:
         """The events of the latest step that the dashboard reads."""
         if self.step_in_hand is None:
-            night = self.log.first_position(self.log.head.day)
-            entries = self.log.entries(self.log.last_position([Kind.STEP], night) or night + 1, night)
-            self.step_in_hand = [event for entry in entries for event in read_events(entry.payload, DASHBOARD_EVENTS)]
+            self.step_in_hand = self.step_up_to(self.log.head.day)
         return self.step_in_hand
+
+    def step_up_to(self, day: int) -> list[Event]:
+        """The same for the step in which a day was played, as far as that day."""
+        night = self.log.first_position(day)
+        entries = self.log.entries(self.log.last_position([Kind.STEP], night) or night + 1, night)
+        return [event for entry in entries for event in read_events(entry.payload, DASHBOARD_EVENTS)]
 
     def closing(self, day: int) -> DayClosed:
         """The totals and digest with which a day ended."""

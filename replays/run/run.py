@@ -180,7 +180,8 @@ class Run:
         """Label a saved run with whoever plays it, for lists of runs."""
         if isinstance(self.log, DiskLog) and self.writable and not self.outcome:
             self._require_writable()
-            self.log.name_player(name[:_LONGEST_PLAYER_NAME].encode(errors="replace").decode())
+            if (label := name[:_LONGEST_PLAYER_NAME].encode(errors="replace").decode()) != self.log.player():
+                self.log.name_player(label)
 
     def dashboard(self) -> Data:
         self._require_open()

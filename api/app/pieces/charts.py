@@ -104,13 +104,15 @@ class TimeChart:
         if last_day is None:
             last_day = max((line.first_day + len(line.values) - 1 for line in lines), default=0)
         options = chart_options(money=self._money, first_day=first_day, last_day=max(last_day, first_day + 1))
+        if self._money or all(isinstance(value, int) for line in lines for value in line.values):
+            options["yAxis"]["minInterval"] = 1
         return options | {"series": [_series(line, index, len(lines) == 1) for index, line in enumerate(lines)]}
 
     def _show_key(self, lines: Sequence[Line]) -> None:
         if self._names != (names := [line.name for line in lines]):
             self._names = names
             with self._key.clear():
-                for index, line in enumerate(lines if len(lines) > 1 else ()):
+                for index, line in enumerate(lines if names != [self.title.text] else ()):
                     text(line.name, "dashed" if line.dashed else "", "span").style(f"--key: {_colour(line, index)}")
 
 

@@ -61,7 +61,7 @@ class SqlConsole:
         asked, day = self._editor.value or "", self._day()
         self._button.props["loading"] = True
         try:
-            answer = await self._run.read(lambda sim: sim.query(asked, day=day))
+            answer = await self._run.query(asked, day)
         except Refused as refusal:
             with self._answer.clear():
                 refusal_notice(refusal)

@@ -36,6 +36,27 @@ window.ceosim = (() => {
     anchor.href = target;
   }
 
+  // The address is a page's state. Whatever changes it tells the page's components and the server, as Back does.
+  function withChanges(changes) {
+    const target = new URL(location);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null) target.searchParams.delete(name);
+      else target.searchParams.set(name, value);
+    }
+    return target;
+  }
+  function announce(target) {
+    dispatchEvent(new CustomEvent("ceosim-address", { detail: target.searchParams }));
+    emitEvent("address", target.search.slice(1));
+  }
+  const preview = (changes) => announce(withChanges(changes));
+  function go(changes, replace = false) {
+    const target = withChanges(changes);
+    if (target.href !== location.href) history[replace ? "replaceState" : "pushState"](null, "", target);
+    announce(target);
+  }
+  addEventListener("popstate", () => announce(new URL(location)));
+
   // The token is in a cookie by now, and is kept out of the history and of copied links.
   const address = new URL(location);
   if (address.searchParams.has("token")) {
@@ -46,5 +67,5 @@ window.ceosim = (() => {
   system.addEventListener("change", applyTheme);
   addEventListener("storage", applyTheme);
   for (const type of ["click", "pointerdown"]) addEventListener(type, keepDay, true);
-  return { applyTheme, switchTheme, short, whole };
+  return { applyTheme, switchTheme, go, preview, short, whole };
 })();

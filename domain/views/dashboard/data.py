@@ -1,6 +1,7 @@
 """The dashboard as data: the company as it stands now, and what happened in the latest step."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from ceosim.domain.command import Data, Past, Reader
 from ceosim.domain.controls.plans import shown_config
 from ceosim.domain.day.closing import DayClosed, GroupDay, census
-from ceosim.domain.names import GROUPS, IS_ENTERPRISE
+from ceosim.domain.names import GROUPS, IS_ENTERPRISE, PLANS
 from ceosim.domain.play import Event
 from ceosim.domain.research.projects import ProjectFinished
 from ceosim.domain.research.studies import GroupSurveyed
@@ -17,6 +18,7 @@ from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.social.ceo_posts import CeoPosted, CeoPostJudged
 from ceosim.domain.state.business import Flows
 from ceosim.domain.state.customer import Sender
+from ceosim.domain.state.settings import Config
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import kernel
 from ceosim.engine.kernels.records import Record, Rows
@@ -51,28 +53,49 @@ class GetDashboard(Reader):
 
 def dashboard(world: World, past: Past) -> Data:
     """The dashboard as data: the company now, and what happened in the latest step."""
-    events: Happened = defaultdict(list)
-    for event in past.last_step():
-        events[type(event)].append(event)
-    services, closings = events[ServiceRan], events[DayClosed]
-    individuals, enterprises = _add_up(groups := census(world))
-    step = _add_up(GroupDay.join([closing.groups.tobytes() for closing in closings]))
+    groups = census(world)
     return {
         "day": world.day,
         "days": world.scenario.days,
         "outcome": world.agenda.outcome,
         **({"game_over": world.agenda.outcome} if world.scenario.switches.game_over_is_named else {}),
         "cash": world.cash,
+        **_company(world.day, groups, world.settings.config, _quality(world, groups), past, _awaiting(world)),
+    }
+
+
+def logged_dashboard(closed: DayClosed, config: Config, quality_factors: Sequence[float], past: Past) -> Data:
+    """The dashboard after a day, from its log alone.
+
+    It lacks the threads that await an answer and the parts of quality, whose sum is logged in single precision.
+    """
+    by_group = {
+        GROUPS[group.group]: {plan: group.quality * factor for plan, factor in zip(PLANS, quality_factors, strict=True)}
+        for group in GroupDay.each(closed.groups)
+    }
+    quality = {"by_group": dict(sorted(by_group.items()))}
+    standing = {"day": closed.day, "outcome": closed.outcome, "cash": closed.cash_cents / 100}
+    return standing | _company(closed.day, closed.groups, config, quality, past, None)
+
+
+def _company(day: int, groups: Rows[GroupDay], config: Config, quality: Data, past: Past, awaiting: int | None) -> Data:
+    events: Happened = defaultdict(list)
+    for event in past.last_step():
+        events[type(event)].append(event)
+    services, closings = events[ServiceRan], events[DayClosed]
+    individuals, enterprises = _add_up(groups)
+    step = _add_up(GroupDay.join([closing.groups.tobytes() for closing in closings]))
+    return {
         "mrr": round(individuals.mrr + enterprises.mrr, 2),
         "individual_subscribers": individuals.subscribers,
         "enterprise_accounts": enterprises.subscribers,
         "enterprise_seats": enterprises.seats,
         "open_issues": individuals.open_issues + enterprises.open_issues,
         "last_step": _metrics(services, step[0].flows, step[1].flows) if services else None,
-        "config": shown_config(world.settings.config),
-        "quality": _quality(world, groups["group"].tolist()),
-        "posts": _posts(events[CeoPostJudged], past, world.day - len(services)),
-        "inbox": _inbox(world, events, step[1].flows),
+        "config": shown_config(config),
+        "quality": quality,
+        "posts": _posts(events[CeoPostJudged], past, day - len(services)),
+        "inbox": _inbox(events, step[1].flows, awaiting),
     }
 
 
@@ -95,11 +118,11 @@ def _metrics(services: list[ServiceRan], individuals: Flows, enterprises: Flows)
     }
 
 
-def _quality(world: World, known_groups: list[int]) -> Data:
+def _quality(world: World, known: Rows[GroupDay]) -> Data:
     base, shared, plans = world.scenario.start.quality, world.business.quality_bonus, world.settings_record.plans
     a, b, c = plans[0].quality_factor, plans[1].quality_factor, plans[2].quality_factor
     by_group = {}
-    for index in sorted(known_groups, key=GROUPS.__getitem__):
+    for index in sorted(known["group"].tolist(), key=GROUPS.__getitem__):
         bonus = world.groups[index].quality_bonus
         quality = base + shared + bonus
         by_group[GROUPS[index]] = {"A": quality * a, "B": quality * b, "C": quality * c, "bonus": bonus}
@@ -121,16 +144,18 @@ def _posts(judged: list[CeoPostJudged], past: Past, from_day: int) -> list[Data]
     ]
 
 
-def _inbox(world: World, events: Happened, enterprises: Flows) -> Data:
-    accounts = world.accounts
-    awaiting = (
-        np.count_nonzero(accounts["thread_id"][accounts["last_sender"] != Sender.AGENT.value]) if len(accounts) else 0
-    )
+def _awaiting(world: World) -> int:
+    if not len(accounts := world.accounts):
+        return 0
+    return int(np.count_nonzero(accounts["thread_id"][accounts["last_sender"] != Sender.AGENT.value]))
+
+
+def _inbox(events: Happened, enterprises: Flows, awaiting: int | None) -> Data:
     return {
         "enterprise_leads": enterprises.qualified_leads,
         "enterprise_lead_seats": enterprises.qualified_seats,
         "enterprise_replies": enterprises.customer_messages,
-        "threads_awaiting_you": int(awaiting),
+        **({} if awaiting is None else {"threads_awaiting_you": awaiting}),
         "enterprise_accounts_lost": enterprises.lost_accounts,
         "projects_finished": [
             {"project_id": event.project.project_id, "name": event.name, "quality_boost": round(event.project.gain, 4)}

@@ -14,6 +14,7 @@ from ceosim.replays.reading.why.investments import Investments
 from ceosim.replays.reading.why.margins import Margins
 from ceosim.replays.reading.why.result import CauseTotal, Loss, Why
 from ceosim.replays.reading.why.turning_points import turning_points
+from ceosim.replays.reading.why.wording import MEANINGS
 from ceosim.replays.run.history import History
 
 
@@ -32,7 +33,7 @@ def why(history: History, series: Series | None = None, on_progress: OnProgress 
         day=world.day,
         turning_points=turning_points(series, inquest, margins.best_selling_plans()),
         causes=[
-            CauseTotal(cause=cause, departures=departures, lost_leads=leads)
+            CauseTotal(cause=cause, meaning=MEANINGS[cause], departures=departures, lost_leads=leads)
             for cause, departures, leads in zip(CAUSES, departed, lost, strict=True)
         ],
         departures=_rows(inquest.departures),

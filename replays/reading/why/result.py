@@ -32,6 +32,7 @@ class CauseTotal(TypedDict):
     """All that one cause lost over the run."""
 
     cause: str
+    meaning: str
     departures: int
     lost_leads: int
 
