@@ -52,8 +52,7 @@ def page(path: str, title: str) -> Callable[[Page], Page]:
         async def framed(request: Request) -> None:
             visit = Visit(app.state.folder, request.query_params)
             _header(is_home=path == "/")
-            with box("page", "main") as main:
-                main.props["tabindex"] = -1
+            with box("page"):
                 try:
                     await draw(visit)
                 except Refused as refusal:
@@ -84,7 +83,7 @@ def run_page(path: str, *, tab: str, hindsight: bool = False) -> Callable[[RunPa
 
 
 def _header(*, is_home: bool) -> None:
-    with box("top", "header"), box("top-inner"):
+    with box("top", "nav").props("aria-label=App"), box("top-inner"):
         link("ceosim", "/", "brand")
         home = link("Runs", "/", "top-link")
         if is_home:
