@@ -37,9 +37,9 @@ def test_the_help_shows_only_defaults_that_say_something(cli, monkeypatch):
     assert re.findall(r"\[default:\s*(.*?)\]", cli("new", "--help").out) == ["42", "standard"]
 
 
-def test_the_help_lists_every_rule_set(cli, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "200")
-    assert f"One of: {', '.join(rule_set_names())}." in cli("new", "--help").out
+def test_the_help_lists_every_rule_set(cli):
+    unwrapped = " ".join(cli("new", "--help").out.replace("│", " ").split())
+    assert f"One of: {', '.join(rule_set_names())}." in unwrapped
 
 
 def test_a_missing_file_is_named_in_words(cli, tmp_path):

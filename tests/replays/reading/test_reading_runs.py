@@ -208,7 +208,7 @@ def test_the_report_in_a_browser(sim, cli, browse, tmp_path):
     page = tmp_path / "page.html"
     assert cli("report", sim.path, "--out", page).code == 0
     tab = browse(page)
-    sections = ["Money", "Customers", "Quality and competition", "Forecasts", "Decisions", "Behaviour"]
+    sections = ["Money", "Why", "Customers", "Quality and competition", "Forecasts", "Decisions", "Behaviour"]
     assert tab.locator("h2").all_inner_texts() == sections
     assert {"Competitor launch", "R&D finished", "Required at no cost", "Demand surge", "E1"} <= set(
         tab.locator(".key li").all_inner_texts()
