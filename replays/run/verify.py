@@ -63,7 +63,7 @@ def first_difference(history: History, on_day: OnDay | None = None) -> Differenc
     return None
 
 
-def require_same_play(history: History) -> None:
+def require_same_play(history: History, on_day: OnDay | None = None) -> None:
     """Refuse a run unless this code, given its commands, plays every one of its days to the same digest."""
     replay = _Replay(history)
     for entry in history.log.entries():
@@ -71,6 +71,8 @@ def require_same_play(history: History) -> None:
         logged: list[Any] = read_events(entry.payload, _CLOSINGS)
         if played != [closing.digest for closing in logged]:
             raise history.edited_rules(entry.day)
+        if on_day:
+            on_day(entry.day)
 
 
 class _Replay:

@@ -50,14 +50,15 @@ def what_if(
     futures = whole_number("futures", futures, 0, MAX_FUTURES)
     if out:
         check_run_folder(out)
-    question = Question(run, day, **asked)
-    day, play = question.day, question.arm_player()
-    until = question.horizon if until is None else whole_number("until", until, day + 1, question.horizon)
-    play(question.change, day, None)  # whatever is wrong with the change shows now, before the long part
 
     def check(*_: int) -> None:
         if should_stop and should_stop():
             raise Cancelled
+
+    question = Question(run, day, **asked, on_day_checked=check)
+    day, play = question.day, question.arm_player()
+    until = question.horizon if until is None else whole_number("until", until, day + 1, question.horizon)
+    play(question.change, day, None)  # whatever is wrong with the change shows now, before the long part
 
     lucks = range(1, futures + 1) if futures else [None]
     jobs = [partial(play, arm, until, luck) for luck in lucks for arm in (Change(), question.change)]

@@ -36,9 +36,11 @@ class Question:
         shocks: Mapping[int, float] | None = None,
         hold: bool = True,
         successor: ReplacementAgent | None = None,
+        on_day_checked: OnDay | None = None,
     ) -> None:
+        """A run that other code played is first played again, and `on_day_checked` is told of each of its days."""
         calls, position = read_calls(do), run.history.position_on(day)
-        require_comparable(run.history)
+        require_comparable(run.history, on_day_checked)
         fork = run.history.rebuild(position)
         require_in_play(fork)
         if successor and drop:

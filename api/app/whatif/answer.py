@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ceosim.api import format_money
 from ceosim.api.app.pieces import Tile, box, notice, text, tiles
 from ceosim.api.app.whatif import wording
 from ceosim.api.app.whatif.fan import Fan, gains
@@ -16,7 +17,7 @@ class Answer:
 
     def __init__(self, cash: Sequence[float]) -> None:
         self._span: tuple[int, int] | None = None
-        self._has_futures = False
+        self._has_futures, self._last_played = False, len(cash) - 1
         with box("card answer", "section").props('aria-label="The answer"') as self.element:
             with box("answer-head"):
                 self._asked = text("", "soft", "p")
@@ -53,7 +54,11 @@ class Answer:
                 notice(skipped, "warning")
             tiles(_figures(result))
             gains(result)
-            text(wording.method(result) + (f" {_BANDS}" if result["futures"] > 1 else ""), "soft method", "p")
+            text(
+                wording.method(result, self._last_played) + (f" {_BANDS}" if result["futures"] > 1 else ""),
+                "soft method",
+                "p",
+            )
 
     def wait(self, is_waiting: bool) -> None:
         """Fade an earlier answer while the next has nothing to show."""
@@ -64,7 +69,12 @@ def _figures(result: WhatIf) -> Iterator[Tile]:
     measure = f"{'Mean cash' if result['futures'] > 1 else 'Cash'} on day {result['until']}"
     for label, arm in (("Without the change", result["unchanged"]), ("With the change", result["changed"])):
         failures = wording.solvency(arm)
-        yield Tile(label, wording.short(arm["final_cash"]), failures or measure, "bad" if failures else "")
+        yield Tile(label, format_money(arm["final_cash"]), failures or measure, "bad" if failures else "")
     mean, before = result["effect"]["mean"], result["unchanged"]["final_cash"]
     share = f"{abs(mean) / before:.1%} {'less' if mean < 0 else 'more'}" if before > 0 and mean else ""
-    yield Tile("Difference", wording.signed(mean), share, "bad" if mean < 0 else "good")
+    yield Tile(
+        "Difference",
+        f"{'+' if mean > 0 else ''}{format_money(mean)}".replace("-", "−"),
+        share,
+        "bad" if mean < 0 else "good",
+    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from nicegui import ui
@@ -12,14 +11,28 @@ from ceosim.api.app.folder import Folder, SavedRun
 from ceosim.api.app.forms.form import labelled, text_field
 from ceosim.api.app.forms.wording import words
 from ceosim.api.app.frame import Visit, address, page
-from ceosim.api.app.pieces import Line, TimeChart, box, card, chip, link, refusal_notice, series_colour, standing, text
+from ceosim.api.app.pieces import (
+    Line,
+    TimeChart,
+    box,
+    button,
+    card,
+    chip,
+    link,
+    refusal_notice,
+    series_colour,
+    standing,
+    text,
+)
 from ceosim.api.app.whatif.changes import read_field
+from ceosim.api.app.whatif.long_work import reading
 from ceosim.api.app.whatif.wording import short, signed
 from ceosim.api.results import CompanyRow, Diff, Gap
 
 MOST_RUNS = 8  # as many as there are colours
 
 _DEEDS_SHOWN = 6
+_SHARE_WORTH_A_BAR = 0.005  # of the largest gap
 _CATEGORIES = {
     "subscription_payment": "Subscriptions",
     "lead_acquisition_cost": "Cost of leads",
@@ -37,37 +50,49 @@ async def compare_page(visit: Visit) -> None:
     with box("card-head"):
         text("Side by side", tag="h1")
         text("Each run is held against the first.", "soft", "p")
-    heads, adding, body = box("compared", "ul"), box("compare-fields"), box("stack")
     runs: list[SavedRun] = []
     series: list[Sequence[CompanyRow]] = []
-    for name in names:
-        with heads, box("card", "li") as head:
-            link(name, address("/replay", run=name), "compared-name")
+    refused: dict[str, str | None] = {}
+    with reading():
+        for name in names:
             try:
                 run = await folder.run(name)
                 series.append(await run.study(Simulation.series))
-            except Refused as refusal:
-                refusal_notice(folder.without_root(str(refusal)))
-            else:
-                head.style(f"--key: {series_colour(len(runs))}")
                 runs.append(run)
-                text(format_money(run.info["cash"]), "tile-value")
-                chip(*standing(run.info))
-            without = link("×", address("/compare", run=[other for other in names if other != name]), "remove")
-            without.props["aria-label"] = f"Take out {name}"
-    day = visit.number("day")
-    with adding:
+            except Refused as refusal:
+                refused[name] = folder.without_root(str(refusal))
+    # A finished game has reached every day.
+    in_play = [rows[-1]["day"] for run, rows in zip(runs, series, strict=True) if not run.info["outcome"]]
+    last_day = min(in_play, default=max((rows[-1]["day"] for rows in series), default=0))
+    day = last_day if (asked := visit.number("day")) is None else min(asked, last_day)
+    series = [rows[: day + 1] for rows in series]
+    with box("compared", "ul"):
+        for index, (run, rows) in enumerate(zip(runs, series, strict=True)):
+            with _head(run.name, names).style(f"--key: {series_colour(index)}"):
+                text(format_money(rows[-1]["cash"]), "tile-value")
+                with box("cluster"):
+                    text(f"Cash on day {rows[-1]['day']}", "soft")
+                    chip(*standing(run.info))
+        for name, cause in refused.items():
+            with _head(name, names):
+                refusal_notice(cause)
+    with box("compare-fields"):
+        if len(runs) > 1:
+            _day_choice(names, day, last_day)
         if len(names) < MOST_RUNS:
             await _run_choice(folder, names)
-        if len(runs) > 1:
-            _day_choice(names, day)
     if runs:
-        with body:
-            _charts(runs, series)
-            for other in runs[1:]:
-                with card(f"{other.name} against {runs[0].name}") as place:
-                    waiting = text("Reading both runs…", "soft")
-                ui.timer(0, partial(_fill, place, waiting, runs[0], other, day), once=True)
+        _charts(runs, series)
+    for other in runs[1:]:
+        ui.timer(0, partial(_fill, card(f"{other.name} against {runs[0].name}"), runs[0], other, day), once=True)
+
+
+def _head(name: str, names: list[str]) -> ui.element:
+    with box("card", "li") as head:
+        link(name, address("/replay", run=name), "compared-name")
+        without = link("×", address("/compare", run=[other for other in names if other != name]), "remove")
+        without.props["aria-label"] = f"Take out {name}"
+    return head
 
 
 async def _run_choice(folder: Folder, names: list[str]) -> None:
@@ -82,16 +107,15 @@ async def _run_choice(folder: Folder, names: list[str]) -> None:
         text("This folder has no other run to compare. Ask what if, and keep the result as a branch.", "soft", "p")
 
 
-def _day_choice(names: list[str], day: int | None) -> None:
+def _day_choice(names: list[str], day: int, last_day: int) -> None:
     def go() -> None:
-        if not field.value.strip():
-            ui.navigate.to(address("/compare", run=names))
-        elif (typed := read_field(field, {"type": "integer", "minimum": 0})) is not None:
+        if (typed := read_field(field, {"type": "integer", "minimum": 0, "maximum": last_day})) is not None:
             ui.navigate.to(address("/compare", run=names, day=int(typed)))
 
-    with labelled("Count money through day"):
-        field = text_field("Count money through day", "" if day is None else str(day), hint="the last in common")
-        field.without_auto_validation().on("keydown.enter", go, args=[])
+    with labelled("Up to day"):
+        field = text_field("Up to day", str(day)).without_auto_validation().props("inputmode=numeric")
+        with field.on("keydown.enter", go, args=[]).add_slot("after"):
+            button("Show", go)
 
 
 def _charts(runs: Sequence[SavedRun], series: Sequence[Sequence[Any]]) -> None:
@@ -101,23 +125,19 @@ def _charts(runs: Sequence[SavedRun], series: Sequence[Sequence[Any]]) -> None:
             TimeChart(title, lines, money=column != "subscribers")
 
 
-async def _fill(place: ui.element, waiting: ui.element, first: SavedRun, other: SavedRun, day: int | None) -> None:
-    def compare(path: Path, sim: Simulation) -> Diff:
-        return sim.diff(path, day)
-
-    try:
-        path = await other.study(lambda _: other.folder.path(other.name))  # so both pass the gate of scored games
-        found: Diff | Refused = await first.study(partial(compare, path))
-    except Refused as refusal:
-        found = refusal
-    if place.is_deleted:
-        return
-    waiting.delete()
+async def _fill(place: ui.element, first: SavedRun, other: SavedRun, day: int) -> None:
     with place:
-        if isinstance(found, Refused):
-            refusal_notice(first.folder.without_root(str(found)))
+        try:
+            with reading():
+                # In this way both runs pass the gate of scored games.
+                path = await other.study(lambda _: other.folder.path(other.name))
+                found = await first.study(lambda sim: sim.diff(path, min(day, max(sim.day, other.info["day"]))))
+        except Refused as refusal:
+            if not place.is_deleted:
+                refusal_notice(first.folder.without_root(str(refusal)))
         else:
-            _difference(found, first.name, other.name)
+            if not place.is_deleted:
+                _difference(found, first.name, other.name)
 
 
 def _difference(found: Diff, first: str, other: str) -> None:
@@ -157,17 +177,19 @@ def _parting(found: Diff, first: str, other: str) -> None:
 
 
 def _gaps(title: str, rows: Sequence[tuple[str, Gap]]) -> None:
-    """Bars to either side of zero, for what each row adds to the gap in cash or takes from it."""
-    if not (rows := [(label, row) for label, row in rows if row["gap"]]):
+    """Bars to either side of zero, for what each row adds to the gap in cash or takes from it. The largest lead."""
+    largest = max((abs(row["gap"]) for _, row in rows), default=0)
+    if not largest:
         return
-    largest = max(abs(row["gap"]) for _, row in rows)
+    shown = [(label, row["gap"]) for label, row in rows if abs(row["gap"]) >= _SHARE_WORTH_A_BAR * largest]
+    if rest := round(sum(row["gap"] for _, row in rows[len(shown) :]), 2):
+        shown.append(("All others", rest))
     with box("stack"):
         text(title, tag="h3")
         with box("gaps", "table"), box(tag="tbody"):
-            for label, row in rows:
-                with box(tag="tr") as line:
+            for label, gap in shown:
+                with box(tag="tr"):
                     text(label, tag="th").props("scope=row")
                     with box("gap-track", "td"):
-                        box("good" if row["gap"] > 0 else "bad").style(f"width: {50 * abs(row['gap']) / largest:.1f}%")
-                    text(signed(row["gap"]), "number", "td")
-                line.props["title"] = f"{format_money(row['b'])} against {format_money(row['a'])}"
+                        box("good" if gap > 0 else "bad").style(f"width: {50 * abs(gap) / largest:.1f}%")
+                    text(signed(gap), "number", "td")

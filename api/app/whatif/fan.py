@@ -10,9 +10,10 @@ from ceosim.api.app.whatif.wording import signed
 from ceosim.api.results import Arm, WhatIf
 
 _PLAYED = "As played"
-_ARMS = {"Without the change": series_colour(0), "With the change": series_colour(1)}
-_BANDS = (("p5", "p95", 0.13), ("p25", "p75", 0.2))
+_ARMS = {"Without the change": "var(--muted)", "With the change": series_colour(0)}  # two hues would mix to mud
+_BANDS = (("p5", "p95", 0.14), ("p25", "p75", 0.22))
 _QUIET = {"type": "line", "showSymbol": False, "symbol": "circle", "emphasis": {"disabled": True}}
+_ROOM_FOR_ZERO = 0.2  # as a share of the strip, between its label and that of an end
 _LANES = (50, 26, 74, 38, 62)  # per cent from the top, so that near futures do not hide each other
 
 
@@ -92,6 +93,8 @@ def gains(result: WhatIf) -> None:
                 dot.style(f"{place(gap)}; top: {_LANES[index % len(_LANES)]}%").props["title"] = signed(gap)
         with box("gains-ends"):
             text(signed(least))
+            if _ROOM_FOR_ZERO < -least / (most - least) < 1 - _ROOM_FOR_ZERO:
+                text(signed(0), "gains-middle").style(place(0))
             text(signed(most))
 
 

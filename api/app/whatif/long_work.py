@@ -7,10 +7,21 @@ from contextlib import contextmanager, suppress
 from nicegui import Client, ui
 
 from ceosim.api import Cancelled
-from ceosim.api.app.pieces import progress_bar
+from ceosim.api.app.pieces import progress_bar, text
 from ceosim.api.app.work import Job
 
 _SECONDS_TO_RECONNECT = 2
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """A block during which the page says that it is waiting for a run."""
+    words = text("Reading…", "soft", "p")
+    try:
+        yield
+    finally:
+        if not words.is_deleted:
+            words.delete()
 
 
 class PageWork:

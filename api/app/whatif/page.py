@@ -13,7 +13,7 @@ from ceosim.api.app.whatif import wording
 from ceosim.api.app.whatif.answer import Answer
 from ceosim.api.app.whatif.asking import Asking
 from ceosim.api.app.whatif.keeping import Keeping
-from ceosim.api.app.whatif.long_work import PageWork
+from ceosim.api.app.whatif.long_work import PageWork, reading
 from ceosim.api.app.whatif.question import Asked, Question
 from ceosim.api.app.work import Job, stopping
 from ceosim.api.results import RecordedDecision, WhatIf
@@ -25,8 +25,13 @@ _REDRAW_SECONDS = 0.4
 async def what_if_page(visit: Visit, run: SavedRun) -> None:
     """Ask what a change on a day would have been worth."""
     question = Question.in_address(visit, run.info)
-    cash, decisions = await run.study(lambda sim: ([row["cash"] for row in sim.series()], sim.decisions()))
+    with reading():
+        cash, decisions = await run.study(_cash_and_decisions)
     await _Page(run, question, cash, decisions).asking.load_day()
+
+
+def _cash_and_decisions(sim: Simulation) -> tuple[list[float], list[RecordedDecision]]:
+    return [row["cash"] for row in sim.series()], sim.decisions()
 
 
 class _Page:
@@ -37,6 +42,7 @@ class _Page:
         self._address = ""
         self._so_far: tuple[Asked, WhatIf] | None = None  # which the working thread leaves for the page to draw
         self._is_asking = False
+        self._answered: tuple[Asked, int] | None = None  # with the run's version: the same again gives the same answer
         with box("what-if"):
             with box("stack"):
                 self.asking = Asking(run, question, decisions, on_change=self._changed, on_ask=self._ask)
@@ -68,8 +74,11 @@ class _Page:
 
     async def _play(self, asked: Asked) -> None:
         answer, result = self._answer, None
-        answer.wait(True)
         answer.element.client.run_javascript(_REVEAL.format(id=answer.element.id))
+        if self._answered == (asking_now := (asked, await self._run.refresh())):
+            return
+        self._answered = None
+        answer.wait(True)
         try:
             with self._work.job(self.asking.button, answer.progress.clear(), "Playing", "games") as job:
                 # The app waits for this as it stops, so that no worker outlives it.
@@ -83,7 +92,7 @@ class _Page:
             with answer.progress:
                 notice(f"Cancelled after {wording.plural(job.done, 'game')} of {2 * max(1, asked.futures)}.")
             return
-        self._so_far = None
+        self._so_far, self._answered = None, asking_now
         answer.show(asked, result)
         with self._keeping.clear():
             Keeping(self._run, asked, self._work)
@@ -92,7 +101,6 @@ class _Page:
         def leave(so_far: WhatIf) -> None:
             self._so_far = asked, so_far
 
-        job.report(0, 2 * max(1, asked.futures))
         return sim.what_if(
             asked.day,
             do=asked.do,

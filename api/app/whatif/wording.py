@@ -12,7 +12,7 @@ _EDITS_SHOWN = 4
 
 def short(amount: float) -> str:
     """An amount such as $1.25M."""
-    return format_money(amount, "short")
+    return format_money(amount, "short" if abs(amount) >= 1000 else "cents" if 0 < abs(amount) < 10 else "dollars")
 
 
 def signed(amount: float) -> str:
@@ -96,10 +96,12 @@ def skipped(result: WhatIf) -> str | None:
     )
 
 
-def method(result: WhatIf) -> str:
+def method(result: WhatIf, last_played: int) -> str:
     """Who played on, and whether the change had to be held against them."""
     player = f"The agent {result['agent']}" if result["agent"] else "The recorded actions"
     told = f"{player} played on, with and without the change, under the same luck."
+    if not result["agent"] and result["until"] > last_played:
+        told += f" The record ends on day {last_played}, and from then on its settings stand."
     if overridden := result["changed"]["overridden"]:
         told += f" The change was held against {plural(overridden, 'later decision')}."
     return told

@@ -1,10 +1,12 @@
 """A saved run, opened by other code than played it."""
 
+from contextlib import suppress
+
 import msgspec
 import pytest
 from release.pinned import unpack
 
-from ceosim.api import Refused, Simulation
+from ceosim.api import Cancelled, Refused, Simulation
 from ceosim.domain.money.costs import CostsBooked
 from ceosim.domain.research.projects import StartResearchProject
 from ceosim.domain.state import world
@@ -111,3 +113,14 @@ def test_a_result_may_gain_keys_but_not_change(run, monkeypatch, cli):
 
     assert with_result({"advice": "wait"}).code == 0
     assert "gives another result" in with_result({"cost": 1}).err
+
+
+def test_readers_check_a_run_once_between_them_for_their_what_ifs_and_can_stop_that(run):
+    def times_asked(stop):
+        asked = []
+        with Simulation.open(run, read_only=True) as sim, suppress(Cancelled):
+            sim.what_if(0, do="set_prices(A=9)", until=1, should_stop=lambda: asked.append(1) or stop)
+        return len(asked)
+
+    assert times_asked(stop=True) == 1
+    assert times_asked(stop=False) > 2 == times_asked(stop=False)  # once for each arm's one day
