@@ -109,7 +109,8 @@ class Asking:
             text("What if, on day", tag="h2")
             self._day = text_field("Day", str(day)).without_auto_validation().props("inputmode=numeric")
             self._slider = box(tag="input").props(f"type=range min=0 max={last_day} aria-label=Timeline")
-        self._slider.props["value"] = day
+        # Its value stays in the browser, since an echo from here would pull back a thumb that has moved on.
+        self._slider.props["defaultValue"] = day
         for event in ("blur", "keydown.enter"):
             self._day.on(event, self._take_typed_day, args=[])
         self._slider.on("input", self._slide, js_handler="event => emit(event.target.value)", throttle=0.1)
@@ -142,13 +143,14 @@ class Asking:
 
     async def _take_typed_day(self) -> bool:
         if is_valid := self._take_day():
+            self._slider.client.run_javascript(f"getHtmlElement({self._slider.id}).value = {self._question.day}")
             await self.load_day()
         return is_valid and self._loaded == (self._question.day, bool(self._question.agent))
 
     def _take_day(self) -> bool:
         day = read_field(self._day, {"type": "integer", "minimum": 0, "maximum": last_day_to_ask(self._info)})
         if day is not None:
-            self._question.day = self._slider.props["value"] = int(day)
+            self._question.day = int(day)
             self._on_change()
         return day is not None
 

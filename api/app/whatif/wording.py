@@ -34,7 +34,11 @@ def edits(draft: Draft) -> str:
         name = ", ".join(words(key) if key.islower() else key for key in place[1:]) or argument_label(place[0])
         unit = "$" if draft.fields[place].get("format") == "dollars" else ""
         before, after = (unit + (value.strip().lstrip("$")[:40] or "0") for value in (untouched.text(place), text))
-        return f"{name} {after}" if draft.current is None else f"{name} {before} → {after}"
+        return (
+            f"{name} {after}"
+            if draft.current is None
+            else f"{name} {before}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}{after}"
+        )
 
     told = [edit(place, text) for place, text in draft.typed.items()]
     more = f" and {len(told) - _EDITS_SHOWN} more" if len(told) > _EDITS_SHOWN else ""

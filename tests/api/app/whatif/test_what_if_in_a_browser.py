@@ -41,9 +41,14 @@ def wait_until(condition):
 
 def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
     before = files_of(app.folder / "asked")
-    tab = visit("/whatif?run=asked&day=3&futures=10&ahead=7")
+    tab = visit("/whatif?run=asked&day=7&futures=10&ahead=7")
     price = tab.get_by_label("Prices: Plan A", exact=True)
+    expect(price).to_have_value("60")
+    for _ in range(4):
+        tab.get_by_label("Timeline").press("ArrowLeft")
     expect(price).to_have_value("50")
+    tab.wait_for_url("**day=3*")
+    expect(tab.get_by_label("Day", exact=True)).to_have_value("3")
     price.fill("cheap")
     price.press("Enter")
     expect(tab.locator(".q-field--error")).to_contain_text("Type a number")
@@ -124,9 +129,9 @@ def test_a_scored_game_in_play_is_neither_asked_about_nor_compared_and_names_sta
     shop.save(app.folder / MARKUP)
     tab = visit(f"/compare?run={MARKUP}&run=in-secret&run=../asked", width=390, dark=True)
     expect(tab.locator(".compared li")).to_contain_text([MARKUP, "scored game", "not the name of a run inside"])
-    expect(tab.locator("main img, .parting")).to_have_count(0)
+    expect(tab.locator(".page img, .parting")).to_have_count(0)
     tab.goto(app.address("/whatif?run=in-secret"))
-    expect(tab.locator("main")).to_contain_text("This is a scored game")
+    expect(tab.locator(".page")).to_contain_text("This is a scored game")
     expect(tab.locator(".asking")).to_have_count(0)
 
 
