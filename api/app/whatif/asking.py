@@ -101,7 +101,7 @@ class Asking:
         if self._settings.claims(refusal):
             self._open(self._settings)
         else:
-            self._fault.text = as_sentence(self._run.folder.without_root(str(refusal)))
+            self._fault.text = as_sentence(self._run.folder.explained(refusal))
 
     def _draw_day(self) -> None:
         day, last_day = self._question.day, last_day_to_ask(self._info)

@@ -52,15 +52,15 @@ async def compare_page(visit: Visit) -> None:
         text("Each run is held against the first.", "soft", "p")
     runs: list[SavedRun] = []
     series: list[Sequence[CompanyRow]] = []
-    refused: dict[str, str | None] = {}
+    refused: dict[str, str] = {}
     with reading():
         for name in names:
             try:
                 run = await folder.run(name)
-                series.append(await run.study(Simulation.series))
+                series.append(await run.remembered(_series, hidden=True))
                 runs.append(run)
             except Refused as refusal:
-                refused[name] = folder.without_root(str(refusal))
+                refused[name] = folder.explained(refusal)
     # A finished game has reached every day.
     in_play = [rows[-1]["day"] for run, rows in zip(runs, series, strict=True) if not run.info["outcome"]]
     last_day = min(in_play, default=max((rows[-1]["day"] for rows in series), default=0))
@@ -71,7 +71,8 @@ async def compare_page(visit: Visit) -> None:
             with _head(run.name, names).style(f"--key: {series_colour(index)}"):
                 text(format_money(rows[-1]["cash"]), "tile-value")
                 with box("cluster"):
-                    text(f"Cash on day {rows[-1]['day']}", "soft")
+                    if rows[-1]["day"] != run.info["day"]:
+                        text(f"on day {rows[-1]['day']}", "soft")
                     chip(*standing(run.info))
         for name, cause in refused.items():
             with _head(name, names):
@@ -85,6 +86,10 @@ async def compare_page(visit: Visit) -> None:
         _charts(runs, series)
     for other in runs[1:]:
         ui.timer(0, partial(_fill, card(f"{other.name} against {runs[0].name}"), runs[0], other, day), once=True)
+
+
+def _series(sim: Simulation) -> Sequence[CompanyRow]:
+    return sim.series()
 
 
 def _head(name: str, names: list[str]) -> ui.element:
@@ -134,7 +139,7 @@ async def _fill(place: ui.element, first: SavedRun, other: SavedRun, day: int) -
                 found = await first.study(lambda sim: sim.diff(path, min(day, max(sim.day, other.info["day"]))))
         except Refused as refusal:
             if not place.is_deleted:
-                refusal_notice(first.folder.without_root(str(refusal)))
+                refusal_notice(first.folder.explained(refusal))
         else:
             if not place.is_deleted:
                 _difference(found, first.name, other.name)

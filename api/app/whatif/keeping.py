@@ -60,7 +60,7 @@ class Keeping:
                 if not self._outcome.is_deleted:
                     self._lead_on(name, info)
         except Refused as refusal:
-            self._name.error = as_sentence(self._run.folder.without_root(str(refusal)))
+            self._name.error = as_sentence(self._run.folder.explained(refusal))
 
     def _lead_on(self, name: str, info: RunInfo) -> None:
         with self._outcome:

@@ -26,7 +26,7 @@ async def what_if_page(visit: Visit, run: SavedRun) -> None:
     """Ask what a change on a day would have been worth."""
     question = Question.in_address(visit, run.info)
     with reading():
-        cash, decisions = await run.study(_cash_and_decisions)
+        cash, decisions = await run.remembered(_cash_and_decisions, hidden=True)
     await _Page(run, question, cash, decisions).asking.load_day()
 
 

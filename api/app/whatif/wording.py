@@ -47,7 +47,11 @@ def edits(draft: Draft) -> str:
 
 def decision(row: RecordedDecision) -> str:
     """A decision, under the name that its form has."""
-    details = re.sub(r"^: |^\((.*)\)", r"\1", row["summary"].removeprefix(row["tool"]))
+    details = row["summary"].removeprefix(row["tool"])
+    if details.startswith(": "):  # settings, under keys such as search_ads.S1
+        details = re.sub(r"_|\.(?=[A-Za-z])", " ", details[2:])
+    else:  # a call's arguments
+        details = re.sub(r"^\((.*)\)", r"\1", details).strip()
     return tool_title(row["tool"]) + (f": {details:.160}" if details else "")
 
 
