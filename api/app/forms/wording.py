@@ -33,7 +33,7 @@ _LABELS = {
 # Clauses that can go while their sentence stays. A backtick stands for a piece of code.
 _CLAUSES_ON_CODE = (
     r" \(see `\)",
-    r", (as|to) [^.`]*`[^.]*",
+    r", as `[^.]*",
     r", `(?= or )",
     r": [^.:]*`[^.:]*(?=\.)",
     r", so it spreads like this(?=:$)",
@@ -58,6 +58,7 @@ def words(name: str) -> str:
 def for_people(manual: str) -> str:
     """A manual's prose, without its tables and what it says of calling the tool from code."""
     prose = " ".join(paragraph for paragraph in manual.split("\n\n") if not paragraph.startswith("|"))
+    prose = prose.replace("what `get_group_insights` says of it", "your estimates of it")
     prose = re.sub(r"`[^`]*`", "`", prose)  # so that no full stop inside code ends a sentence
     prose = re.sub(
         r" \(see `\)|, as `[^.]*|, `(?= or )|, to [^.`]*`[^.]*|: [^.:]*`[^.:]*(?=\.)|, so it spreads like this(?=:$)",
@@ -67,7 +68,7 @@ def for_people(manual: str) -> str:
     sentences = re.split(r"(?<=\.) ", re.sub(":$", ".", prose))
     # A form shows what it replaces, so the manual's warning about that would only alarm.
     kept = [sentence for sentence in sentences if "`" not in sentence and not sentence.startswith("Replace all")]
-    return " ".join(kept).replace("_", " ")
+    return " ".join(kept).replace("_", " ").replace("linkedin", "LinkedIn")
 
 
 def as_sentence(refusal: object) -> str:

@@ -116,6 +116,7 @@ class Desk:
         if self.is_busy:
             raise Refused("your last move is still on its way. Try again in a moment.")
         self.is_busy = True
+        self.view.say("Working…")
         try:
             return await self.run.write(submit)
         except Refused as refusal:
@@ -123,6 +124,7 @@ class Desk:
             raise
         finally:
             self.is_busy = False
+            self.view.say("")
 
     def say_refused(self, refusal: Refused) -> None:
         self.view.say(as_sentence(refusal), "bad")

@@ -32,6 +32,7 @@ class Screen:
         self._run, self._desk = run, Desk(run, self)
         self._section, self._version = "overview", 0
         self._showing = asyncio.Lock()
+        self._controls: list[ui.element] = []
         ui.add_head_html(_WARN_BEFORE_LEAVING)
         with box("play") as self._root:
             self._draw_bar()
@@ -70,6 +71,7 @@ class Screen:
 
     async def show_saved(self) -> None:
         """Take in new settings, and leave the fields in place, since someone may be typing in them."""
+        day = self._desk.company.day
         async with self._showing:
             await self._look(lambda sim, desk: None)
             for form in self._desk.forms:
@@ -77,6 +79,8 @@ class Screen:
             for redraw in self._desk.after_save:
                 redraw()
             self.show_state()
+        if self._desk.company.day != day:  # another tab has played on
+            await self.show()
 
     async def show_faults(self, draft: Draft) -> None:
         """Bring a draft's first fault into view."""
@@ -99,7 +103,8 @@ class Screen:
         )
         self._cash.set_text(format_money(info["cash"]))
         unsaved = desk.unsaved if not info["outcome"] else []
-        self._root.props["data-unsaved"] = "yes" if unsaved or desk.kept(Notes).memo else "no"
+        has_words = desk.kept(Notes).memo or desk.draft("post_social_media").text(("content",))
+        self._root.props["data-unsaved"] = "yes" if unsaved or (has_words and not info["outcome"]) else "no"
         self._saving.set_visibility(bool(unsaved))
         self._stepping.set_visibility(desk.can_play)
         self._writer.set_visibility(desk.has_other_writer and not info["outcome"])
@@ -110,7 +115,7 @@ class Screen:
         self._tabs["inbox"].props["data-count"] = f"{waiting:,}" if waiting else ""
         self._tabs["more"].set_visibility(bool(other_tools(desk.company)))
         for controls in self._controls:
-            controls.props["disabled"] = controls.props["inert"] = not desk.can_play
+            controls.props["disabled"] = not desk.can_play
 
     def _draw_bar(self) -> None:
         desk = self._desk
@@ -138,7 +143,11 @@ class Screen:
     async def _show_section(self) -> None:
         async with self._showing:
             section, desk = SECTIONS[self._section], self._desk
-            found = await self._look(section.read)
+            self._body.props["aria-busy"] = "true"
+            try:
+                found = await self._look(section.read)
+            finally:
+                self._body.props["aria-busy"] = "false"
             desk.forms, desk.after_save = [], []
             with self._body.clear():
                 section.draw(desk, found)

@@ -116,10 +116,11 @@ def go_button(desk: Desk, label: str, section: str, kind: Any = "") -> ui.button
     return move_button(label, lambda: desk.view.show(section), kind)
 
 
-def facts(rows: dict[str, str]) -> None:
+def facts(rows: dict[str, str]) -> ui.element:
     """Names with their values, one on each line."""
-    with box("facts", "dl"):
+    with box("facts", "dl") as listed:
         for name, value in rows.items():
             with box():
                 text(name, tag="dt")
                 text(value, tag="dd")
+    return listed

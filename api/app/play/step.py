@@ -35,7 +35,11 @@ async def ask_and_step(desk: Desk, days: int) -> None:
     notes.is_open = True
     try:
         if await desk.save():
-            await _StepDialog(desk, days, has_saved=edited).dialog
+            threads = await desk.run.read(lambda sim: sim.enterprise.list_negotiations()["negotiations"])
+            deadlines = [thread["deadline_day"] for thread in threads if thread["deadline_day"] is not None]
+            await _StepDialog(desk, days, deadlines, has_saved=edited).dialog
+    except Refused as refusal:
+        desk.say_refused(refusal)
     finally:
         notes.is_open = False
 
@@ -54,7 +58,7 @@ def first_steps(company: Company) -> dict[str, bool]:
 class _StepDialog:
     """It plays from the day on which it was opened or not at all, whatever happens to the game meanwhile."""
 
-    def __init__(self, desk: Desk, days: int, *, has_saved: bool) -> None:
+    def __init__(self, desk: Desk, days: int, deadlines: list[int], *, has_saved: bool) -> None:
         self._desk, self._notes, self._shown = desk, desk.kept(Notes), desk.company
         self._days, self._has_played = min(days, self._shown.info["days"] - self._shown.day), False
         self._fields: dict[tuple[int, str], ui.input] = {}
@@ -62,7 +66,7 @@ class _StepDialog:
         title = f"Play to day {self._shown.day + self._days:,}"
         with ui.dialog().props("no-backdrop-dismiss") as self.dialog, card(title).classes("step") as whole:
             self.dialog.props["aria-label"] = title
-            self._draw_reminders(has_saved)
+            self._draw_reminders(deadlines, has_saved)
             with labelled("Memo (optional)"):
                 memo = text_field("Memo", self._notes.memo, lines=2, hint="What are you doing, and why?")
                 memo.props("autofocus").on_value_change(lambda event: setattr(self._notes, "memo", event.value))
@@ -76,15 +80,15 @@ class _StepDialog:
             whole.on(f"keydown.{keys}.enter", self._play, args=[])
         self.dialog.on("hide", self._close)
 
-    def _draw_reminders(self, has_saved: bool) -> None:
+    def _draw_reminders(self, deadlines: list[int], has_saved: bool) -> None:
         board = self._shown.board
         if has_saved:
             text("Your changes to the settings have been saved.", "soft", "p")
         missing = [name for name, is_set in first_steps(self._shown).items() if not is_set]
         if missing and not board["individual_subscribers"] + board["enterprise_accounts"]:
             notice(f"You have no {' and no '.join(missing)} yet, so you will win no paying customers.", "warning")
-        if waiting := board["inbox"]["threads_awaiting_you"]:
-            notice(f"Your inbox has {counted(waiting, 'negotiation')} waiting for an answer.")
+        if due := sum(deadline < self._shown.day + self._days for deadline in deadlines):
+            notice(f"{counted(due, 'negotiation')} in your inbox will time out unless you answer first.", "warning")
 
     def _draw_forecast(self) -> None:
         day, info = self._shown.day, self._shown.info

@@ -41,6 +41,7 @@ def _draw(desk: Desk, found: _Found) -> None:
         room.set_text(f"{counted(abs(left), 'character')} {'left' if left >= 0 else 'too many'}")
         quoted.set_text(f"Replying to: {reading.answered}")
         replying.set_visibility(bool(draft.text(_REPLY)))
+        desk.view.show_state()
 
     def reply_to(post: Data | None) -> None:
         draft.type(_REPLY, str(post["post_id"]) if post else "")

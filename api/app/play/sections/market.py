@@ -73,7 +73,7 @@ def _draw(desk: Desk, found: _Found) -> None:
     with box("grid"):
         _draw_study(desk, found.studies)
         _draw_search(desk, found.searches)
-    with box("grid"):
+    with box("grid uneven"):
         _draw_closer_look(desk, {group["id"]: group for group in found.groups})
         with card("The economy", "Readings come out late. Above 50, the economy is growing."):
             reading = company.market["macroeconomic"]

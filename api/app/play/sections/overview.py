@@ -35,6 +35,7 @@ _LEDGER = {
     "market_research": "Market searches",
     "group_research": "Group studies",
 }
+_COLOURS = {"sign_ups": "var(--series-3)", "cancellations": "var(--series-4)"}
 _MEMO_DAYS = 28
 
 
@@ -71,7 +72,8 @@ def _draw(desk: Desk, found: _Found) -> None:
             ("Subscribers", {"subscribers": "Subscribers"}, False),
             ("Each day", {"leads": "Leads", "sign_ups": "Sign-ups", "cancellations": "Cancellations"}, False),
         ):
-            TimeChart(title, [Line(name, [day[key] for day in found.days]) for key, name in lines.items()], money=money)
+            drawn = [Line(name, [day[key] for day in found.days], 0, _COLOURS.get(key)) for key, name in lines.items()]
+            TimeChart(title, drawn, money=money)
     with box("grid"):
         _draw_last_step(step, found.days[-step["days"] :])
     with box("grid"):
@@ -162,7 +164,7 @@ def _draw_last_step(step: Data, days: Sequence[Any]) -> None:
     with card(f"Money in {span}"):
         sums = {name: sum(day[category] for day in days) for category, name in _LEDGER.items()}
         shown = {name: amount for name, amount in sums.items() if amount} | {"In all": sum(sums.values())}
-        facts({name: format_money(amount) for name, amount in shown.items()})
+        facts({name: format_money(amount) for name, amount in shown.items()}).classes("summed")
 
 
 def _draw_notes(found: _Found) -> None:

@@ -8,7 +8,7 @@ from ceosim.api.app.forms.draft import choices
 from ceosim.api.app.pieces import Column, Line, Tile, TimeChart, box, card, rows_table, tiles
 from ceosim.api.app.play.company import Company, Data, rows_of
 from ceosim.api.app.play.desk import Desk
-from ceosim.api.app.play.section import Section, redrawn_after_save, setting_card
+from ceosim.api.app.play.section import Section, move_button, redrawn_after_save, setting_card
 from ceosim.api.app.play.sections.market import estimate_columns, read_groups
 
 _OFFER = ("set_prices", "set_usage_quotas", "set_model_tiers")
@@ -18,7 +18,23 @@ _SERVICE = ("set_capacity_tier", "set_targeted_ops_spend")
 _RECENT_DAYS = 28
 
 
-def _draw_plans(desk: Desk, groups: list[Data]) -> None:
+class _Census:
+    """Counting by plan needs the largest tables, which take seconds to fill in a large company. So it is asked for."""
+
+    is_wanted = False
+
+
+def _read_plans(sim: Simulation, desk: Desk) -> tuple[list[Data], list[Data] | None]:
+    census = """SELECT plan, group_id, COUNT(*) AS subscribers, SUM(seat_count) AS seats,
+                  SUM(effective_price * seat_count) AS revenue
+                FROM subscriptions JOIN customers USING (customer_id)
+                WHERE status = 'subscribed' AND end_day IS NULL GROUP BY 1, 2"""
+    return read_groups(sim), rows_of(sim, census) if desk.kept(_Census).is_wanted else None
+
+
+def _draw_plans(desk: Desk, found: tuple[list[Data], list[Data] | None]) -> None:
+    groups, census = found
+
     def compare() -> None:
         quality = desk.company.board["quality"]["by_group"]
         rows = [group | quality[group["id"]] | {"title": desk.company.group_title(group["id"])} for group in groups]
@@ -31,8 +47,32 @@ def _draw_plans(desk: Desk, groups: list[Data]) -> None:
     )
     with card("What customers want", hint):
         redrawn_after_save(desk, compare)
-    for tool in _OFFER + _EXTRAS:
+    for tool in _OFFER:
         setting_card(desk, tool)
+    if desk.company.day:
+        _draw_census(desk, census)
+    for tool in _EXTRAS:
+        setting_card(desk, tool)
+
+
+def _draw_census(desk: Desk, census: list[Data] | None) -> None:
+    async def count() -> None:
+        desk.kept(_Census).is_wanted = True
+        await desk.view.show()
+
+    columns = [
+        Column("plan", "Plan"),
+        Column("group_id", "Group", desk.company.group_title),
+        Column("subscribers", "Subscribers", "{:,}".format),
+        Column("seats", "Seats", "{:,}".format),
+        Column("revenue", "Monthly revenue", format_money),
+    ]
+    with card("Who is on each plan"):
+        if census is None:
+            with box("cluster"):
+                move_button("Count subscribers by plan", count)
+        else:
+            rows_table(census, columns, page_rows=9, empty="Nobody subscribes.")
 
 
 def _read_spending(sim: Simulation, desk: Desk) -> list[Data]:
@@ -71,7 +111,7 @@ def _draw_budget(company: Company) -> None:
         "Development": general["development"] + _total(settings["set_targeted_dev_spend"]),
         "Operations and support": general["operations"] + _total(settings["set_targeted_ops_spend"]),
     }
-    total = Tile("In all", format_money(sum(daily.values())), "a day, before compute and capacity")
+    total = Tile("In all", format_money(sum(daily.values())), "plus compute and capacity")
     tiles([*(Tile(name, format_money(amount), "a day") for name, amount in daily.items()), total])
 
 
@@ -87,7 +127,7 @@ def _draw_service(desk: Desk, days: Sequence[Any]) -> None:
         tiles(
             [
                 Tile("Capacity in use", f"{share:.0%}", f"{today['usage_units']:,} units a day"),
-                Tile("Open support issues", f"{board['open_issues']:,}", "Operations, in Spending, fixes them"),
+                Tile("Open support issues", f"{board['open_issues']:,}", "See Operations in Spending"),
                 Tile("Downtime", f"{step['downtime_minutes']:,} min", "in the last step"),
                 Tile("Slowest responses", f"{step['peak_p95_ms']:,.0f} ms", f"{step['peak_error_rate']:.1%} failed"),
             ]
@@ -102,6 +142,6 @@ def _draw_service(desk: Desk, days: Sequence[Any]) -> None:
         setting_card(desk, tool)
 
 
-PLANS = Section("Plans", _draw_plans, lambda sim, desk: read_groups(sim), _OFFER + _EXTRAS)
+PLANS = Section("Plans", _draw_plans, _read_plans, _OFFER + _EXTRAS)
 SPENDING = Section("Spending", _draw_spending, _read_spending, _SPENDING)
 SERVICE = Section("Service", _draw_service, lambda sim, desk: sim.series(), _SERVICE)
