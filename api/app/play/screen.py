@@ -148,7 +148,7 @@ class Screen:
                 found = await self._look(section.read)
             finally:
                 self._body.props["aria-busy"] = "false"
-            desk.forms, desk.after_save = [], []
+            desk.forms, desk.after_save, self._controls = [], [], []
             with self._body.clear():
                 section.draw(desk, found)
             self._controls = [each for each in self._body.descendants() if each.tag == "fieldset"]

@@ -67,19 +67,23 @@ class Sorting:
 def read_trays(sim: Simulation, *, with_accounts: bool) -> dict[str, list[Thread]]:
     """The live threads by whose turn it is, and if they are wanted the accounts that have none."""
     live = sim.enterprise.list_negotiations()["negotiations"]
-    latest = "SELECT thread_id, MAX(message_id) AS id, sender, message_text, offer_json FROM enterprise_turns"
+    latest = (
+        "SELECT thread_id, customer_id, MAX(message_id) AS id, sender, message_text, offer_json FROM enterprise_turns"
+    )
     messages = {row["thread_id"]: row for row in rows_of(sim, f"{latest} WHERE NOT closed GROUP BY thread_id")}
+    deals = {row["customer_id"]: row for row in rows_of(sim, f"{latest} WHERE close_reason = 'accepted' GROUP BY 2")}
     trays: dict[str, list[Thread]] = {tray: [] for tray in TRAYS}
     for thread in live:
         message = messages[thread["thread_id"]]
         terms = _TERMS.search(message["message_text"])
+        deal = _TERMS.search(deals.get(thread["customer_id"], {}).get("message_text", ""))
         trays["yours" if thread["turn"] == "agent" else "theirs"].append(
             Thread(
                 thread["customer_id"],
                 thread["group_id"],
                 thread["seats"],
                 _KINDS.get(thread["thread_type"], thread["thread_type"]),
-                message_words(message),
+                message_words(message) + (f" (Its last deal was plan {deal[1]} at ${deal[2]}.)" if deal else ""),
                 message["id"],
                 thread["deadline_day"],
                 (terms[1], json.loads(message["offer_json"])["price"]) if terms else None,
