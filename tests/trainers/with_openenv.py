@@ -48,7 +48,7 @@ def test_it_listens_on_loopback_alone(server):
 
 
 def test_sessions_at_once_each_get_what_the_text_environment_gives(server):
-    situations = [{"seed": 1}, {"seed": 1, "held_out": True}, {"kind": "overload", "seed": 2}]
+    situations = [{"kind": "growth"}, {"kind": "growth", "held_out": True}, {"kind": "overload", "seed": 2}]
     plays = [(fields, [[QUERY, set_price(price)], END_WEEK, END_WEEK]) for fields in situations for price in (9, 9, 30)]
 
     async def play(client, situation, turns):
