@@ -87,7 +87,8 @@ def trajectory(history: History, since: Handover, shorten: Callable[[str], str])
     last_cash = history.cash_cents() / 100
 
     def ended(decided: DecisionDay, day: int, cash: float, outcome: Outcome | None) -> DecisionDay:
-        reward, return_ = ((max(later, 0) - decided.cash) / DOLLARS_PER_REWARD for later in (cash, last_cash))
+        gains = (max(later, 0) - decided.cash for later in (cash, last_cash))
+        reward, return_ = (round(gain * 100) / (100 * DOLLARS_PER_REWARD) for gain in gains)  # in whole cents
         return decided._replace(days=day - decided.day, reward=reward, return_=return_, outcome=outcome)
 
     with closing(_Retracing(history, shorten)) as player:

@@ -100,7 +100,7 @@ def test_a_bankruptcy_loses_all_the_cash_and_no_more():
     game.export("data", "trajectories")
     first, last = rows("data")
     assert (first["outcome"], last["outcome"], last["days"]) == ("", "bankrupt", 3)
-    assert (first["return"], last["reward"]) == (-1, -last["cash"] / 1e6)
+    assert (first["return"], last["reward"]) == (-1, pytest.approx(-last["cash"] / 1e6))
     assert [(each["tool"], each["arguments"]) for each in first["actions"]] == [("next_day", '{"days":3}')]
 
 
