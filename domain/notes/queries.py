@@ -15,7 +15,8 @@ class QueryAsked(Event, omit_defaults=True):
     @classmethod
     def of(cls, sql: object, refusal: Refused | None = None) -> "QueryAsked":
         """The note of whatever was sent as a query, which need not be text, valid Unicode or of a sane length."""
-        return cls(_storable(sql if isinstance(sql, str) else repr(sql)), refusal and _storable(str(refusal)))
+        text = sql if isinstance(sql, str) else repr(sql)
+        return cls(_storable(text), _storable(str(refusal)) if refusal else None)
 
 
 def _storable(text: str) -> str:

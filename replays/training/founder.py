@@ -11,7 +11,7 @@ from ceosim.replays.agents.plan import capacities, smallest_tier
 from ceosim.replays.run.player import Player
 
 # The groups that a founder sells to, with the range of plan A's price and the least quota that suits them.
-_MARKETS = (
+_MARKETS: tuple[tuple[tuple[str, ...], tuple[int, int], int], ...] = (
     (("S1",), (14, 28), 120),
     (("S2",), (40, 80), 250),
     (("S3",), (55, 100), 600),

@@ -43,7 +43,9 @@ class Situation:
             raise Refused(f"held_out must be True or False, not {self.held_out!r:.40}.")
         if self.kind is None:
             object.__setattr__(self, "kind", KINDS[_hashed("kind", self.seed, self.held_out) % len(KINDS)])
-        elif not isinstance(self.kind, str) or self.kind not in KINDS:
+        elif isinstance(self.kind, str) and self.kind in KINDS:  # NumPy's text has a repr, and so a world, of its own
+            object.__setattr__(self, "kind", KINDS[KINDS.index(self.kind)])
+        else:
             raise unknown_name("kind of situation", self.kind, KINDS)
 
 

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from ceosim.domain.catalog import EVENTS
-from ceosim.domain.notes import episode
+from ceosim.domain.notes import episode, queries
 from ceosim.domain.notes.journal import AnswerSaved, NextWeek
 from ceosim.domain.scenario.building import build_scenario
 from ceosim.domain.views.tables.projectors import PROJECTORS
@@ -61,6 +61,8 @@ NOTES = [
     episode.TurnTaken(10, 2),
     episode.MemorySaved("Prices are low."),
     episode.EpisodeEnded("incomplete", 1.0),
+    episode.HandedOver(),
+    queries.QueryAsked("SELECT 1"),
     AnswerSaved("1", "get_settings", "0", {}),
 ]
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import ANY
 
 import anyio
 import pytest
@@ -9,6 +10,7 @@ from stub_provider import call, completion, stub_provider
 from ceosim.api import Cancelled, TextEnvironment, episode, results, verify
 from ceosim.api.episodes.strict_tools import strict_schema
 from ceosim.domain.notes.journal import NextWeek
+from ceosim.domain.notes.queries import QueryAsked
 from ceosim.replays.reading.episode import episode_of, memories
 from ceosim.replays.run.run import Run
 
@@ -51,6 +53,10 @@ def logged(folder, read):
         return read(run.history)
 
 
+def queries(history):
+    return [event for _, event in history.events(frozenset({QueryAsked}))]
+
+
 def test_a_whole_episode_in_the_sandbox_outlasts_a_faulty_provider_and_replays(
     bubblewrap, play, provider, cli, tmp_path
 ):
@@ -65,7 +71,7 @@ def test_a_whole_episode_in_the_sandbox_outlasts_a_faulty_provider_and_replays(
         call("bash", script="ls"),
         "Let me think.",
         call("write_file", path="MEMORY.md", content="A costs 12.") + call("bash", command="touch skipped"),
-        call("bash", command=f"env; cat {tmp_path}/run/log.sqlite"),
+        call("bash", command=f"./novamind-operation query 'SELECT nope'; env; cat {tmp_path}/run/log.sqlite"),
         call("bash", command=NEXT_WEEK),
         call("bash", command=f"echo ' Then B.' >> MEMORY.md; {NEXT_WEEK}; echo Last. > MEMORY.md; {NEXT_WEEK}"),
     ]
@@ -90,6 +96,8 @@ def test_a_whole_episode_in_the_sandbox_outlasts_a_faulty_provider_and_replays(
     assert provider.said(11, 0).endswith("A costs 12.")
     assert provider.said(11).startswith("=== Week 1 Dashboard (Day 7) ===")
     assert logged(tmp_path / "run", memories) == [(0, "A costs 12."), (7, "A costs 12. Then B.\n"), (14, "Last.\n")]
+
+    assert logged(tmp_path / "run", queries) == [QueryAsked("SELECT nope", ANY)]
 
     seed, told = logged(tmp_path / "run", lambda history: history.start.seed), json.dumps(provider.requests)
     assert int(seed) > 2**96
@@ -116,6 +124,7 @@ def test_direct_tools_play_on_after_a_provider_error_and_a_branch_gets_its_days_
     assert provider.said(0, 0).endswith("one")
     assert json.loads(provider.said(1))["rows"] == [{"price_A": 12}]
     assert logged(tmp_path / "run", lambda history: history.start.seed) == "5"
+    assert logged(tmp_path / "run", queries) == [QueryAsked("SELECT price_A FROM config_history")]
 
     result, _ = play([END_WEEK], "--branch", "run", "--day", 7, "--out", "other")
     assert (result["ending"], result["scored"], result["first_day"], result["turns"]) == ("horizon", False, 7, 1)

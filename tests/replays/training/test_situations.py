@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 import situations as measured
 
@@ -47,6 +48,7 @@ def test_a_situation_is_a_value_and_each_start_is_the_callers_own():
     drawn = Situation(seed=3.0)
     assert drawn == Situation(drawn.kind, 3) == pickle.loads(pickle.dumps(drawn)) != Situation(drawn.kind, 3, True)
     assert {Situation(seed=seed).kind for seed in range(40)} == set(KINDS)
+    assert repr(Situation(np.str_("growth"), np.int64(2))) == repr(Situation("growth", 2))
     first = Simulation.start(Situation("growth"))
     digest = first.digest
     first.step(7)
