@@ -47,12 +47,16 @@ class Seconds(NamedTuple):
     browser: float
 
 
-def cpu_seconds(app: RunningApp) -> tuple[float, float]:
-    browser = 0.0
+def browser_cpu_seconds() -> float:
+    seconds = 0.0
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
-            browser += sum(child.cpu_times()[:2]) if "chrom" in child.name() else 0
-    return sum(psutil.Process(app.process.pid).cpu_times()[:2]), browser
+            seconds += sum(child.cpu_times()[:2]) if "chrom" in child.name() else 0
+    return seconds
+
+
+def cpu_seconds(app: RunningApp) -> tuple[float, float]:
+    return sum(psutil.Process(app.process.pid).cpu_times()[:2]), browser_cpu_seconds()
 
 
 def timed(app: RunningApp, work: Callable[[], object]) -> Seconds:
@@ -68,9 +72,13 @@ def show(name: str, times: list[Seconds]) -> None:
 
 
 def fresh_page(browser: Browser) -> Page:
-    """A page with an empty cache."""
+    """A page with an empty cache, once the browser has finished opening its window."""
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.set_default_timeout(300_000)
+    before = -1.0
+    while (now := browser_cpu_seconds()) - before > 0.02:
+        before = now
+        time.sleep(1)
     return page
 
 
@@ -84,7 +92,7 @@ def replay(browser: Browser, folder: Path, count: int) -> None:
 
         def first_view() -> None:
             page.goto(app.address("/replay?run=baseline"))
-            page.wait_for_function(FIRST_VIEW_IS_DRAWN, polling=50)
+            page.wait_for_function(FIRST_VIEW_IS_DRAWN, polling=100)
 
         show("first view, from a new app and a new browser", [timed(app, first_view)])
         show("another day", moves(app, page, days[:count]))

@@ -63,7 +63,7 @@ class Folder:
     async def run(self, name: str) -> "SavedRun":
         """The run of this name, with its `info` up to date. Every page and tab gets the same object."""
         self.path(name)
-        run = self._runs[name] = self._runs.pop(name, None) or SavedRun(self, name)
+        run = self._runs[name] = self._runs.pop(name) if name in self._runs else SavedRun(self, name)
         for idle in list(self._runs.values())[:-_MOST_KEPT_OPEN]:
             idle.rest()
         await run.read(lambda _: None)
@@ -73,7 +73,13 @@ class Folder:
         """Every run, with any damage that has come to light in using it."""
         listed = await off_loop(lambda: list_runs(self.root) if self.root.exists() else [])
         damage = {name: run.damage for name, run in self._runs.items()}
-        return [row | {"damage": self.without_root(row["damage"] or damage.get(row["name"]))} for row in listed]
+        for row in listed:
+            cause = self.without_root(row["damage"] or damage.get(row["name"]))
+            if (name := _sendable(row["name"])) != row["name"]:
+                cause = "its name is not valid Unicode. Rename its folder."
+            row["name"], row["damage"] = name, cause and _sendable(cause)
+            row["parent"] = row["parent"] and _sendable(row["parent"])
+        return listed
 
     def without_root(self, message: str | None) -> str | None:
         """A message in which runs go by their names."""
@@ -96,6 +102,11 @@ class Folder:
                 if (path := self.root.joinpath(*parts)).resolve() == path:  # so no level of it is a link
                     return path
         raise Refused(f"{name!r:.200} is not the name of a run inside this folder.")
+
+
+def _sendable(words: str) -> str:
+    """Text from the file system, with any bytes that are no characters spelt out."""
+    return words.encode(errors="backslashreplace").decode()
 
 
 class SavedRun:

@@ -7,7 +7,6 @@ import socket
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from types import FrameType
 
@@ -43,8 +42,7 @@ def serve_app(folder: Folder, listener: socket.socket, announce: Callable[[str],
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     app.state.folder = folder
     for part in _PARTS:
-        if find_spec(f"ceosim.api.app.{part}"):
-            import_module(f"ceosim.api.app.{part}")
+        import_module(f"ceosim.api.app.{part}")
     styles = [*sorted(_HERE.glob("static/*.css")), *sorted(_HERE.glob("*/style.css"))]
     sheet = "\n".join(file.read_text(encoding="utf-8") for file in styles)
     script = (_HERE / "static" / "app.js").read_text(encoding="utf-8")

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -131,10 +131,12 @@ class DiskLog(EventLog):
         position: int | None = self._one(sql, through)[0]
         return position
 
-    def next_position(self, kind: Kind, after: int) -> int | None:
-        sql = "SELECT MIN(position) FROM entries WHERE position > ? AND position <= ? AND kind = ?"
-        position: int | None = self._one(sql, after, self.head.position, int(kind))[0]
-        return position
+    def entries_of(self, kinds: Collection[Kind], first: int = 0, last: int | None = None) -> Iterator[Entry]:
+        wanted, last = ", ".join(str(int(kind)) for kind in kinds), self.head.position if last is None else last
+        sql = f"SELECT MIN(position) FROM entries WHERE position BETWEEN ? AND ? AND kind IN ({wanted})"
+        while (position := self._one(sql, first, last)[0]) is not None:
+            yield self.entry(position)
+            first = position + 1
 
     def snapshots(self, through: int) -> Iterator[Snapshot]:
         while row := self._one("SELECT * FROM snapshots WHERE position <= ? ORDER BY position DESC LIMIT 1", through):

@@ -4,7 +4,7 @@ import io
 import threading
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -138,9 +138,9 @@ class EventLog(ABC):
         """The entry at a position."""
         return next(self.entries(position, position))
 
-    def next_position(self, kind: Kind, after: int) -> int | None:
-        """Where the oldest entry of a kind stands, after a position."""
-        return next((entry.position for entry in self.entries(after + 1) if entry.kind == kind), None)
+    def entries_of(self, kinds: Collection[Kind], first: int = 0, last: int | None = None) -> Iterator[Entry]:
+        """Those of `entries` that are of some kinds. The others need not be read."""
+        return (entry for entry in self.entries(first, last) if entry.kind in kinds)
 
     def player(self) -> str | None:
         """The name of whoever last played, if the log keeps one. It is a label, and no part of the chain."""

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
+from ceosim.domain import notes
 from ceosim.domain.catalog import EVENTS, read_events
 from ceosim.domain.command import Data
 from ceosim.domain.names import OBSERVER_ID
 from ceosim.domain.play import Event
 from ceosim.domain.validation import whole_number
 from ceosim.engine.errors import Refused, unknown_name
+from ceosim.engine.store.log import Kind
 from ceosim.replays.reading.sentences import described_fields, sentence, with_group_ids
 from ceosim.replays.reading.story import ABOUT_CUSTOMERS, Line, part_in
 from ceosim.replays.run.history import History
 
 _KINDS = {kind.__name__.lower(): kind for kind in EVENTS}
+# No day holds a note, and days are nearly all of a log's size.
+_NOTES = frozenset(kind for kind in EVENTS if kind.__module__.startswith(notes.__name__))
+_BETWEEN_DAYS = frozenset(Kind) - {Kind.DAY}
 
 
 def happenings(
@@ -25,7 +30,7 @@ def happenings(
         wanted &= ABOUT_CUSTOMERS
     log, found = history.log, False
     span = (log.first_position(days.start), log.first_position(days.stop) - 1) if days else ()
-    for entry in log.entries(*span):
+    for entry in log.entries_of(_BETWEEN_DAYS, *span) if wanted <= _NOTES else log.entries(*span):
         for event in read_events(entry.payload, wanted):
             for text, fields in _story(event, customer) if customer else [(sentence(event), described_fields(event))]:
                 found = True

@@ -127,9 +127,8 @@ def _last_fork(history: History) -> _Fork | None:
 
 def _model(history: History, after: int) -> str | None:
     """The first model to sit down after a position."""
-    position: int | None = after
-    while position is not None and (position := history.log.next_position(Kind.NOTE, position)):
-        for event in history.events_at(position, EpisodeStarted):
+    for entry in history.log.entries_of([Kind.NOTE], after):
+        for event in history.events_at(entry.position, EpisodeStarted):
             return str(event.model)
     return None
 

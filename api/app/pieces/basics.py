@@ -1,6 +1,6 @@
 """Text, boxes and controls, as plain HTML with the classes of `static/app.css`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from nicegui import ui
@@ -95,12 +95,3 @@ def tiles(figures: Iterable[Tile]) -> ui.element:
                 text(figure.value, "tile-value", "dd")
                 text(figure.note, f"tile-note {figure.tone}", "dd")
     return row
-
-
-def facts(named: Mapping[str, str]) -> ui.element:
-    """A short list of figures, each beside its name."""
-    with box("facts", "dl") as whole:
-        for name, figure in named.items():
-            text(name, tag="dt")
-            text(figure, "number", "dd")
-    return whole

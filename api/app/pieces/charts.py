@@ -70,7 +70,7 @@ def chart_options(*, money: bool = False, first_day: int = 0, last_day: int | No
 
 
 class TimeChart:
-    """A titled chart of lines over days. With `cursor`, it veils what comes after the page's `--day-share`."""
+    """A titled chart of lines over days. With `cursor`, it veils what comes after the timeline's day."""
 
     def __init__(
         self,

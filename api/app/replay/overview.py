@@ -8,7 +8,7 @@ from ceosim.api import Simulation, format_money
 from ceosim.api.app.folder import SavedRun
 from ceosim.api.app.frame import Visit
 from ceosim.api.app.pieces import Line, Tile, TimeChart, box, button, card, text, tiles
-from ceosim.api.app.replay.dashboard import show_dashboard
+from ceosim.api.app.replay.dashboard import Dashboard
 from ceosim.api.app.replay.journal import Journal, journal_of, show_entries
 from ceosim.api.results import EventRow
 
@@ -46,7 +46,7 @@ class Overview:
                 with box("card-head"):
                     self._journal_title, self._journal_hint = text("", tag="h2"), text("", "soft", "p")
                 self._entries = box("stack overview-journal").props("tabindex=0 role=group aria-label=Decisions")
-        self._dashboard = box("stack")
+        self._dashboard = Dashboard()
 
     async def show(self, day: int, visit: Visit) -> None:
         days, journal = await self._run.remembered(_series), await self._run.remembered(journal_of)
@@ -57,8 +57,7 @@ class Overview:
                 self._charts[title].show([Line(name, _summed(days, columns)) for name, columns in lines.items()])
         with self._tiles.clear():
             tiles(_headlines(board, days, day))
-        with self._dashboard.clear():
-            show_dashboard(board)
+        self._dashboard.show(board)
         self._show_journal(journal, day)
 
     def _show_journal(self, journal: Journal, day: int) -> None:

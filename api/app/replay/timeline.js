@@ -1,6 +1,10 @@
 // The slider over a run's days. `wanted` is the day in the address, or null while the page follows the latest.
 const ONE_MOVE_MILLISECONDS = 400; // steps in quicker succession share one place in the browser's history
 
+// A rule for the charts' cursors alone, since a variable on the root would restyle the whole page.
+const cursors = new CSSStyleSheet();
+document.adoptedStyleSheets.push(cursors);
+
 const dayIn = (parameters) => (/^\d{1,18}$/.test(parameters.get("day") ?? "") ? Number(parameters.get("day")) : null);
 
 export default {
@@ -24,7 +28,7 @@ export default {
     },
   },
   watch: {
-    share: { immediate: true, handler: (share) => document.documentElement.style.setProperty("--day-share", share) },
+    share: { immediate: true, handler: (share) => cursors.replaceSync(`.chart-cursor { --day-share: ${share}; }`) },
   },
   mounted() {
     addEventListener("ceosim-address", (event) => (this.wanted = dayIn(event.detail)));

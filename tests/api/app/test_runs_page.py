@@ -1,6 +1,8 @@
 """The first page, in a real browser."""
 
 import re
+import shutil
+from contextlib import suppress
 
 from playwright.sync_api import expect
 from running_app import running_app
@@ -16,6 +18,8 @@ def test_runs_stand_in_families_and_a_damaged_one_spoils_nothing(app, visit):
         parent.branch(1, app.folder / "kin" / MARKUP).close()
     (app.folder / "kin" / "broken").mkdir()
     (app.folder / "kin" / "broken" / "log.sqlite").write_text("not a log" * 100)
+    with suppress(OSError):  # some file systems take only Unicode
+        shutil.copytree(app.folder / "kin" / "parent", app.folder / "odd-\udcff")
     page = visit("/", width=390)
     assert "token" not in page.url
     page.get_by_label("Filter the runs").fill("kin/")

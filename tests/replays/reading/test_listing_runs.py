@@ -108,6 +108,13 @@ def test_a_past_dashboard_is_the_one_that_the_player_met():
         sim.dashboard_on(30)
 
 
+def test_notes_are_the_same_whether_or_not_the_days_are_read(folder):
+    with Simulation.open(folder / "first", read_only=True) as sim:
+        for days in (None, range(1, 8)):
+            calls = [event for event in sim.events(days) if event["kind"] == "CommandHandled"]
+            assert sim.events(days, kind="CommandHandled") == calls != []
+
+
 def test_money_has_three_styles():
     written = [format_money(-1234567.891, style) for style in ("dollars", "cents", "short")]
     assert written == ["-$1,234,568", "-$1,234,567.89", "-$1.23M"]
