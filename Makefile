@@ -70,7 +70,7 @@ test-openenv test-verifiers: test-%: $(UV)
 TORCH ?= torch
 test-trl: $(UV)
 	$(PYTHON) -m venv .tools/trl
-	.tools/trl/bin/pip install --quiet $(TORCH)
+	.tools/trl/bin/pip install --quiet --no-compile $(TORCH)
 	$(UV) pip install --quiet --python .tools/trl '.[trl]' --group dev
 	.tools/trl/bin/pytest -q tests/trainers/with_trl.py
 
