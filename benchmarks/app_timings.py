@@ -104,11 +104,12 @@ def replay(browser: Browser, folder: Path, count: int) -> None:
 
 
 def listing(browser: Browser, folder: Path) -> None:
-    """Fifty games of eight weeks, each with nine branches."""
-    for seed in range(RUNS_LISTED // 10):
-        with run("baseline", folder / f"game-{seed}", seed=seed, days=56) as game:
-            for number in range(1, 10):
-                game.branch(5 * number, folder / f"game-{seed}-branch-{number}").close()
+    """Fifty copies of a game of eight weeks with nine branches."""
+    with run("baseline", folder / "family-0" / "game", days=56) as game:
+        for number in range(1, 10):
+            game.branch(5 * number, folder / "family-0" / f"branch-{number}").close()
+    for copy in range(1, RUNS_LISTED // 10):
+        shutil.copytree(folder / "family-0", folder / f"family-{copy}")
     with running_app(folder) as app, fresh_page(browser) as page:
 
         def first_list() -> None:

@@ -19,10 +19,10 @@ class LogConnection:
     it included, could spoil the log. So every connection is closed before a fork, and each process makes its own.
     """
 
-    def __init__(self, file: Path, pragmas: str, *, read_only: bool = False) -> None:
+    def __init__(self, file: Path, pragmas: str, *, read_only: bool = False, as_protected: bool = False) -> None:
         self._file, self._pragmas = file.absolute(), pragmas
         self._journal = self._file.with_name(f"{file.name}-wal")
-        self._is_protected = is_protected(file)
+        self._is_protected = as_protected or is_protected(file)
         self._mode = "ro" if read_only or self._is_protected else "rw"
         self._connection: sqlite3.Connection | None = None
         self._file_state: tuple[int, int] | None = None

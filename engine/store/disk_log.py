@@ -210,6 +210,43 @@ class DiskLog(EventLog):
             )
 
 
+class GlancedDiskLog(DiskLog):
+    """A log opened for a few reads by one thread, at a fraction of the usual cost.
+
+    It makes no journal beside a log at rest, and so takes no lock. A writer that comes and goes meanwhile can make it
+    seem damaged, so only a `DiskLog` can say that it is.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._held, self._read = ExitStack(), dict[int, Entry]()
+        try:
+            super().__init__(folder, writable=False)
+        except BaseException:
+            self._held.close()
+            raise
+
+    def entry(self, position: int) -> Entry:
+        if position not in self._read:
+            self._read[position] = super().entry(position)
+        return self._read[position]
+
+    def close(self) -> None:
+        self._held.close()
+        super().close()
+
+    def _connect(self, writable: bool) -> LogConnection:
+        connection = LogConnection(self.folder / LOG_FILE, "PRAGMA trusted_schema = OFF", as_protected=True)
+        self._sqlite = self._held.enter_context(connection.use())
+        return connection
+
+    def _one(self, sql: str, *parameters: object) -> Any:
+        try:
+            return self._sqlite.execute(sql, parameters).fetchone()
+        except Exception:
+            with _explained(self.folder):
+                raise
+
+
 class DamagedDiskLog(DiskLog):
     """A damaged log, opened to read from its start for as long as that goes. The file is not written to."""
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from itertools import takewhile
 from operator import eq
 from pathlib import Path, PureWindowsPath
@@ -13,7 +14,7 @@ from ceosim.domain.day.interventions import Branched
 from ceosim.domain.notes.episode import EpisodeStarted
 from ceosim.domain.notes.journal import CommandHandled
 from ceosim.engine.errors import Refused
-from ceosim.engine.store.disk_log import LOG_FILE, DiskLog
+from ceosim.engine.store.disk_log import LOG_FILE, DiskLog, GlancedDiskLog
 from ceosim.engine.store.log import Kind
 from ceosim.replays.run.history import History
 
@@ -67,8 +68,7 @@ def list_runs(folder: Path) -> list[ListedRun]:
         try:
             if has_links:
                 raise Refused(f"{name} holds a symbolic link, which is not followed.")
-            with closing(DiskLog(folder / name, writable=False)) as log:
-                run["info"], fork = _described(History(log))
+            run["info"], fork = _glance(folder / name)
             if fork:
                 forks[name] = fork
         except (Refused, OSError) as error:
@@ -89,6 +89,13 @@ def _run_folders(folder: Path, above: tuple[str, ...] = ()) -> Iterator[tuple[st
         for entry in entries:
             if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
                 yield from _run_folders(Path(entry.path), (*above, entry.name))
+
+
+def _glance(folder: Path) -> tuple[RunInfo, _Fork | None]:
+    with suppress(Refused), closing(GlancedDiskLog(folder)) as glanced:
+        return _described(History(glanced))
+    with closing(DiskLog(folder, writable=False)) as log:
+        return _described(History(log))
 
 
 def _described(history: History) -> tuple[RunInfo, _Fork | None]:
@@ -136,21 +143,22 @@ def _model(history: History, after: int) -> str | None:
 def _find_parents(folder: Path, runs: dict[str, ListedRun], forks: dict[str, _Fork]) -> None:
     """A branch stores its parent's path as it was then. That is only compared with the names here, and never opened."""
     namesakes: dict[str, list[str]] = {}
-    for name in runs:
+    for name in (name for name, run in runs.items() if run["info"]):
         namesakes.setdefault(name.rpartition("/")[2], []).append(name)
-    for name, fork in forks.items():
-        stored = PureWindowsPath(fork.event.parent or "").parts[::-1]  # which splits at either kind of slash
-        likeness = {
-            other: (sum(takewhile(bool, map(eq, stored, other.split("/")[::-1]))), _are_neighbours(name, other))
-            for other in (namesakes.get(stored[0], ()) if stored else ())
-            if runs[other]["info"] and not _descends_from(other, name, runs)
-        }
-        likeliest_first = sorted(likeness, key=likeness.__getitem__, reverse=True)
-        runs[name]["parent"] = next((other for other in likeliest_first if _holds(folder / other, fork)), None)
+    with closing(_Pasts(folder)) as pasts:
+        for name, fork in sorted(forks.items(), key=lambda named: named[1].event.parent or ""):
+            stored = PureWindowsPath(fork.event.parent or "").parts[::-1]  # which splits at either kind of slash
+            candidates = namesakes.get(stored[0], []) if stored else []
+            for other in sorted(candidates, key=partial(_likeness, name, stored), reverse=True):
+                if not _descends_from(other, name, runs) and pasts.holds(other, fork):
+                    runs[name]["parent"] = other
+                    break
 
 
-def _are_neighbours(name: str, other: str) -> bool:
-    return name.rpartition("/")[0] == other.rpartition("/")[0]
+def _likeness(branch: str, stored: tuple[str, ...], other: str) -> tuple[int, bool]:
+    """How much of a stored path, from its end, a run's name has, and whether that run is beside the branch."""
+    shared = sum(takewhile(bool, map(eq, stored, other.split("/")[::-1])))
+    return shared, branch.rpartition("/")[0] == other.rpartition("/")[0]
 
 
 def _descends_from(name: str | None, ancestor: str, runs: dict[str, ListedRun]) -> bool:
@@ -159,8 +167,23 @@ def _descends_from(name: str | None, ancestor: str, runs: dict[str, ListedRun]) 
     return name is not None
 
 
-def _holds(folder: Path, fork: _Fork) -> bool:
-    """Whether a run has the very past that a branch was made from."""
-    with suppress(Refused, OSError), closing(DiskLog(folder, writable=False)) as log:
-        return log.entry(fork.position - 1).chain.hex() == fork.event.parent_chain
-    return False
+class _Pasts:
+    """The logs of a folder's runs. The last one stays open, since a parent tends to have many branches."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._log: GlancedDiskLog | None = None
+
+    def holds(self, name: str, fork: _Fork) -> bool:
+        """Whether a run has the very past that a branch was made from."""
+        with suppress(Refused, OSError):
+            if self._log is None or self._log.folder != self._folder / name:
+                self.close()
+                self._log = GlancedDiskLog(self._folder / name)
+            return self._log.entry(fork.position - 1).chain.hex() == fork.event.parent_chain
+        return False
+
+    def close(self) -> None:
+        if self._log:
+            self._log.close()
+        self._log = None

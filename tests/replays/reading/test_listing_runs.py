@@ -76,6 +76,7 @@ def test_the_player_is_whoever_played_last(tmp_path, cli):
         assert sim.info()["player"] is None
         sim.submit("next_day", {}, day=0)
         assert sim.info()["player"] == "by hand"
+        assert list_runs(tmp_path)[0]["info"] == sim.info()  # while the writer has it open
     assert cli("resume", tmp_path / "run", "--agent", "idle").code == 0
     assert list_runs(tmp_path)[0]["info"]["player"] == "idle"
 
