@@ -71,7 +71,10 @@ def _figures(result: WhatIf) -> Iterator[Tile]:
         failures = wording.solvency(arm)
         yield Tile(label, format_money(arm["final_cash"]), failures or measure, "bad" if failures else "")
     mean, before = result["effect"]["mean"], result["unchanged"]["final_cash"]
-    share = f"{abs(mean) / before:.1%} {'less' if mean < 0 else 'more'}" if before > 0 and mean else ""
+    share = ""
+    if before > 0 and mean:
+        share = f"{abs(mean) / before:.1%}" if abs(mean) >= before / 1000 else "Under 0.1%"
+        share += " less" if mean < 0 else " more"
     yield Tile(
         "Difference",
         f"{'+' if mean > 0 else ''}{format_money(mean)}".replace("-", "−"),

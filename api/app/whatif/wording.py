@@ -74,7 +74,8 @@ def certainty(result: WhatIf) -> str:
     futures = plural(result["futures"], "future")
     if low == high:
         return f"That is the same in all {futures}."
-    interval = f"The 95% interval over {futures} runs from {signed(low)} to {signed(high)}"
+    bounds = f"{signed(low)} to {signed(high)}".replace("−", "−\N{WORD JOINER}")  # or a line may break after the sign
+    interval = f"The 95% interval over {futures} runs from {bounds}"
     return interval + (", so it could as well be luck." if low <= 0 <= high else ".")
 
 
@@ -88,19 +89,19 @@ def solvency(arm: Arm) -> str:
 
 def skipped(result: WhatIf) -> str | None:
     """What could not be done in each arm. None if everything was."""
-    counts = [
-        f"{plural(arm['skipped'], 'action')} {side} the change ({', '.join(map(tool_title, arm['skipped_by_tool']))})"
-        for side, arm in (("with", result["changed"]), ("without", result["unchanged"]))
-        if arm["skipped"]
-    ]
-    if not counts:
+    changed, unchanged = result["changed"], result["unchanged"]
+    if not (changed["skipped"] or unchanged["skipped"]):
         return None
-    told = f"Skipped{' in the average future' if result['futures'] > 1 else ''}: {', and '.join(counts)}."
+    tools = ", ".join(map(tool_title, changed["skipped_by_tool"] | unchanged["skipped_by_tool"]))
+    told = (
+        f"Skipped{' in the average future' if result['futures'] > 1 else ''}: {plural(changed['skipped'], 'action')} "
+        f"with the change, and {plural(unchanged['skipped'], 'action')} without it ({tools})."
+    )
     if result["agent"]:
         return f"{told} The change could not always be made."
     return (
-        f"{told} They no longer applied. A recording cannot answer what it never met, so the player might have done "
-        "better than this shows. Let an agent play on to avoid that."
+        f"{told} A recording cannot answer what it never met, so the player might have done better than this shows. "
+        "An agent that plays on can."
     )
 
 

@@ -70,7 +70,7 @@ def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
     with Simulation.open(app.folder / "asked"):  # the app does not need the writer's lock
         tab.get_by_role("button", name="Play the futures").dblclick()
         expect(tab.locator(".effect")).to_have_text(wording.effect(expected))
-    expect(tab.locator(".certainty")).to_contain_text(wording.signed(expected["effect"]["low"]))
+    expect(tab.locator(".certainty")).to_have_text(wording.certainty(expected))
     expect(tab.locator(".answer .tiles")).to_contain_text(format_money(expected["changed"]["final_cash"]))
     expect(tab.locator(".gains-dot")).to_have_count(10)
 
@@ -147,6 +147,8 @@ def test_the_sentences_say_what_is_uncertain_and_what_was_skipped(shop):
         "changed": one["changed"] | changed | {"final_cash_by_future": [-1, 2]},
     }
     assert wording.effect(several) == "The change leaves $1.5k less cash on day 14 on average."
-    assert wording.certainty(several).endswith("from −$4k to +$1k, so it could as well be luck.")
-    assert wording.skipped(several).startswith("Skipped in the average future: 1.5 actions with the change (Send")
+    assert wording.certainty(several).endswith("from −\N{WORD JOINER}$4k to +$1k, so it could as well be luck.")
+    assert wording.skipped(several).startswith(
+        "Skipped in the average future: 1.5 actions with the change, and 0 actions without it (Send enterprise deal)."
+    )
     assert wording.solvency(several["changed"]) == "Bankrupt in 1 of 2 futures"
