@@ -210,6 +210,7 @@ def test_a_closed_saved_run_refuses_whatever_needs_its_log(tmp_path, read_only):
         "report": [tmp_path / "report.html"],
         "diff": [tmp_path / "run"],
         "what_if": [0],
+        "dashboard_on": [1],
         "save": [tmp_path / "copy"],
         "submit": ["set_prices", {"A": 9}],
     }
