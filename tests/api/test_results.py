@@ -214,7 +214,7 @@ def test_a_closed_saved_run_refuses_whatever_needs_its_log(tmp_path, read_only):
         "save": [tmp_path / "copy"],
         "submit": ["set_prices", {"A": 9}],
     }
-    needless = {"create", "create_scored", "start", "open", "close", "day", "path"}
+    needless = {"create", "create_scored", "start", "open", "close", "day", "path", "has_writer"}
     for name in sorted({name for name in dir(Simulation) if name[0] != "_"} - needless):
         with pytest.raises(Refused, match="has been closed"):
             getattr(closed, name)(*arguments.get(name, ()), **({"day": 2} if name == "submit" else {}))
