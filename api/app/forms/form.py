@@ -64,8 +64,11 @@ class ToolForm(ui.element):
                         with labelled(argument_label(name)):
                             self._field((name,), argument_label(name))
             for name in maps:
-                with self._fold(name) if len(shown) > 1 else ui.element("div"):
-                    self._map(name, shown[name])
+                if len(shown) > 1:
+                    self._fold(name, shown[name])
+                else:
+                    with ui.element("div"):
+                        self._map(name, shown[name])
             self._fault_lines[()] = fault_line()
         self.show_faults()
 
@@ -106,13 +109,21 @@ class ToolForm(ui.element):
         target = (self._fields | self._fault_lines).get(place, self._fault_lines[()])
         self.client.run_javascript(_REVEAL.replace("ID", target.html_id))
 
-    def _fold(self, name: str) -> ui.element:
-        """A map among other arguments stays folded until it holds something."""
+    def _fold(self, name: str, schema: Schema) -> None:
+        """A map among other arguments stays folded unless it holds something. Its many fields wait to be wanted."""
+
+        def fill() -> None:
+            with fold:
+                self._map(name, schema)
+
         with ui.element("details").classes("fold") as fold, ui.element("summary"):
             ui.label(argument_label(name))
-        if any(self.draft.text(place) for place in self.draft.fields if place[0] == name):
+        places = [place for place in self.draft.fields if place[0] == name]
+        if any(self.draft.text(place) or place in self.draft.typed for place in places):
             fold.props("open")
-        return fold
+            fill()
+        else:
+            fold.on("toggle.once", fill, args=[])
 
     def _map(self, name: str, schema: Schema) -> None:
         levels, label = axes(schema), argument_label(name)

@@ -120,11 +120,12 @@ class Screen:
     def _draw_bar(self) -> None:
         desk = self._desk
         with box("play-bar"):
-            with box("play-figure"):
-                self._day, self._days_left = text("", "play-value"), text("", "soft")
-            with box("play-figure"):
-                self._cash = text("", "play-value")
-                text("in cash", "soft")
+            with box("play-figures"):
+                with box("play-figure"):
+                    self._day, self._days_left = text("", "play-value"), text("", "soft")
+                with box("play-figure"):
+                    self._cash = text("", "play-value")
+                    text("in cash", "soft")
             with box("cluster play-saving") as self._saving:
                 text("Unsaved changes", "play-unsaved")
                 button("Discard", desk.discard, "quiet")

@@ -114,13 +114,3 @@ def redrawn_after_save(desk: Desk, draw: Callable[[], None]) -> None:
 def go_button(desk: Desk, label: str, section: str, kind: Any = "") -> ui.button:
     """A button that leads to another section."""
     return move_button(label, lambda: desk.view.show(section), kind)
-
-
-def facts(rows: dict[str, str]) -> ui.element:
-    """Names with their values, one on each line."""
-    with box("facts", "dl") as listed:
-        for name, value in rows.items():
-            with box():
-                text(name, tag="dt")
-                text(value, tag="dd")
-    return listed

@@ -87,6 +87,9 @@ class _StepDialog:
         missing = [name for name, is_set in first_steps(self._shown).items() if not is_set]
         if missing and not board["individual_subscribers"] + board["enterprise_accounts"]:
             notice(f"You have no {' and no '.join(missing)} yet, so you will win no paying customers.", "warning")
+        prices, quotas = (self._shown.settings[tool] for tool in ("set_prices", "set_usage_quotas"))
+        if free := [plan for plan, price in prices.items() if quotas[plan] and not price]:
+            notice(f"A plan with a quota and no price is given away. That is so of {' and '.join(free)}.", "warning")
         if due := sum(deadline < self._shown.day + self._days for deadline in deadlines):
             notice(f"{counted(due, 'negotiation')} in your inbox will time out unless you answer first.", "warning")
 

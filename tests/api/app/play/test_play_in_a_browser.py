@@ -50,6 +50,9 @@ def test_a_newcomer_plays_a_scored_game_to_its_end_and_it_replays(app, visit):
     page.get_by_label("Prices: Plan A").fill("$12")
     page.get_by_label("Prices: Plan C").fill("7,9")
     page.get_by_label("Quotas: Plan C").fill("1m")
+    discounts = page.locator(".card", has_text="Discounts for subscribers")
+    discounts.get_by_text("By group and plan").click()
+    discounts.get_by_label("S1, Plan A").fill("2")
     choose(page, "Models: Plan C", "5 ·")
 
     # A step saves the edits of every section, and stops at one that is at fault.
@@ -113,6 +116,7 @@ def test_a_newcomer_plays_a_scored_game_to_its_end_and_it_replays(app, visit):
     assert calls(folder, "post_social_media")[0]["reply_to_post_id"]
     with Simulation.open(folder, read_only=True) as sim:
         assert sim.settings()["set_prices"] == {"A": 12, "B": 0, "C": 79}
+        assert sim.settings()["set_promotion"]["by_group_plan"] == {"S1": {"A": 2}}
         assert sim.dashboard["enterprise_accounts"]
     assert main(["replay", str(folder)]) == 0
 
