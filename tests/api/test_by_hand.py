@@ -10,7 +10,7 @@ RULE_SETS = ("standard", "original", "hardened", "2026-11")
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_every_example_fits_its_definition(rules):
     for name, tool in Simulation.create(rules=rules).tools().items():
-        jsonschema.validate(TOOLS[name].example, tool["schema"])
+        jsonschema.Draft202012Validator(tool["schema"]).validate(TOOLS[name].example)
 
 
 def test_definitions_name_only_the_groups_known_on_the_day():

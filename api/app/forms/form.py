@@ -22,7 +22,7 @@ def text_field(name: str, value: str, *, lines: int = 1, dollars: bool = False, 
 
 def choice_field(name: str, options: dict[Any, str], value: Any) -> ui.select:
     """A list to choose from."""
-    field = styled(ui.select(options, value=value)).props("behavior=menu").classes("form-field")
+    field = styled(ui.select(options, value=value)).props("behavior=menu transition-duration=0").classes("form-field")
     field.props["aria-label"] = name
     return field
 

@@ -9,7 +9,7 @@ from ceosim.api import Refused
 
 Schema = Mapping[str, Any]
 
-_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "%": Decimal("0.01")}
+_SCALES: dict[str, int | Decimal] = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "%": Decimal("0.01")}
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)\$?(?P<late_sign>-?)"
     r"(?P<digits>(?:(?:[1-9]\d{0,2}(?:[, _]\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)"

@@ -12,6 +12,9 @@ from ceosim.api.app.pieces import box, button, card, text
 from ceosim.api.app.play.company import Data
 from ceosim.api.app.play.desk import Desk
 
+# The second half of a double click lands on the backdrop, so that must not close a dialog.
+DIALOG = "no-backdrop-dismiss transition-duration=0"
+
 
 class Section(NamedTuple):
     """One part of the screen. `read` runs in a thread, and `draw` gets its result. `tools` are those that it offers."""
@@ -89,7 +92,7 @@ def move_button(label: str, on_click: Callable[[], Awaitable[object]], kind: Any
 
 async def confirmed(question: str, label: str) -> bool:
     """Ask before a move that cannot be taken back."""
-    with ui.dialog().props("no-backdrop-dismiss") as dialog, card():
+    with ui.dialog().props(DIALOG) as dialog, card():
         dialog.props["aria-label"] = label
         text(question, "question", "p")
         with box("cluster dialog-buttons"):

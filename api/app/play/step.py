@@ -12,7 +12,7 @@ from ceosim.api.app.pieces import box, button, card, notice, text
 from ceosim.api.app.play.company import Company, Data, counted
 from ceosim.api.app.play.desk import Desk
 from ceosim.api.app.play.forecasts import HORIZON_WEEKS, Forecast, read_forecast
-from ceosim.api.app.play.section import move_button
+from ceosim.api.app.play.section import DIALOG, move_button
 
 _PARTS = {"expected": ("Cash I expect", "950k or +20k"), "margin": ("Give or take", "50k or 5%")}
 
@@ -64,7 +64,7 @@ class _StepDialog:
         self._fields: dict[tuple[int, str], ui.input] = {}
         self._readings: dict[int, ui.label] = {}
         title = f"Play to day {self._shown.day + self._days:,}"
-        with ui.dialog().props("no-backdrop-dismiss") as self.dialog, card(title).classes("step") as whole:
+        with ui.dialog().props(DIALOG) as self.dialog, card(title).classes("step") as whole:
             self.dialog.props["aria-label"] = title
             self._draw_reminders(deadlines, has_saved)
             with labelled("Memo (optional)"):

@@ -15,7 +15,7 @@ from ceosim.api.app.forms.wording import for_people
 from ceosim.api.app.pieces import box, button, card, chip, text
 from ceosim.api.app.play.company import Data, counted
 from ceosim.api.app.play.desk import Desk
-from ceosim.api.app.play.section import Section, move_button
+from ceosim.api.app.play.section import DIALOG, Section, move_button
 from ceosim.api.app.play.sections.answers import Answers
 from ceosim.api.app.play.sections.notices import draw_notices, read_notices
 from ceosim.api.app.play.threads import COUNTER, ORDERS, TRAYS, Sorting, Thread, message_words, read_story, read_trays
@@ -171,7 +171,7 @@ class _ThreadList:
     async def _tell_story(self, thread: Thread) -> None:
         profile, messages = await self._desk.run.read(lambda sim: read_story(sim, thread.customer_id))
         title = f"Customer {thread.customer_id}"
-        with ui.dialog(value=True).props("no-backdrop-dismiss") as dialog, card(title, profile["persona_description"]):
+        with ui.dialog(value=True).props(DIALOG) as dialog, card(title, profile["persona_description"]):
             dialog.props["aria-label"] = title
             with box("notices"):
                 for message in messages:

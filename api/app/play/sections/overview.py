@@ -30,7 +30,7 @@ _LEDGER = {
     "operations": "Operations",
     "development": "Development",
     "advertising": "Advertising",
-    "lead_acquisition_cost": "Handling leads",
+    "lead_acquisition_cost": "Cost of leads",
     "research_project": "R&D projects",
     "market_research": "Market searches",
     "group_research": "Group studies",
