@@ -70,7 +70,8 @@ async def _standings(run: SavedRun) -> list[Data]:
         return [
             {
                 "rank": standing["rank"],
-                "agent": standing["agent"] + (" (you)" if standing["agent"] == own["standings"][0]["agent"] else ""),
+                "agent": standing["agent"]
+                + (" (this game)" if standing["agent"] == own["standings"][0]["agent"] else ""),
                 "cash": standing["interquartile_mean"]["value"],
                 "games": standing["runs"],
                 "scored": "No" if standing["unscored"] else "Yes",

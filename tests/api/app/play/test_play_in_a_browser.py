@@ -104,7 +104,7 @@ def test_a_newcomer_plays_a_scored_game_to_its_end_and_it_replays(app, visit):
     press(page, "Next week")
     press(page, "Play 1 day")
     expect(page.get_by_role("heading", name="You reached day 15")).to_be_visible()
-    expect(page.get_by_role("cell", name=f"{MARKUP} (you)")).to_be_visible()
+    expect(page.get_by_role("cell", name=f"{MARKUP} (this game)")).to_be_visible()
     expect(page.locator(".dated", has_text=MARKUP)).to_be_visible()
     assert page.locator("img").count() == 0
 
