@@ -117,3 +117,12 @@ def redrawn_after_save(desk: Desk, draw: Callable[[], None]) -> None:
 def go_button(desk: Desk, label: str, section: str, kind: Any = "") -> ui.button:
     """A button that leads to another section."""
     return move_button(label, lambda: desk.view.show(section), kind)
+
+
+def facts(named: dict[str, str]) -> ui.element:
+    """A short list of figures, each beside its name."""
+    with box("facts", "dl") as listed:
+        for name, figure in named.items():
+            text(name, tag="dt")
+            text(figure, "number", "dd")
+    return listed

@@ -6,10 +6,10 @@ from ceosim.api import Simulation, format_money
 from ceosim.api.app.forms.draft import choices
 from ceosim.api.app.forms.form import choice_field
 from ceosim.api.app.forms.wording import for_people
-from ceosim.api.app.pieces import Column, box, card, facts, rows_table, text
+from ceosim.api.app.pieces import Column, box, card, rows_table, text
 from ceosim.api.app.play.company import Data, counted, rows_of
 from ceosim.api.app.play.desk import Desk
-from ceosim.api.app.play.section import Section, action_form, tool_card
+from ceosim.api.app.play.section import Section, action_form, facts, tool_card
 
 _MOST_INFLUENCES = 4
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ceosim.api import Simulation, format_money
-from ceosim.api.app.pieces import Column, Line, Tile, TimeChart, box, card, facts, notice, rows_table, text, tiles
+from ceosim.api.app.pieces import Column, Line, Tile, TimeChart, box, card, notice, rows_table, text, tiles
 from ceosim.api.app.play.company import Company, Data, counted, rows_of
 from ceosim.api.app.play.desk import Desk
-from ceosim.api.app.play.section import Section, go_button
+from ceosim.api.app.play.section import Section, facts, go_button
 from ceosim.api.app.play.sections.ending import draw_ending
 from ceosim.api.app.play.sections.guide import the_goal
 from ceosim.api.app.play.sections.notices import draw_notices, read_notices
