@@ -84,8 +84,8 @@ def _description(spec: ToolSpec) -> str:
 
 
 def _schema(spec: ToolSpec) -> Data:
-    types = spec.schema["properties"]
-    shown = {name: types[name] for name in _SHOWN_ARGUMENTS.get(spec.name, types)}
+    types: Data = spec.schema["properties"]
+    shown = {name: types[name] for name in _SHOWN_ARGUMENTS.get(spec.name, list(types))}
     required = [] if spec.name == "next_week" else spec.schema["required"]
     return _usual_form({"type": "object", "properties": shown, "required": required})
 
