@@ -174,11 +174,16 @@ class SavedRun:
 
         return await off_loop(write, must_finish=True)
 
-    async def remembered(self, look: Callable[[Simulation], T], *, hidden: bool = False) -> T:
-        """What `read`, or for what is `hidden` `study`, gives. It is worked out once for each version of the run."""
-        version = await self.refresh()
-        if self._remembered.get(look, (None,))[0] != version:
-            self._remembered[look] = version, asyncio.create_task(self.study(look) if hidden else self.read(look))
+    async def remembered(
+        self, look: Callable[[Simulation], T], version: int | None = None, *, hidden: bool = False
+    ) -> T:
+        """What `read` gives, or `study` for what is `hidden`, worked out once for all pages.
+
+        It is of the run as it stands, or else of a `version` or any later one.
+        """
+        version = await self.refresh() if version is None else version
+        if self._remembered.get(look, (0,))[0] < version:
+            self._remembered[look] = self.version, asyncio.create_task(self.study(look) if hidden else self.read(look))
         try:
             result: T = await asyncio.shield(self._remembered[look][1])
         except Refused:

@@ -11,7 +11,8 @@ from ceosim.api import Cancelled
 
 T = TypeVar("T")
 
-_REST_PER_SECOND_OF_WORK = 3
+_REST_PER_SECOND_OF_WORK = 2
+_LONGEST_REST_SECONDS = 3
 
 stopping = threading.Event()  # set when the app is asked to stop
 
@@ -40,7 +41,7 @@ def unhurried(work: Callable[[], Awaitable[None]]) -> Callable[[], Awaitable[Non
     async def work_and_rest() -> None:
         started = time.monotonic()
         await work()
-        await asyncio.sleep(_REST_PER_SECOND_OF_WORK * (time.monotonic() - started))
+        await asyncio.sleep(min(_REST_PER_SECOND_OF_WORK * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 
     return work_and_rest
 

@@ -38,7 +38,8 @@ class _Replay:
     """The timeline, and under it one view at a time. With no day in the address, it follows the run's latest."""
 
     def __init__(self, visit: Visit, run: SavedRun) -> None:
-        self._visit, self._run, self._version = visit, run, 0
+        self._visit, self._run = visit, run
+        self._version, self._info = 0, run.info  # as last taken in, so that dragging does not wait on a run in play
         self._views: dict[str, tuple[ui.element, View]] = {}
         self._busy: set[str] = set()
         self._timeline = Timeline(run.info)
@@ -64,10 +65,10 @@ class _Replay:
     async def follow(self) -> None:
         """Take in whatever has been added to the run."""
         try:
-            if (version := await self._run.refresh()) != self._version:
-                self._version = version
-                journal = await self._run.remembered(journal_of)
-                self._timeline.show(self._run.info, journal.decision_days)
+            if await self._run.refresh() != self._version:
+                self._version, self._info = self._run.version, self._run.info
+                journal = await self._run.remembered(journal_of, self._version)
+                self._timeline.show(self._info, journal.decision_days)
                 await self._show()
         except Refused as refusal:
             self._refuse(refusal)
@@ -94,7 +95,7 @@ class _Replay:
     async def _show(self) -> None:
         """Show what the address asks for. While a view is at work on one day, only the latest of the next is kept."""
         name = self._view_name
-        if self._arrange() and name not in self._busy:
+        if self._arrange() and self._version and name not in self._busy:
             self._busy.add(name)
             try:
                 await self._keep_up(name)
@@ -107,8 +108,8 @@ class _Replay:
         panel, view = self._views[name]
         shown = None
         while self._view_name == name and shown != (wanted := (self._visit, self._version)):
-            shown, day = wanted, self._visit.day(self._run)
-            await view.show(day, self._visit)
+            shown, day = wanted, min(self._visit.day(self._run), self._info["day"])
+            await view.show(day, self._version, self._visit)
             panel.props["data-day"] = day
 
     def _refuse(self, refusal: Refused) -> None:

@@ -47,7 +47,7 @@ class CausesView:
         self._behind.set_visibility(False)
         self._today = box()
 
-    async def show(self, day: int, visit: Visit) -> None:
+    async def show(self, day: int, version: int, visit: Visit) -> None:
         why = self._why or await self._work_out()
         self._as_of.set_text(f"This is as of day {why['day']}, and the run has gone on.")
         self._behind.set_visibility(why["day"] < self._run.info["day"])
@@ -64,7 +64,7 @@ class CausesView:
 
     async def _work_out(self) -> Why:
         with waiting(self._story, "Weighing every lost customer's decision again. A large company takes a while."):
-            why = self._why = await self._run.remembered(_why, hidden=True)
+            why = self._why = await self._run.remembered(_why, self._run.version, hidden=True)
         with self._story.clear():
             with box("grid"):
                 with card("Turning points"), box("story", "ol"):

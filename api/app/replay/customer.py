@@ -30,9 +30,9 @@ class CustomerView:
             button("Someone who had just arrived", self._pick)
         self._story = box("stack")
 
-    async def show(self, day: int, visit: Visit) -> None:
+    async def show(self, day: int, version: int, visit: Visit) -> None:
         self._day, customer = day, visit.number("customer")
-        if self._told != (wanted := (customer, self._run.version)):
+        if self._told != (wanted := (customer, version)):
             if customer != self._told[0]:
                 self._number.set_value("" if customer is None else str(customer))
                 self._story.clear()

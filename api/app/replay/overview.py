@@ -48,8 +48,8 @@ class Overview:
                 self._entries = box("stack overview-journal").props("tabindex=0 role=group aria-label=Decisions")
         self._dashboard = Dashboard()
 
-    async def show(self, day: int, visit: Visit) -> None:
-        days, journal = await self._run.remembered(_series), await self._run.remembered(journal_of)
+    async def show(self, day: int, version: int, visit: Visit) -> None:
+        days, journal = await self._run.remembered(_series, version), await self._run.remembered(journal_of, version)
         board = await self._run.read(lambda sim: sim.dashboard_on(day))
         if days is not self._charted:
             self._charted = days

@@ -50,9 +50,9 @@ class TruthView:
         self._over_time.set_visibility(False)
         self._groups = box("stack")
 
-    async def show(self, day: int, visit: Visit) -> None:
+    async def show(self, day: int, version: int, visit: Visit) -> None:
         with nullcontext() if self._truth else waiting(self._tiles, "Working out what was hidden…"):
-            truth = await self._run.remembered(_truth, hidden=True)
+            truth = await self._run.remembered(_truth, version, hidden=True)
         if truth is not self._truth:
             self._truth = truth
             names = {group: f"{group}: {rows[0]['name']}" for group, rows in truth.items()}

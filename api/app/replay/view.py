@@ -17,8 +17,8 @@ Clickable = TypeVar("Clickable", bound=ui.element)
 class View(Protocol):
     """One of the views under the timeline. It is drawn when it is first chosen."""
 
-    async def show(self, day: int, visit: Visit) -> None:
-        """Show a day of the run as it now stands."""
+    async def show(self, day: int, version: int, visit: Visit) -> None:
+        """Show a day of the run, in this version or a later one."""
 
 
 class TablesView:
@@ -29,7 +29,7 @@ class TablesView:
         with card("Tables", "A query sees the tables as the player met them on the timeline's day."):
             SqlConsole(run, lambda: self._day)
 
-    async def show(self, day: int, visit: Visit) -> None:
+    async def show(self, day: int, version: int, visit: Visit) -> None:
         self._day = day
 
 

@@ -39,9 +39,11 @@ async def runs_page(visit: Visit) -> None:
             element.set_visibility(bool(runs))
         invitation.set_visibility(not runs)
 
-    show_games()
-    await show_runs()
+    for unknown_yet in (listing, invitation):
+        unknown_yet.set_visibility(False)
+    # A timer waits for the browser, so NiceGUI sends the page now, and scripts load while the folder is read.
     ui.timer(0.3, show_games)
+    await show_runs()
     ui.timer(_LIST_EVERY_SECONDS, unhurried(show_runs), immediate=False)
 
 

@@ -101,7 +101,7 @@ class NewGame:
 
     def _show(self, refusal: Exception) -> None:
         """Put a refusal beside the field that it is about, or that its first word names."""
-        cause = self.folder.explained(refusal)
+        cause = self.folder.explained(refusal).removeprefix("scenario figure ")
         if control := self._fields.get(getattr(refusal, "argument", None) or cause.partition(" ")[0].rstrip(":")):
             control.props.update({"error": True, "error-message": cause[:1].upper() + cause[1:]})
         else:

@@ -28,8 +28,10 @@ def test_runs_stand_in_families_and_a_damaged_one_spoils_nothing(app, visit):
     expect(rows.nth(1)).to_contain_text("idlestandardFinished on day 4$999,660")
 
     page.get_by_label("Compare kin/parent").check()
-    page.get_by_label("Compare kin/a-late").check()
-    expect(page.get_by_text("Compare 2 runs")).to_have_attribute("href", "/compare?run=kin%2Fparent&run=kin%2Fa-late")
+    page.get_by_label(f"Compare kin/{MARKUP}").check()
+    page.get_by_text("Compare 2 runs").click()
+    page.locator(".nicegui-echart svg").first.hover(position={"x": 60, "y": 60})
+    expect(page.locator(".chart-tip").first).to_contain_text(f"kin/{MARKUP}")
 
     page.get_by_label("Switch between light and dark").press("Enter")
     expect(page.locator("body")).to_have_css("background-color", "rgb(16, 20, 27)")
