@@ -15,7 +15,7 @@ from ceosim.replays.run.player import Player
 class Strong(Parameters):
     """Plays one game."""
 
-    @wraps(Parameters.__init__)  # so that its signature lists the parameters
+    @wraps(Parameters.__init__)  # type: ignore[misc]  # its signature then lists the parameters
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
         self._given = given  # the defaults of the others depend on the rules
