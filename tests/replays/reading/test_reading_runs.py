@@ -220,7 +220,7 @@ def test_the_report_in_a_browser(sim, cli, browse, tmp_path):
     assert "unknown tool 'hire'" in tab.locator(".refused").inner_text()
     last_day = tab.get_by_text("Day 63", exact=True)
     assert not last_day.is_visible()
-    tab.locator("summary").click()
+    tab.locator("details", has=last_day).locator("summary").click()
     assert last_day.is_visible()
     browse(page, width=360)
     assert_readable(browse(page, width=390, dark=True))
