@@ -28,12 +28,12 @@ class _Dial(NamedTuple):
         return tuple(map(moved.__getitem__, values))
 
 
-_PRICE = _Dial(factor=1.1, most=1_000, digits=2)  # the scales of v0
+_PRICE = _Dial(factor=1.1, most=10_000, digits=2)
 _QUOTA = _Dial(factor=1.2, most=1_000_000, digits=0)
 _PROMOTION_UNIT, _MOST_PROMOTION = 0.05, 0.9  # of the lowest list price
-_MOST_FOR_A_PROJECT, _MOST_FOR_A_SEARCH, _MOST_FOR_IDLE_CAPACITY = 0.2, 0.03, 0.001  # of spare cash
+_MOST_FOR_A_PROJECT, _MOST_FOR_A_SEARCH = 0.2, 0.03  # of spare cash
 _MOST_FOR_COMPUTE = 0.1  # of spare cash, a month, beyond recurring revenue
-_CAPACITY_IN_USE = 0.25  # from this share on, the next tier is not counted as idle
+_HEADROOM = 2  # capacity over usage, with the lever just off 0
 _DEAL_FACTOR = 2
 
 
@@ -72,12 +72,12 @@ def _can_pay_for(turn: Turn, tiers: Sequence[int], quotas: Sequence[float]) -> b
 
 
 def _capacity(turn: Turn) -> Iterator[Call]:
-    tiers, old = turn.scenario.capacity_tiers, turn.settings.config.capacity_tier
-    new = old + direction(turn.levers["capacity_tier"])
-    if new == old or not 0 <= new < len(tiers):
+    if not (position := turn.levers["capacity"]):
         return
-    is_cheap = tiers[new].daily_cost <= _MOST_FOR_IDLE_CAPACITY * turn.spare_cash
-    if new < old or is_cheap or sum(turn.sight.usage_by_plan()) >= _CAPACITY_IN_USE * tiers[old].units:
+    tiers = turn.scenario.capacity_tiers
+    wanted = sum(turn.sight.usage_by_plan()) * math.pow(_HEADROOM, 1 + position)
+    new = next((number for number, tier in enumerate(tiers) if tier.units >= wanted), len(tiers) - 1)
+    if new != turn.settings.config.capacity_tier:
         yield "set_capacity_tier", {"tier": new}
 
 

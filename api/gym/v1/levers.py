@@ -18,7 +18,7 @@ LEVERS = (
     "price",
     "quota",
     "model_tier",
-    "capacity_tier",
+    "capacity",
     "support",
     "development",
     *(f"development.{segment}" for segment in SEGMENTS),

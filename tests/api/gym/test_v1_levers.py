@@ -40,7 +40,7 @@ def test_zero_carries_a_running_company_on(make, pull, busy_company):
 def test_the_plans_move_together_from_where_they_stand(make, pull, busy_company):
     env = make()
     env.reset(options={"start": busy_company})
-    pull(env, price=1, quota=-1, model_tier=-0.6, capacity_tier=-0.4)
+    pull(env, price=1, quota=-1, model_tier=-0.6)
     assert settings(env)["prices"] == {"A": 33, "B": 66, "C": 99}
     assert settings(env)["usage_quotas"] == {"A": 167, "B": 333, "C": 667}
     assert settings(env)["model_tiers"] == {"A": 1, "B": 2, "C": 3}
@@ -51,7 +51,7 @@ def test_a_longer_step_moves_further_and_a_lever_past_its_end_does_not(make, pul
     env = make(step_days=4)
     env.reset(seed=1)
     pull(env, price=np.inf)
-    assert settings(env)["prices"]["A"] == pytest.approx(1000**0.5 * 1.1**2, abs=0.01)
+    assert settings(env)["prices"]["A"] == pytest.approx(100 * 1.1**2, abs=0.01)
 
 
 def test_spending_is_scaled_to_spare_cash_and_can_be_cut_at_once(env, pull):
@@ -116,10 +116,16 @@ def test_research_buys_the_dearest_project_that_is_not_running(make, pull):
     assert env.player.query("SELECT day FROM segment_discovery")["rows"] == [{"day": 1}]
 
 
-def test_capacity_that_is_dear_and_would_stand_idle_is_not_bought(env, pull):
-    for _ in range(5):
-        pull(env, capacity_tier=1)
-    assert settings(env)["capacity_tier"] == 2
+@pytest.mark.parametrize(("position", "headroom"), [(-1, 1), (0.01, 2), (1, 4)])
+def test_capacity_is_the_smallest_that_holds_a_multiple_of_the_usage(make, pull, busy_company, position, headroom):
+    used = busy_company.query("SELECT total_usage_units FROM service_day WHERE day = 14")["rows"][0][
+        "total_usage_units"
+    ]
+    sizes = {f"capacity_tiers.{tier}.units": used * times for tier, times in enumerate((1, 3, 4))}
+    env = make()
+    env.reset(options={"start": busy_company.branch(changes=sizes)})
+    pull(env, capacity=position)
+    assert settings(env)["capacity_tier"] == [1, 2, 4].index(headroom)
 
 
 def test_a_model_that_the_company_cannot_pay_for_is_not_bought(make, pull, busy_company):
