@@ -1,7 +1,9 @@
 """Train stable-baselines3's PPO on `CeoBench-v1` for some CPU minutes, and rank it on seeds that it has never played.
 
 The policy starts from the library's random weights. Its reward is the change in cash, through `asinh` and the library's
-running scale. The policy that is ranked is the last one, not the best of several. docs/gymnasium.md says how to run it.
+running scale. Most training games open with better quality than the real one, since a learner that has never seen a
+sale pay learns only to spend nothing. The policy that is ranked is the last one, and it plays the real, full-size game.
+docs/gymnasium.md says how to run this.
 """
 
 import argparse
@@ -159,7 +161,7 @@ def play_held_out(name: str, policy: Policy, step_days: int, folder: Path) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, help="for the curve, the policy and the games; training carries on from it")
-    parser.add_argument("--minutes", type=float, default=10, help="of CPU time, for training")
+    parser.add_argument("--minutes", type=float, default=6, help="of CPU time, for training")
     parser.add_argument("--step-days", type=int, default=7)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -68,7 +68,8 @@ FEATURES = tuple(_SCALES)
 def observe(sight: Sight) -> Observation:
     """The figures of `FEATURES`, each on its scale."""
     scaled = np.arcsinh(np.array(figures(sight)) / _units(sight.opening_cash)) / _SPANS
-    return np.minimum(np.maximum(scaled, -1), 1, dtype=np.float32)
+    observation: Observation = np.minimum(np.maximum(scaled, -1), 1, dtype=np.float32)
+    return observation
 
 
 @lru_cache(maxsize=64)
