@@ -2,16 +2,13 @@
 
 import logging
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Data, Reader
-from ceosim.domain.day.interventions import Branched, LuckChanged
 from ceosim.domain.day.opening import open_game
 from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.domain.notes.journal import CommandHandled, StepRequested
@@ -32,24 +29,17 @@ from ceosim.engine.sql.guard import MAX_ROWS, MAX_SECONDS
 from ceosim.engine.sql.past import PastDatabase
 from ceosim.engine.store.codec import encode, of_kinds
 from ceosim.engine.store.disk_log import FORMAT_VERSION, DiskLog
-from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry, packed
-from ceosim.engine.store.second_core import SecondCore
+from ceosim.engine.store.log import EventLog, Kind, MemoryLog, next_entry
 from ceosim.replays.run.commands import handle
+from ceosim.replays.run.copies import PlainLog, as_plain, branched, from_plain, in_memory, save_copy
 from ceosim.replays.run.database import open_past_tables, open_tables
+from ceosim.replays.run.days import DayWriter
 from ceosim.replays.run.history import History
 from ceosim.replays.run.history import OnDay as OnDay
 from ceosim.replays.run.playable import require_playable
 from ceosim.replays.run.source_hash import source_hash
 
-# A snapshot is taken once rebuilding from the last one would take about a tenth of a second, but at most monthly.
-_SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
-_SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
-_SNAPSHOT_AT_MOST_EVERY_DAYS = 30
-_SUBSCRIBER_DAYS_PER_BYTE_HELD = 1  # in memory, snapshots grow rarer as they take up room
-
 _LONGEST_PLAYER_NAME = 200
-
-_SECOND_CORE_FROM_SUBSCRIBERS = 200_000  # below this, handing a day over costs much of what it saves
 
 
 class Run:
@@ -66,7 +56,7 @@ class Run:
         self.logs_queries = False  # whether `query` leaves a note; copies and branches inherit it
         self.shares_tables = True  # whether queries use the cache in the run's folder; only a reader may do without
         self._simulator = Simulator(world) if world else None
-        self._work_since_snapshot = 0
+        self._days = DayWriter(log)
         self._tables: Database | None = None
         self._past_tables: PastDatabase | None = None
         self._closed = False
@@ -109,22 +99,20 @@ class Run:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the log as plain data, and the world is rebuilt from it when it is first needed."""
-        log = self._log_in_memory()
-        entries = [tuple(entry._replace(kind=int(entry.kind))) for entry in log.entries()]
-        snapshots = list(map(tuple, log.snapshots(log.head.position)))
-        return _unpickled, (entries, snapshots, log.played_by, self.logs_queries)
+        self._require_open()
+        return _unpickled, (as_plain(self.log), self.logs_queries)
 
     def copy(self) -> "Run":
         """The same run in memory, free to play on by itself. Unlike a branch, it adds nothing to the log."""
-        twin = Run(self._log_in_memory(), world=self._simulator.world.copy() if self._simulator else None)
-        twin.logs_queries, twin.history.step_in_hand = self.logs_queries, self.history.step_in_hand
+        self._require_open()
+        twin = self._child(in_memory(self.log), self._simulator.world.copy() if self._simulator else None)
+        twin.history.step_in_hand = self.history.step_in_hand
         return twin
 
     def save(self, folder: Path) -> None:
         """Write the run as it stands into a new folder. This one stays where it is, and the two go separate ways."""
         self._require_open()
-        log = self.log
-        DiskLog.create(folder, log.entries(), log.snapshots(log.head.position), log.played_by).close()
+        save_copy(self.history, folder)
 
     def close(self) -> None:
         self._closed = True
@@ -259,46 +247,13 @@ class Run:
     def branch(self, day: int | None = None, folder: Path | None = None, luck: int | None = None) -> "Run":
         """A run of its own from the start of a day, or from right now. New luck re-keys all that is not yet drawn."""
         self._require_open()
-        self.history.require_same_rules("branch it")
-        position = self.log.head.position if day is None else self.history.position_on(day)
-        fork = self.log.entry(position)
-        events: list[Event] = [Branched(str(self.folder) if self.folder else None, fork.chain.hex())]
-        if luck is not None:
-            events.append(LuckChanged(str(whole_number("luck", luck, 0, MAX_SEED))))
-        at_head = self._simulator is not None and position == self.log.head.position
-        worlds: list[World] = []
+        world = self._simulator.world if self._simulator else None
+        return self._child(*branched(self.history, world, day, folder, luck))
 
-        def make_world() -> None:
-            worlds.append(self.world.copy() if at_head else self.history.rebuild(position))
-            for event in events:
-                event.apply(worlds[0])
-
-        def entries() -> Iterator[Entry]:
-            yield from self.log.entries(0, position)
-            yield next_entry(fork, fork.day, Kind.CHANGE, encode(events))
-
-        newest_snapshot, played_by = islice(self.log.snapshots(position), 1), self.log.played_by
-        if not folder:
-            make_world()
-            return self._child(MemoryLog(entries(), newest_snapshot, played_by), worlds[0])
-        second_core = SecondCore()
-        try:
-            second_core.start(make_world)
-            log = DiskLog.create(folder, entries(), newest_snapshot, played_by, last_check=second_core.wait)
-        finally:
-            second_core.wait()
-        return self._child(log, worlds[0])
-
-    def _child(self, log: EventLog, world: World) -> "Run":
+    def _child(self, log: EventLog, world: World | None) -> "Run":
         child = Run(log, world=world)
         child.logs_queries = self.logs_queries
         return child
-
-    def _log_in_memory(self) -> MemoryLog:
-        """A copy of the log with its newest snapshot. It shares the entries of one that is in memory already."""
-        self._require_open()
-        log = self.log
-        return MemoryLog(log.entries(), islice(log.snapshots(log.head.position), 1), log.played_by)
 
     def _note(self, event: Event) -> None:
         """Log what changes nothing, and so need not be on the disk before the answer is given."""
@@ -310,14 +265,15 @@ class Run:
         if self._simulator is None:
             self._require_open()
             self._simulator = Simulator(self.history.rebuild(self.log.head.position))
-            self._work_since_snapshot = _SNAPSHOT_AFTER_SUBSCRIBER_DAYS  # unknown, so take the next one that is due
+            self._days.take_next_snapshot()
         return self._simulator
 
     def _play_until(self, target_day: int, news: list[Event] | None, on_day: OnDay | None = None) -> None:
         """Play and log days. `news` gathers what the dashboard will need; without it, that is read from the log."""
         simulator, self.history.step_in_hand = self._loaded(), None
         world = simulator.world
-        with closing(self._played_days(simulator, target_day, may_run_ahead=not on_day)) as days:
+        days = self._days.play(simulator, target_day, self._append, self._forget_world, may_run_ahead=not on_day)
+        with closing(days):
             for events in days:
                 if news is not None:
                     news += of_kinds(DASHBOARD_EVENTS, events)
@@ -331,50 +287,10 @@ class Run:
         """Give only facts that the player knows: the player of a scored game may see these lines."""
         log_diagnostic(message, logging.DEBUG, run=self.folder.name if self.folder else None, day=self.day, **facts)
 
-    def _played_days(
-        self, simulator: Simulator, until: int, *, may_run_ahead: bool
-    ) -> Generator[list[Event], None, None]:
-        """Each day's events, once they are in the log. The last day is made durable.
-
-        If play may run ahead of the log, a large company's days are logged on a second core while the next is played.
-        However this ends, that work has ended too.
-        """
-        world, second_core = simulator.world, None
-        try:
-            try:
-                while simulator.is_short_of(until):
-                    events = simulator.play_day()
-                    day, size, goes_on = world.day, len(world.roster.subscribers), simulator.is_short_of(until)
-                    if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
-                        second_core = second_core or SecondCore()
-                    if second_core:
-                        second_core.start(partial(self._append, day, Kind.DAY, events, durable=not goes_on))
-                    else:
-                        self._append(day, Kind.DAY, events, durable=not goes_on)
-                    self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + size
-                    if not day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
-                        self._snapshot_if_due(world, second_core)
-                    yield events
-            finally:
-                if second_core:
-                    second_core.wait()
-        except GeneratorExit:  # the caller stopped between two days, with the world and the log in step
-            raise
-        except BaseException:
-            self._forget_world()
-            raise
-
     def _append(self, day: int, kind: Kind, events: Sequence[Event], *, durable: bool) -> None:
         self.log.append(day, kind, payload := encode(events), durable=durable)
         if self._tables:
             self._tables.recent.keep(self.log.head, len(payload), events)
-
-    def _snapshot_if_due(self, world: World, second_core: SecondCore | None) -> None:
-        held = self.log.snapshot_bytes_in_memory
-        if self._work_since_snapshot >= _SNAPSHOT_AFTER_SUBSCRIBER_DAYS + held * _SUBSCRIBER_DAYS_PER_BYTE_HELD:
-            save = partial(self.log.save_snapshot, packed(world.snapshot_in_pieces()))
-            second_core.start(save) if second_core else save()
-            self._work_since_snapshot = 0
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -402,8 +318,8 @@ class Run:
         require_playable(self.history)
 
 
-def _unpickled(entries: list[Any], snapshots: list[Any], played_by: str | None, logs_queries: bool) -> Run:
+def _unpickled(log: PlainLog, logs_queries: bool) -> Run:
     """Pickles name this function, so its name and arguments stay."""
-    run = Run(MemoryLog(map(Entry._make, entries), map(Snapshot._make, snapshots), played_by))
+    run = Run(from_plain(log))
     run.logs_queries = logs_queries
     return run

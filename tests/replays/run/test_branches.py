@@ -13,7 +13,7 @@ from ceosim.domain.outside.economy import EconomyMoved
 from ceosim.domain.research.projects import ProjectStarted
 from ceosim.domain.state.agenda import Launch
 from ceosim.engine.store.log import Kind
-from ceosim.replays.run import run as run_module
+from ceosim.replays.run import days as days_module
 from ceosim.replays.run.run import Run
 from ceosim.replays.whatif.diff import compare
 
@@ -23,8 +23,8 @@ DAYS = 36
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:  # so that branches start from snapshots as well as from day 0
-        patch.setattr(run_module, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
-        patch.setattr(run_module, "_SNAPSHOT_AT_MOST_EVERY_DAYS", 8)
+        patch.setattr(days_module, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
+        patch.setattr(days_module, "_SNAPSHOT_AT_MOST_EVERY_DAYS", 8)
         run = play(new_game(tmp_path_factory.mktemp("branches") / "run"), DAYS, attend)
     with run:
         yield run

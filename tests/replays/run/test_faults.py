@@ -20,7 +20,7 @@ from ceosim.domain.scenario.building import build_scenario
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.store.disk_log import FORMAT_VERSION, LOG_FILE
 from ceosim.engine.store.log import Kind
-from ceosim.replays.run import run as run_module
+from ceosim.replays.run import days as days_module
 from ceosim.replays.run.database import TABLES_FILE
 from ceosim.replays.run.recovery import recover
 from ceosim.replays.run.run import Run
@@ -106,8 +106,8 @@ def stage_seconds(folder):
 
 
 def test_a_killed_writer_loses_nothing_that_it_acknowledged(tmp_path, monkeypatch):
-    monkeypatch.setattr(run_module, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
-    monkeypatch.setattr(run_module, "_SNAPSHOT_AT_MOST_EVERY_DAYS", 3)
+    monkeypatch.setattr(days_module, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
+    monkeypatch.setattr(days_module, "_SNAPSHOT_AT_MOST_EVERY_DAYS", 3)
     final_digest = carry_on(tmp_path / "unbroken")
     with Run.open(tmp_path / "unbroken") as unbroken:
         digests = [unbroken.history.closing(day).digest for day in range(unbroken.day + 1)]

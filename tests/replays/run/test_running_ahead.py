@@ -12,13 +12,13 @@ from ceosim.engine.store import second_core
 from ceosim.engine.store.codec import encode
 from ceosim.engine.store.disk_log import DiskLog
 from ceosim.engine.store.log import Kind
-from ceosim.replays.run import run
+from ceosim.replays.run import days
 from ceosim.replays.run.history import History
 
 
 @pytest.fixture(autouse=True)
 def on_two_cores(monkeypatch):
-    monkeypatch.setattr(run, "_SECOND_CORE_FROM_SUBSCRIBERS", 0)
+    monkeypatch.setattr(days, "_SECOND_CORE_FROM_SUBSCRIBERS", 0)
     monkeypatch.setattr(second_core, "has_spare_core", lambda: True)
     yield
     assert not [thread for thread in threading.enumerate() if thread.name == "ceosim-log"]
@@ -50,7 +50,7 @@ def test_later_days_never_change_the_events_that_wait_to_be_logged(rules, monkey
 
 def test_a_slow_disk_gets_the_same_days_and_snapshots_as_one_core_gives(tmp_path, monkeypatch):
     store = DiskLog._store
-    monkeypatch.setattr(run, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
+    monkeypatch.setattr(days, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
     monkeypatch.setattr(DiskLog, "_store", lambda *given: time.sleep(0.003) or store(*given))
     with started(tmp_path / "two") as two:
         two.step(40)

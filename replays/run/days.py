@@ -1,0 +1,76 @@
+"""Playing days into a log, with a snapshot now and then."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+
+from ceosim.domain.play import Event
+from ceosim.domain.simulator import Simulator
+from ceosim.domain.state.world import World
+from ceosim.engine.store.log import EventLog, Kind, packed
+from ceosim.engine.store.second_core import SecondCore
+
+# A snapshot is taken once rebuilding from the last one would take about a tenth of a second, but at most monthly.
+_SNAPSHOT_AFTER_SUBSCRIBER_DAYS = 4_000_000
+_SUBSCRIBER_DAYS_PER_EMPTY_DAY = 30_000
+_SNAPSHOT_AT_MOST_EVERY_DAYS = 30
+_SUBSCRIBER_DAYS_PER_BYTE_HELD = 1  # in memory, snapshots grow rarer as they take up room
+
+_SECOND_CORE_FROM_SUBSCRIBERS = 200_000  # below this, handing a day over costs much of what it saves
+
+
+class DayWriter:
+    """What plays one log's days, and knows when its next snapshot is due."""
+
+    def __init__(self, log: EventLog) -> None:
+        self._log = log
+        self._work_since_snapshot = 0
+
+    def take_next_snapshot(self) -> None:
+        """Take one at the next chance, since the work that has been done since the last is unknown."""
+        self._work_since_snapshot = _SNAPSHOT_AFTER_SUBSCRIBER_DAYS
+
+    def play(
+        self,
+        simulator: Simulator,
+        until: int,
+        append: Callable[..., None],
+        on_failure: Callable[[], None],
+        *,
+        may_run_ahead: bool,
+    ) -> Generator[list[Event], None, None]:
+        """Each day's events, once `append` has put them in the log. The last day is made durable.
+
+        If play may run ahead of the log, a large company's days are logged on a second core while the next is played.
+        However this ends, that work has ended too. `on_failure` is called if the world may be left ahead of the log.
+        """
+        world, second_core = simulator.world, None
+        try:
+            try:
+                while simulator.is_short_of(until):
+                    events = simulator.play_day()
+                    day, size, goes_on = world.day, len(world.roster.subscribers), simulator.is_short_of(until)
+                    if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
+                        second_core = second_core or SecondCore()
+                    if second_core:
+                        second_core.start(partial(append, day, Kind.DAY, events, durable=not goes_on))
+                    else:
+                        append(day, Kind.DAY, events, durable=not goes_on)
+                    self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + size
+                    if not day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
+                        self._snapshot_if_due(world, second_core)
+                    yield events
+            finally:
+                if second_core:
+                    second_core.wait()
+        except GeneratorExit:  # the caller stopped between two days, with the world and the log in step
+            raise
+        except BaseException:
+            on_failure()
+            raise
+
+    def _snapshot_if_due(self, world: World, second_core: SecondCore | None) -> None:
+        held = self._log.snapshot_bytes_in_memory
+        if self._work_since_snapshot >= _SNAPSHOT_AFTER_SUBSCRIBER_DAYS + held * _SUBSCRIBER_DAYS_PER_BYTE_HELD:
+            save = partial(self._log.save_snapshot, packed(world.snapshot_in_pieces()))
+            second_core.start(save) if second_core else save()
+            self._work_since_snapshot = 0
