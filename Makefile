@@ -34,7 +34,8 @@ docs: install
 	mkdir -p build/manual/domain/scenario
 	cp -R README.md CONTRIBUTING.md docs examples build/manual
 	cp -R domain/scenario/*.toml domain/scenario/rule_sets build/manual/domain/scenario
-	$(RUN) mkdocs build --quiet --config-file docs/mkdocs.yml
+	mv build/manual/docs/mkdocs.yml build
+	$(RUN) zensical build --clean --strict --config-file build/mkdocs.yml
 	@echo "Open build/site/index.html."
 
 test: install

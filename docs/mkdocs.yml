@@ -1,25 +1,19 @@
-# `make docs` gathers the pages, with the files that they link to, in build/manual, and builds build/site from them.
+# Zensical's settings. `make docs` copies them into build/, beside the pages and the files that those link to.
 site_name: ceosim
-docs_dir: ../build/manual
-site_dir: ../build/site
+docs_dir: manual
+site_dir: site
 use_directory_urls: false  # so that the site can be read straight from its folder
-exclude_docs: mkdocs.yml
-strict: true
-validation:
-  omitted_files: warn
-  unrecognized_links: warn
-  anchors: warn
 
 theme:
-  name: material
   font: false  # the theme's own fonts come from the network
   features: [content.code.copy, navigation.sections, navigation.footer]
   palette:
-    - { media: "(prefers-color-scheme: light)", scheme: default, primary: white }
-    - { media: "(prefers-color-scheme: dark)", scheme: slate, primary: black }
+    - { media: "(prefers-color-scheme: light)", scheme: default }
+    - { media: "(prefers-color-scheme: dark)", scheme: slate }
 
 markdown_extensions:
   - pymdownx.superfences
+  - tables
   - toc: { permalink: true }
 
 plugins:

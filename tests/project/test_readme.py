@@ -2,6 +2,8 @@ import re
 import shlex
 from pathlib import Path
 
+import ceosim.api as api
+
 PROJECT = Path(__file__).parents[2]
 
 
@@ -24,3 +26,9 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     }
     assert [target for targets in links.values() for target in targets if not target.exists()] == []
     assert set(pages[1:]) <= links[pages[0]]
+
+
+def test_the_site_lists_every_page_and_its_reference_every_public_name():
+    contents, reference = ((PROJECT / "docs" / name).read_text() for name in ("mkdocs.yml", "reference.md"))
+    assert [page.name for page in (PROJECT / "docs").glob("*.md") if f"docs/{page.name}" not in contents] == []
+    assert set(re.findall(r"ceosim\.api\.(\w+)", reference)) == set(api.__all__)
