@@ -127,4 +127,4 @@ class Desk:
             self.view.say("")
 
     def say_refused(self, refusal: Refused) -> None:
-        self.view.say(as_sentence(refusal), "bad")
+        self.view.say(as_sentence(self.run.folder.explained(refusal)), "bad")

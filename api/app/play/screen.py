@@ -5,7 +5,8 @@ import json
 from functools import partial
 from typing import Any
 
-from nicegui import ui
+from nicegui import events, ui
+from starlette.datastructures import QueryParams
 
 from ceosim.api import Refused, Simulation, format_money
 from ceosim.api.app.folder import SavedRun
@@ -19,10 +20,14 @@ from ceosim.api.app.play.section import move_button
 from ceosim.api.app.play.sections import SECTIONS, other_tools
 from ceosim.api.app.play.step import Notes, ask_and_step
 
+_FIRST_SECTION = "overview"
 _LOOK_EVERY_SECONDS = 1.0
 _WARN_BEFORE_LEAVING = """<script>
 addEventListener("beforeunload", event => document.querySelector(".play[data-unsaved=yes]") && event.preventDefault())
 </script>"""
+# A section can have dozens of fields, and the buttons and the other sections come before them all.
+_BACK_TO_THE_BAR = """event => event.target.ariaExpanded === "true" ||
+  document.querySelector(".play-stepping:not(.hidden) .primary, .play-sections button").focus()"""
 
 
 class Screen:
@@ -30,7 +35,7 @@ class Screen:
 
     def __init__(self, run: SavedRun) -> None:
         self._run, self._desk = run, Desk(run, self)
-        self._section, self._version = "overview", 0
+        self._section, self._version = _FIRST_SECTION, 0
         self._showing = asyncio.Lock()
         self._controls: list[ui.element] = []
         ui.add_head_html(_WARN_BEFORE_LEAVING)
@@ -42,10 +47,12 @@ class Screen:
             with box("play-sections", "nav").props('aria-label="The company"'):
                 self._tabs = {name: self._draw_tab(name, section.title) for name, section in SECTIONS.items()}
             self._body = box("play-body stack").props("tabindex=-1")
+        self._body.on("keydown.esc.capture", js_handler=_BACK_TO_THE_BAR)
+        ui.on("address", self._follow_address)
 
     async def open(self, section: str) -> None:
         """Draw the first section, and from then on keep up with the run."""
-        self._section = section if section in SECTIONS else self._section
+        self._section = _known(section)
         await self._show_section()
         with self._root:
             ui.timer(_LOOK_EVERY_SECONDS, self._keep_up, immediate=False)
@@ -62,7 +69,7 @@ class Screen:
         if has_moved:
             self.say("")
             target = json.dumps(address("/play", run=self._run.name, section=section))
-            self._root.client.run_javascript(f"history.replaceState(null, '', {target}); scrollTo(0, 0)")
+            self._root.client.run_javascript(f"history.pushState(null, '', {target}); scrollTo(0, 0)")
         # Drawing takes away whatever had the focus in the section, and a keyboard would have to start from the top.
         self._root.client.run_javascript(
             "document.activeElement === document.body && "
@@ -116,6 +123,11 @@ class Screen:
         self._tabs["more"].set_visibility(bool(other_tools(desk.company)))
         for controls in self._controls:
             controls.props["disabled"] = not desk.can_play
+
+    async def _follow_address(self, event: events.GenericEventArguments) -> None:
+        """Back and Forward move between sections, and what was typed stays."""
+        self._section = _known(QueryParams(str(event.args)).get("section", ""))
+        await self.show()
 
     def _draw_bar(self) -> None:
         desk = self._desk
@@ -172,7 +184,7 @@ class Screen:
         try:
             version, has_writer = await self._run.read(lambda sim: (self._run.version, sim.has_writer))
         except Refused as refusal:
-            self.say(self._run.folder.without_root(str(refusal)) or "", "bad")
+            desk.say_refused(refusal)
             return
         if desk.is_busy or self._showing.locked():  # the writer or the change was this tab's own
             return
@@ -182,3 +194,7 @@ class Screen:
         elif has_writer != desk.has_other_writer:
             desk.has_other_writer = has_writer
             self.show_state()
+
+
+def _known(section: str) -> str:
+    return section if section in SECTIONS else _FIRST_SECTION
