@@ -10,7 +10,7 @@ from ceosim.api import Refused, built_in_agents
 from ceosim.api.app.folder import SavedRun
 from ceosim.api.app.forms.form import choice_field, fault_line, labelled, text_field
 from ceosim.api.app.forms.wording import as_sentence
-from ceosim.api.app.pieces import box, button, text
+from ceosim.api.app.pieces import box, button, notice, text
 from ceosim.api.app.whatif.changes import Drops, Listed, Settings, Shocks, read_field
 from ceosim.api.app.whatif.question import DAYS_AHEAD, FUTURES, Asked, Question, last_day_to_ask
 from ceosim.api.results import RecordedDecision
@@ -46,9 +46,11 @@ class Asking:
                 }
             self._list = box("changes", "ul").props('aria-label="Your changes"')
             self._draw_playing_on()
+            self._warning = notice("", "warning")
             self._fault = fault_line()
             self.button = button("Play the futures", on_ask, "primary").classes("ask")
         self._open(self._settings)
+        self.warn("")
 
     async def load_day(self) -> None:
         """Fill the forms with the values of the question's day."""
@@ -102,6 +104,11 @@ class Asking:
             self._open(self._settings)
         else:
             self._fault.text = as_sentence(self._run.folder.explained(refusal))
+
+    def warn(self, words: str) -> None:
+        """Say above the button what should be known before it is pressed, if anything."""
+        self._warning.set_text(words)
+        self._warning.set_visibility(bool(words))
 
     def _draw_day(self) -> None:
         day, last_day = self._question.day, last_day_to_ask(self._info)

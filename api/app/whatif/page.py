@@ -16,7 +16,7 @@ from ceosim.api.app.whatif.keeping import Keeping
 from ceosim.api.app.whatif.long_work import PageWork, reading
 from ceosim.api.app.whatif.question import Asked, Question
 from ceosim.api.app.work import Job, stopping
-from ceosim.api.results import RecordedDecision, WhatIf
+from ceosim.api.results import CompanyRow, RecordedDecision, WhatIf
 
 _REDRAW_SECONDS = 0.4
 
@@ -26,19 +26,20 @@ async def what_if_page(visit: Visit, run: SavedRun) -> None:
     """Ask what a change on a day would have been worth."""
     question = Question.in_address(visit, run.info)
     with reading():
-        cash, decisions = await run.remembered(_cash_and_decisions, hidden=True)
-    await _Page(run, question, cash, decisions).asking.load_day()
+        days, decisions = await run.remembered(_days_and_decisions, hidden=True)
+    await _Page(run, question, days, decisions).asking.load_day()
 
 
-def _cash_and_decisions(sim: Simulation) -> tuple[list[float], list[RecordedDecision]]:
-    return [row["cash"] for row in sim.series()], sim.decisions()
+def _days_and_decisions(sim: Simulation) -> tuple[list[CompanyRow], list[RecordedDecision]]:
+    return sim.series(), sim.decisions()
 
 
 class _Page:
     def __init__(
-        self, run: SavedRun, question: Question, cash: Sequence[float], decisions: Sequence[RecordedDecision]
+        self, run: SavedRun, question: Question, days: Sequence[CompanyRow], decisions: Sequence[RecordedDecision]
     ) -> None:
         self._run, self._question, self._work = run, question, PageWork()
+        self._subscribers = [row["subscribers"] for row in days]
         self._address = ""
         self._so_far: tuple[Asked, WhatIf] | None = None  # which the working thread leaves for the page to draw
         self._is_asking = False
@@ -48,12 +49,14 @@ class _Page:
                 self.asking = Asking(run, question, decisions, on_change=self._changed, on_ask=self._ask)
                 link("Set this run beside others", address("/compare", run=run.name), "beside")
             with box("stack"):
-                self._answer = Answer(cash)
+                self._answer = Answer([row["cash"] for row in days])
                 self._keeping = box("stack")
         ui.timer(_REDRAW_SECONDS, self._draw_so_far)
 
     def _changed(self) -> None:
-        self._answer.preview(self._question.day, self._question.until(self._run.info))
+        day, until = self._question.day, self._question.until(self._run.info)
+        self._answer.preview(day, until)
+        self.asking.warn(wording.outlook(self._subscribers, day, until, self._question.futures))
         if self._address != (now := self._question.address(self._run.name)):
             self._address = now
             with self._keeping:

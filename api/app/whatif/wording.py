@@ -1,6 +1,7 @@
 """A what-if in plain sentences."""
 
 import re
+from collections.abc import Sequence
 
 from ceosim.api import format_money
 from ceosim.api.app.forms.draft import Draft, Place
@@ -8,6 +9,7 @@ from ceosim.api.app.forms.wording import argument_label, tool_title, words
 from ceosim.api.results import Arm, RecordedDecision, WhatIf
 
 _EDITS_SHOWN = 4
+_SLOW_SUBSCRIBER_DAYS = 300_000_000  # about a minute of CPU
 
 
 def short(amount: float) -> str:
@@ -53,6 +55,20 @@ def decision(row: RecordedDecision) -> str:
     else:  # a call's arguments
         details = re.sub(r"^\((.*)\)", r"\1", details).strip()
     return tool_title(row["tool"]) + (f": {details:.160}" if details else "")
+
+
+def outlook(subscribers: Sequence[int], day: int, until: int, futures: int) -> str:
+    """What to know before playing these days, by the run's subscribers on each. After its last, they are held level."""
+    counts = [subscribers[min(each, len(subscribers) - 1)] for each in range(day, until)]
+    if 2 * max(1, futures) * sum(counts) > _SLOW_SUBSCRIBER_DAYS:
+        return (
+            f"This may take minutes, with up to {max(counts):,} subscribers on these days. "
+            "Fewer futures or days are quicker, and so is a day on which the company was smaller."
+        )
+    if not any(subscribers[day:]) and any(subscribers):
+        last = max(each for each, count in enumerate(subscribers) if count)
+        return f"This run had no subscribers after day {last:,}, so an earlier day may tell you more."
+    return ""
 
 
 def effect(result: WhatIf) -> str:

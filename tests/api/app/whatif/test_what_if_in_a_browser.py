@@ -135,6 +135,16 @@ def test_a_scored_game_in_play_is_neither_asked_about_nor_compared_and_names_sta
     expect(tab.locator(".asking")).to_have_count(0)
 
 
+def test_a_large_company_or_a_dead_one_is_told_of_before_playing():
+    subscribers = [0] * 10 + [20_000] * 100 + [300_000] * 100 + [0] * 90
+    assert wording.outlook(subscribers, 10, 101, 20) == ""
+    assert "minutes, with up to 300,000 subscribers" in wording.outlook(subscribers, 110, 201, 20)
+    assert wording.outlook(subscribers, 110, 201, 0) == wording.outlook(subscribers, 110, 117, 20) == ""
+    assert "minutes" in wording.outlook(subscribers[:111], 110, 201, 20)  # a game in play
+    assert "no subscribers after day 209" in wording.outlook(subscribers, 250, 299, 20)
+    assert wording.outlook([0], 0, 91, 20) == ""
+
+
 def test_the_sentences_say_what_is_uncertain_and_what_was_skipped(shop):
     one = shop.what_if(13, do="log_rationale('only a memo')")
     assert wording.effect(one) == "The change makes no difference to cash on day 14."
