@@ -35,6 +35,11 @@ class ToolSpec(NamedTuple):
     schema: Data
     reads_only: bool = False
 
+    def as_function(self) -> Data:
+        """The tool in the form of OpenAI's chat completions. Its schema is shared."""
+        function = {"name": self.name, "description": self.description, "parameters": self.schema}
+        return {"type": "function", "function": function}
+
 
 def object_schema(required: dict[str, str], optional: dict[str, str] | None = None) -> Data:
     """The schema of a tool's arguments, each of which is given with its JSON type."""

@@ -68,6 +68,7 @@ EVENTS: tuple[type[Event], ...] = (
     episode.MemorySaved,
     episode.EpisodeEnded,
     episode.HandedOver,
+    episode.GameAbandoned,
     plans.ConfigChanged,
     targeting.TargetingChanged,
     morning.DayStarted,

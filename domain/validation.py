@@ -59,6 +59,11 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
     return number
 
 
+def valid_unicode(text: str) -> str:
+    """The text with a question mark for each lone surrogate, so that it can be stored and sent."""
+    return text.encode(errors="replace").decode()
+
+
 def reworded(cause: str) -> str:
     """A complaint of msgspec's, in a player's words."""
     cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: _TYPE_WORDS.get(match[1], match[1]), cause)

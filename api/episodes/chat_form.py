@@ -43,8 +43,7 @@ class HarnessChat:
                 {"role": "assistant", "content": "", "tool_calls": [call]},
                 {"role": "tool", "tool_call_id": call_id, "name": made.tool, "content": answer},
             ]
-        functions = ({"name": spec.name, "description": spec.description, "parameters": spec.schema} for spec in specs)
-        return {"messages": messages[:-1], "tools": [{"type": "function", "function": each} for each in functions]}
+        return {"messages": messages[:-1], "tools": [spec.as_function() for spec in specs]}
 
     def _as_made(self, made: Exchange) -> Exchange:
         """`brief` logs a week that ends without forecasts as seven days."""

@@ -8,13 +8,13 @@ from ceosim.api.episodes.memory import MEMORY_FILE, RememberingGame
 from ceosim.api.episodes.settings import Allowances, Settings
 from ceosim.domain.command import Data, require_among
 from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.notes.episode import WRITE_MEMORY
 from ceosim.domain.notes.journal import NextDay, NextWeek
 from ceosim.domain.scenario import Scenario
-from ceosim.domain.validation import plain_data
+from ceosim.domain.validation import plain_data, valid_unicode
 from ceosim.engine.errors import Refused
 from ceosim.replays.run.retries import STEP_TOOLS
 
-_WRITE_MEMORY = "write_memory"
 _CUT = "\n[Cut short at {limit:,} of {size:,} bytes. Ask for less at a time.]"
 
 
@@ -24,7 +24,7 @@ def harness_specs(scenario: Scenario, harness: str) -> tuple[ToolSpec, ...]:
     characters = Settings(harness).allowances.memory_characters
     purpose = f"Replace all of {MEMORY_FILE}, your only notes from week to week. At most {characters:,} characters."
     specs = brief_specs(tool_specs(scenario)) if harness == "brief" else tool_specs(scenario)
-    return (*specs, ToolSpec(_WRITE_MEMORY, purpose, object_schema({"content": "string"})))
+    return (*specs, ToolSpec(WRITE_MEMORY, purpose, object_schema({"content": "string"})))
 
 
 class DirectHarness:
@@ -40,7 +40,7 @@ class DirectHarness:
     def call(self, name: str, arguments: Data) -> str:
         """A tool's answer, cut to the allowance unless it is the dashboard. Raises `Refused`."""
         require_among("tool", [name], [spec.name for spec in self.specs])
-        if name == _WRITE_MEMORY:
+        if name == WRITE_MEMORY:
             return self._write_memory(arguments)
         if name in STEP_TOOLS:
             return self._tools.call(*self._step(name, self._tools.unquoted(name, arguments)))
@@ -50,21 +50,21 @@ class DirectHarness:
             raise Refused(self._cut(str(refusal))) from None
 
     def _write_memory(self, arguments: Data) -> str:
-        require_among(f"argument of {_WRITE_MEMORY}", arguments, ["content"])
+        require_among(f"argument of {WRITE_MEMORY}", arguments, ["content"])
         text, limit = arguments.get("content"), self._allowances.memory_characters
         if not isinstance(text, str):
-            raise Refused(f"{_WRITE_MEMORY} needs `content`, as text.")
+            raise Refused(f"{WRITE_MEMORY} needs `content`, as text.")
         if len(text) > limit:
             raise Refused(f"that has {len(text):,} characters, and the limit is {limit:,}.")
-        self._game.remember(text.encode(errors="replace").decode())
+        self._game.remember(valid_unicode(text))
         return "Saved."
 
     def _step(self, name: str, arguments: Data) -> tuple[str, Data]:
         """The call that is made for a request to play on. `brief` lets a week end without reasons or forecasts."""
         if self._name == "brief" and name == NextWeek.name() and arguments.keys() <= {"rationale"}:
             rationale = arguments.get("rationale")
-            is_blank = rationale is None or (isinstance(rationale, str) and not rationale.strip())
-            name, arguments = NextDay.name(), {"days": WEEK_DAYS} | ({} if is_blank else arguments)
+            if rationale is None or isinstance(rationale, str):  # any other is refused, under the name that was called
+                name, arguments = NextDay.name(), {"days": WEEK_DAYS} | (arguments if (rationale or "").strip() else {})
         if self._last_day is None:
             return name, arguments
         with self._game.locked() as run:

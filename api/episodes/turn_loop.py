@@ -31,7 +31,7 @@ from ceosim.api.episodes.strict_tools import from_strict, strict_schema
 from ceosim.api.models.connection import one_line
 from ceosim.api.models.failures import is_context_overflow, is_schema_refusal, servers_words
 from ceosim.domain.names import WEEK_DAYS
-from ceosim.domain.notes.episode import EpisodeEnded, EpisodeStarted, Prices, TurnTaken
+from ceosim.domain.notes.episode import EpisodeEnded, EpisodeStarted, GameAbandoned, Prices, TurnTaken
 from ceosim.domain.play import Event
 from ceosim.engine.errors import Refused
 from ceosim.engine.store.log import Kind
@@ -120,6 +120,7 @@ class TurnLoop:
             await self._catch_up()
             if self._week != week or self._game.status["outcome"]:
                 return result
+        self._record(GameAbandoned())
         raise Stopped(f"the model did not end week {week + 1} within {limit} turns")
 
     @property

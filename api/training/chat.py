@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 
 from ceosim.api.direct_tools import ToolSpec
 from ceosim.domain.command import Data
-from ceosim.domain.validation import plain_data
+from ceosim.domain.validation import plain_data, valid_unicode
 from ceosim.engine.errors import Refused
 
 MAX_ARGUMENT_CHARACTERS = 100_000
 
 _MAX_NAME_CHARACTERS = 80
 _NO_CALL = 'a tool call is a JSON object with a "name" and "arguments".'
+
+_NAMES_OF_ARGUMENTS = ("arguments", "parameters", "args", "input")  # OpenAI's, Llama's, LangChain's and Anthropic's
+_NOT_ARGUMENTS = {"name", "function", "id", "call_id", "type", "index", *_NAMES_OF_ARGUMENTS}
 
 
 class ToolCall(NamedTuple):
@@ -37,6 +40,8 @@ class ToolCall(NamedTuple):
             arguments = plain_data(json.loads(self.given) if is_text else self.given)
         except (ValueError, RecursionError):
             raise Refused(f"the arguments of {self.name} are not valid JSON.") from None
+        if arguments is None:
+            return {}
         if not isinstance(arguments, dict):
             raise Refused(f"the arguments of {self.name} must be a JSON object, with each under its name.")
         return arguments
@@ -49,8 +54,7 @@ class ToolCall(NamedTuple):
 
 def chat_tools(specs: Iterable[ToolSpec]) -> list[Data]:
     """Function schemas for some tools. They are the caller's own to change."""
-    functions = ({"name": spec.name, "description": spec.description, "parameters": spec.schema} for spec in specs)
-    return [{"type": "function", "function": copy.deepcopy(function)} for function in functions]
+    return [copy.deepcopy(spec.as_function()) for spec in specs]
 
 
 def read_calls(reply: Any) -> list[ToolCall]:
@@ -69,11 +73,19 @@ def _read_call(item: Any) -> ToolCall:
     else:
         function = item if function is None else function
         name = _field(function, "name")
-    shown = name[:_MAX_NAME_CHARACTERS].encode(errors="replace").decode() if isinstance(name, str) else ""
-    call_id, given = _field(item, "id"), _field(function, "arguments")
-    if given is None:
-        given = _field(function, "parameters")  # as Llama's chat templates ask for them
-    return ToolCall(call_id if isinstance(call_id, str) else None, shown, given)
+    shown = valid_unicode(name[:_MAX_NAME_CHARACTERS]) if isinstance(name, str) else ""
+    call_id = _field(item, "call_id") or _field(item, "id")  # OpenAI's Responses have both, and answer the first
+    return ToolCall(valid_unicode(call_id) if isinstance(call_id, str) else None, shown, _given(function))
+
+
+def _given(function: Any) -> Any:
+    """A call's arguments, wherever they are. To overlook them would be to make another call than was meant."""
+    for name in _NAMES_OF_ARGUMENTS:
+        if (given := _field(function, name)) is not None:
+            return given
+    if isinstance(function, Mapping):  # small models put them beside the name
+        return {name: value for name, value in function.items() if name not in _NOT_ARGUMENTS}
+    return None
 
 
 def _has(holder: Any, name: str) -> bool:

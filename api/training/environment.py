@@ -95,6 +95,15 @@ class TextEnvironment:
             raise Refused(f"the episode is over ({rollout.ending}). Call reset for another.")
         return rollout.take_turn(read_calls(tool_calls))
 
+    def abandon(self) -> Step:
+        """End an episode that a trainer's own limit has stopped, as if the week's turns had run out.
+
+        Without this it would pay to stall before a losing week. An episode that is over keeps its ending, and earns 0.
+        """
+        rollout = self._begun()
+        reward = 0.0 if rollout.ending else rollout.abandon()
+        return Step([], reward, rollout.ending)
+
     def fork(self, n: int) -> list[Self]:
         """`n` environments that stand where this one does, with the same luck to come. This one is left as it is."""
         self._begun()

@@ -14,7 +14,9 @@ from ceosim.api.training.steps import Ending, Step
 from ceosim.domain.catalog import TOOLS
 from ceosim.domain.command import Action, Data
 from ceosim.domain.names import WEEK_DAYS
+from ceosim.domain.notes.episode import GameAbandoned
 from ceosim.engine.errors import DamagedLog, Refused
+from ceosim.engine.store.log import Kind
 from ceosim.replays.run.retries import STEP_TOOLS
 from ceosim.replays.run.run import Run
 from ceosim.replays.training.rewards import CashRewards
@@ -78,11 +80,16 @@ class Rollout:
             return Step(messages, reward, restart=self.opening())
         self.turns_left -= 1
         if not self.turns_left:
-            self.ending = "abandoned"
-            return Step(messages, reward + self.rewards.after_abandoning(self.run.world), self.ending)
+            return Step(messages, reward + self.abandon(), self.ending)
         if warning := turns_warning(self.turns_left, self.settings):
             messages.append({"role": "user", "content": warning})
         return Step(messages, reward)
+
+    def abandon(self) -> float:
+        """End the episode as abandoned. Returns the reward for that."""
+        self.run.record(Kind.NOTE, [GameAbandoned()])
+        self.ending = "abandoned"
+        return self.rewards.after_abandoning(self.run.world)
 
     @property
     def _week(self) -> int:

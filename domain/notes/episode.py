@@ -8,6 +8,8 @@ from ceosim.domain.play import Event
 
 Ending = Literal["horizon", "bankrupt", "incomplete"]
 
+WRITE_MEMORY = "write_memory"  # the harnesses' own tool, whose calls are noted as `MemorySaved`
+
 
 class Prices(Struct, frozen=True):
     """What a model's tokens cost, in dollars per million."""
@@ -50,6 +52,10 @@ class EpisodeEnded(Event):
     ending: Ending
     at: float
     cause: str | None = None  # why it is incomplete
+
+
+class GameAbandoned(Event):
+    """A model did not end a week within its turns, and so scores nothing unless the game is played on."""
 
 
 class HandedOver(Event):

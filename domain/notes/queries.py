@@ -1,6 +1,7 @@
 """What is noted about a player's queries. None of it is part of the world."""
 
 from ceosim.domain.play import Event
+from ceosim.domain.validation import valid_unicode
 from ceosim.engine.errors import Refused
 
 MAX_NOTED_CHARACTERS = 100_000
@@ -20,4 +21,4 @@ class QueryAsked(Event, omit_defaults=True):
 
 
 def _storable(text: str) -> str:
-    return text[:MAX_NOTED_CHARACTERS].encode(errors="replace").decode()
+    return valid_unicode(text[:MAX_NOTED_CHARACTERS])

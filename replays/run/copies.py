@@ -1,6 +1,7 @@
 """A new log made from another: as a copy, as plain data, in a folder, or as a branch."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,10 @@ from ceosim.domain.state.world import World
 from ceosim.domain.validation import whole_number
 from ceosim.engine.dice import MAX_SEED
 from ceosim.engine.store.codec import encode
-from ceosim.engine.store.disk_log import DiskLog
+from ceosim.engine.store.disk_log import DiskLog, require_vacant
 from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog, Snapshot, next_entry
 from ceosim.engine.store.second_core import SecondCore
+from ceosim.engine.store.whole_files import check_output
 from ceosim.replays.run.history import History
 
 PlainLog = tuple[list[Any], list[Any], str | None]  # the entries, the snapshots and the code that played them
@@ -37,9 +39,15 @@ def from_plain(plain: PlainLog) -> MemoryLog:
 
 
 def save_copy(history: History, folder: Path) -> None:
-    """Write a whole log into a new folder."""
+    """Write a whole log into a new folder, with its player's name. A scored game's is private, as it holds the seed."""
+    require_vacant(folder)
+    check_output(folder, folder=True)
     log = history.log
-    DiskLog.create(folder, log.entries(), log.snapshots(log.head.position), log.played_by).close()
+    with closing(DiskLog.create(folder, log.entries(), log.snapshots(log.head.position), log.played_by)) as saved:
+        if history.scored:
+            folder.chmod(0o700)
+        if name := log.player():
+            saved.name_player(name)
 
 
 def branched(

@@ -18,7 +18,7 @@ from ceosim.domain.scenario import Scenario
 from ceosim.domain.simulator import Simulator, require_in_play
 from ceosim.domain.state.agenda import Outcome
 from ceosim.domain.state.world import World
-from ceosim.domain.validation import plain_data, whole_number
+from ceosim.domain.validation import plain_data, valid_unicode, whole_number
 from ceosim.domain.views.dashboard.data import DASHBOARD_EVENTS, dashboard
 from ceosim.domain.views.dashboard.text import dashboard_text
 from ceosim.engine.diagnostics import is_logged, log_diagnostic
@@ -168,7 +168,7 @@ class Run:
         """Label a saved run with whoever plays it, for lists of runs."""
         if isinstance(self.log, DiskLog) and self.writable and not self.outcome:
             self._require_writable()
-            if (label := name[:_LONGEST_PLAYER_NAME].encode(errors="replace").decode()) != self.log.player():
+            if (label := valid_unicode(name[:_LONGEST_PLAYER_NAME])) != self.log.player():
                 self.log.name_player(label)
 
     def dashboard(self) -> Data:

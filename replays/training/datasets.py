@@ -12,8 +12,10 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from ceosim.domain.command import Data
+from ceosim.domain.validation import valid_unicode
 from ceosim.engine.errors import Refused
 from ceosim.engine.extras import needs_extra
+from ceosim.replays.reading.listing import run_info
 from ceosim.replays.run.history import History
 from ceosim.replays.training.trajectory import DecisionDay, Handover, as_json, handover, trajectory
 
@@ -47,21 +49,26 @@ def write_datasets(runs: Iterable[Played], files: Mapping[str, Path], form: Chat
         chat = opened.enter_context(files["chat"].open("wb")) if "chat" in files else None
         for played in runs:
             since = handover(played.history)
+            of_the_run = _of_the_run(played, since)
             for decided in trajectory(played.history, since, form.shorten):
-                facts = _facts(played, since, decided)
+                facts = of_the_run | _of_the_day(decided)
                 if table:
                     table(facts | _seen_and_done(decided))
                 if chat and (conversation := form.conversation(decided, since)):
                     chat.write(msgspec.json.encode(conversation | facts) + b"\n")
 
 
-def _facts(played: Played, since: Handover, decided: DecisionDay) -> Data:
-    start = played.history.start
+def _of_the_run(played: Played, since: Handover) -> Data:
     return {
-        "run": played.name.encode(errors="replace").decode(),  # a folder's name need not be valid Unicode
-        "player": played.player or (since.episode.model if since.episode else start.player) or "",
-        "rules": start.rules,
+        "run": valid_unicode(played.name),  # as a folder's name need not be
+        "player": played.player or run_info(played.history)["player"] or "",
+        "rules": played.history.start.rules,
         "situation": since.situation or "",
+    }
+
+
+def _of_the_day(decided: DecisionDay) -> Data:
+    return {
         "day": decided.day,
         "days": decided.days,
         "cash": decided.cash,

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ceosim.domain.catalog import TOOLS, read_events
 from ceosim.domain.command import Data, Reader
 from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.day.interventions import Branched
-from ceosim.domain.notes.episode import EpisodeStarted, HandedOver, MemorySaved
+from ceosim.domain.notes.episode import WRITE_MEMORY, EpisodeStarted, GameAbandoned, HandedOver, MemorySaved
 from ceosim.domain.notes.journal import CommandHandled, MemoRecorded, NextDay, StepRequested
 from ceosim.domain.notes.queries import QueryAsked
 from ceosim.domain.play import Event
@@ -24,7 +24,9 @@ from ceosim.replays.run.database import open_past_tables
 from ceosim.replays.run.history import History
 from ceosim.replays.training.rewards import DOLLARS_PER_REWARD
 
-QUERY, WRITE_MEMORY = "query", "write_memory"
+QUERY = "query"
+
+Ending = Outcome | Literal["abandoned"]
 
 _HANDOVERS: frozenset[type[Event]] = frozenset({Branched, EpisodeStarted, HandedOver})
 
@@ -65,7 +67,7 @@ class DecisionDay(NamedTuple):
     days: int = 0
     reward: float = 0.0
     return_: float = 0.0
-    outcome: Outcome | None = None
+    outcome: Ending | None = None
 
 
 def handover(history: History) -> Handover:
@@ -84,9 +86,10 @@ def handover(history: History) -> Handover:
 def trajectory(history: History, since: Handover, shorten: Callable[[str], str]) -> Iterator[DecisionDay]:
     """The decision days after a handover, one at a time. `shorten` cuts an answer to what a model would be shown."""
     history.require_same_rules("give it as a trajectory")
-    last_cash = history.cash_cents() / 100
+    abandoned = _is_abandoned(history)
+    last_cash = 0 if abandoned else history.cash_cents() / 100
 
-    def ended(decided: DecisionDay, day: int, cash: float, outcome: Outcome | None) -> DecisionDay:
+    def ended(decided: DecisionDay, day: int, cash: float, outcome: Ending | None) -> DecisionDay:
         gains = (max(later, 0) - decided.cash for later in (cash, last_cash))
         reward, return_ = (round(gain * 100) / (100 * DOLLARS_PER_REWARD) for gain in gains)  # in whole cents
         return decided._replace(days=day - decided.day, reward=reward, return_=return_, outcome=outcome)
@@ -105,7 +108,14 @@ def trajectory(history: History, since: Handover, shorten: Callable[[str], str])
                 today.memos.extend(event.text for event in events if isinstance(event, MemoRecorded))
             player.take_in(entry, events)
         if today:
-            yield ended(today, world.day, world.cash, world.agenda.outcome)
+            yield ended(today, world.day, last_cash, "abandoned" if abandoned else world.agenda.outcome)
+
+
+def _is_abandoned(history: History) -> bool:
+    """Whether a model ran out of turns, and the run has been neither played on nor branched since."""
+    log = history.log
+    since = log.last_position([Kind.STEP, Kind.DAY, Kind.CHANGE], log.head.position) or 0
+    return any(history.events_at(entry.position, GameAbandoned) for entry in log.entries_of([Kind.NOTE], since))
 
 
 class _Retracing:

@@ -62,6 +62,7 @@ NOTES = [
     episode.MemorySaved("Prices are low."),
     episode.EpisodeEnded("incomplete", 1.0),
     episode.HandedOver(),
+    episode.GameAbandoned(),
     queries.QueryAsked("SELECT 1"),
     AnswerSaved("1", "get_settings", "0", {}),
 ]

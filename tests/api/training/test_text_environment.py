@@ -51,6 +51,10 @@ def test_every_form_of_a_call_is_carried_out_and_answered_under_its_id():
         [{"id": "c1", "function": call("set_prices", A=12)}],
         {"role": "assistant", "content": None, "tool_calls": [{"id": "c1", "function": function}]},
         SimpleNamespace(role="assistant", tool_calls=[as_objects]),
+        SimpleNamespace(tool_calls=[{"name": "set_prices", "args": {"A": 12}, "id": "c1", "type": "tool_call"}]),
+        [SimpleNamespace(type="tool_use", id="c1", name="set_prices", input={"A": 12})],
+        [{"type": "function_call", "id": "fc_1", "call_id": "c1", **function}],
+        {"id": "c1", "name": "set_prices", "A": 12},
     ]
     answer = {"role": "tool", "name": "set_prices", "content": said(begun().step(function))[0]}
     assert json.loads(answer["content"])["updated"] == {"A": 12}
@@ -58,6 +62,26 @@ def test_every_form_of_a_call_is_carried_out_and_answered_under_its_id():
         assert begun().step(reply).messages == [answer | {"tool_call_id": "c1"}]
     for reply in ([function], call("set_prices", A=12), {"name": "set_prices", "parameters": {"A": 12}}):
         assert begun().step(reply).messages == [answer]
+
+
+@pytest.mark.parametrize("nothing", [None, "", "null", "{}"])
+def test_a_call_may_have_no_arguments_and_any_id(nothing):
+    environment = begun()
+    [answer] = environment.step({"id": "c\ud800", "index": 0, "name": "next_week", "arguments": nothing}).messages
+    assert (environment.day, answer["tool_call_id"]) == (7, "c?")
+
+
+@pytest.mark.parametrize("reward", ["cash", "advantage"])
+def test_abandoning_earns_what_running_out_of_turns_does_and_only_once(reward):
+    stopped, stalled = begun(reward=reward, turns_per_week=2).fork(2)
+    stalled.step()
+    ends = [stopped.abandon(), stalled.step(), stopped.abandon()]
+    assert [step.ending for step in ends] == ["abandoned"] * 3
+    assert ends[0].reward == ends[1].reward < -0.99
+    assert ends[2].reward == 0
+    finished = begun(reward=reward, weeks=1)
+    finished.step(END_WEEK)
+    assert (finished.abandon().ending, finished.abandon().reward) == ("cut_off", 0)
 
 
 @pytest.mark.parametrize("reply", [None, [], "Let me think.", {"role": "assistant", "content": "Hm."}])
@@ -88,7 +112,7 @@ def test_malformed_calls_are_answered_with_their_cause_and_change_nothing():
         (call("write_memory", content="x" * 2001), "the limit is 2,000"),
         (call("query", sql=5), "must be text"),
         (call("query", sql="DROP TABLE ledger"), "not allowed"),
-        (call("next_week", rationale=5), "rationale"),
+        (call("next_week", rationale=5), "next_week: rationale"),
         (call("next_day", days=-1), "days"),
     ]
     environment = begun(weeks=1)

@@ -77,3 +77,15 @@ def test_a_saved_game_is_a_run_with_the_same_log_and_never_overwrites_one(tmp_pa
         assert verify(saved)["verified"]
         saved.step(1)
         assert saved.digest == game.digest
+
+
+def test_a_saved_game_keeps_its_players_name_and_a_scored_one_its_privacy(tmp_path):
+    with Simulation.create(tmp_path / "run", days=7) as game:
+        game.play("idle", until=1)
+        game.save(tmp_path / "named")
+        with pytest.raises(Refused, match="is not a folder"):
+            game.save(tmp_path / "run/log.sqlite/below")
+    with Simulation.open(tmp_path / "named", read_only=True) as saved:
+        assert saved.info()["player"] == "idle"
+    Simulation.create_scored(player="Ada", days=7).save(tmp_path / "scored")
+    assert (tmp_path / "scored").stat().st_mode & 0o077 == 0

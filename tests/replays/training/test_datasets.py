@@ -104,6 +104,33 @@ def test_a_bankruptcy_loses_all_the_cash_and_no_more():
     assert [(each["tool"], each["arguments"]) for each in first["actions"]] == [("next_day", '{"days":3}')]
 
 
+def test_an_abandoned_episode_loses_all_its_cash_as_its_rewards_did_until_it_is_played_on():
+    environment = TextEnvironment(days=28, turns_per_week=2)
+    environment.reset(seed=1)
+    total = sum(environment.step(reply).reward for reply in ({"name": "next_week"}, {"name": "get_settings"}, "Hm."))
+    environment.save("run")
+    with Simulation.open("run") as game:
+        game.export("data", "trajectories")
+        first, last = rows("data")
+        assert (first["return"], first["reward"] + last["reward"], total) == pytest.approx((-1, -1, -1))
+        assert (first["outcome"], last["outcome"]) == ("", "abandoned")
+        game.step(1)
+        game.export("later", "trajectories")
+        assert rows("later")[0]["return"] == pytest.approx(game.cash / 1e6 - 1)
+
+
+def test_a_rows_player_is_whoever_played_it():
+    environment = TextEnvironment()
+    with Simulation.create("named", days=14) as named, Simulation.create_scored(player="Ada", days=14) as scored:
+        named.play("idle", until=7)
+        scored.step(1)
+        environment.reset(scored)
+        environment.step({"name": "next_week"})
+        environment.save("taken-over")
+        export_dataset([named, scored, "taken-over"], "data", "trajectories")
+    assert [row["player"] for row in rows("data")] == ["idle", "Ada", ""]
+
+
 def test_a_sweeps_kept_runs_are_one_dataset_with_their_agents_queries(cli, monkeypatch):
     def counting(player):
         player.query("SELECT COUNT(*) AS n FROM service_day")
