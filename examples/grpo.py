@@ -30,8 +30,8 @@ class Company:
 
     def get_reward(self):
         """A rollout that stops early is abandoned. Otherwise it would pay to stall before a losing week."""
-        while not self._done:
-            self._take_turn(None)
+        self._reward += self._game.abandon().reward
+        self._done = True
         return self._reward
 
     def _take_turn(self, call):

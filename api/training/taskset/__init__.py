@@ -30,6 +30,7 @@ class GameConfig(vf.BaseConfig):
     days: int | None = None
     weeks: int | None = 4
     reward: str | None = None
+    lookahead_weeks: int | None = None
     harness: str | None = None
     turns_per_week: int | None = None
     answer_bytes: int | None = None
@@ -99,10 +100,8 @@ class CeosimHarness(vf.Harness[vf.HarnessConfig]):
                         messages = _with_preface(data.system_prompt, step.restart)
         finally:
             # A rollout that a limit has stopped is abandoned. Otherwise it would pay to stall before a losing week.
-            while not (step and step.done):
-                step = game.step()
-                total += step.reward
-            trace.record_reward("game", total)
+            step = game.abandon()
+            trace.record_reward("game", total + step.reward)
             trace.record_metrics({"cash": game.cash, "day": game.day})
             trace.info["ending"] = step.ending
             game.close()

@@ -7,7 +7,7 @@ import anyio
 import pytest
 from stub_provider import call, completion, stub_provider
 
-from ceosim.api import Cancelled, TextEnvironment, episode, results, verify
+from ceosim.api import Cancelled, Simulation, TextEnvironment, episode, results, verify
 from ceosim.api.episodes.strict_tools import strict_schema
 from ceosim.domain.notes.journal import NextWeek
 from ceosim.domain.notes.queries import QueryAsked
@@ -151,6 +151,8 @@ def test_a_model_that_never_ends_a_week_is_warned_and_then_stopped(play, provide
     assert (result["day"], result["ending"], result["turns"]) == (0, "incomplete", 6)
     assert "5 turns left" in provider.said(1)
     assert "did not end week 1 within 6 turns" in error
+    with Simulation.open("run", read_only=True) as game:
+        assert len(game.events(kind="GameAbandoned")) == 1
 
 
 def test_an_overflowing_context_is_cleared_and_the_token_limit_spans_resumes(play, provider):
