@@ -20,10 +20,9 @@ from ceosim.engine.sql.guard import check_request
 from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.training.rewards import RewardName, rewards_from
 from ceosim.replays.training.situations import Situation
-from ceosim.replays.training.starts import start_run
+from ceosim.replays.training.starts import MAX_FORKS, start_run
 
 _LEAST_ANSWER_BYTES = 200
-_MAX_FORKS = 65_536
 
 
 class TextEnvironment:
@@ -107,7 +106,7 @@ class TextEnvironment:
     def fork(self, n: int) -> list[Self]:
         """`n` environments that stand where this one does, with the same luck to come. This one is left as it is."""
         self._begun()
-        return [self.__copy__() for _ in range(whole_number("n", n, 1, _MAX_FORKS))]
+        return [self.__copy__() for _ in range(whole_number("n", n, 1, MAX_FORKS))]
 
     def save(self, path: Location) -> None:
         """Write the episode so far into a new folder, as a run. Its queries are in the log."""

@@ -18,6 +18,8 @@ from ceosim.replays.whatif.change import Change
 
 Start = Run | Situation | str | os.PathLike[str] | None
 
+MAX_FORKS = 65_536  # of an environment, at once
+
 
 def start_run(
     start: Start = None,

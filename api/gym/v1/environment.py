@@ -27,12 +27,11 @@ from ceosim.replays.input.data_files import ScenarioSource, load_scenario
 from ceosim.replays.run.player import Player
 from ceosim.replays.run.run import Run
 from ceosim.replays.training.situations import KINDS, Situation, reach
-from ceosim.replays.training.starts import start_run
+from ceosim.replays.training.starts import MAX_FORKS, start_run
 
 Start = Situation | Simulation | Location | None
 
 _ANY_KIND = "any"
-_MAX_FORKS = 65_536
 
 
 class CeoBenchEnv(gymnasium.Env[Observation, Any]):
@@ -60,8 +59,8 @@ class CeoBenchEnv(gymnasium.Env[Observation, Any]):
         self._step_days = whole_number("step_days", step_days, 1)
         self._weeks = None if weeks is None else whole_number("weeks", weeks, 1)
         self._scenario = load_scenario(rules, scenario, changes, days=days)
-        if market_scale != 1:
-            self._scenario = scale_market(self._scenario, market_scale)
+        # Only for games from day 0. A situation is small already, and in a smaller market may never come about.
+        self._scaled = self._scenario if market_scale == 1 else scale_market(self._scenario, market_scale)
         self._start = start
         self._sight: Sight | None = None
         self._cash, self._last_day = 0.0, 0
@@ -111,7 +110,7 @@ class CeoBenchEnv(gymnasium.Env[Observation, Any]):
     def fork(self, n: int) -> list[Self]:
         """`n` copies of the episode as it stands. They share its luck, so the same actions give the same results."""
         self._episode()
-        return [copy.copy(self) for _ in range(whole_number("the number of forks", n, 1, _MAX_FORKS))]
+        return [copy.copy(self) for _ in range(whole_number("the number of forks", n, 1, MAX_FORKS))]
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
@@ -145,7 +144,7 @@ class CeoBenchEnv(gymnasium.Env[Observation, Any]):
         if isinstance(start, str) and (start in (*KINDS, _ANY_KIND) or not (os.sep in start or Path(start).exists())):
             start = Situation(None if start == _ANY_KIND else start, seed)
         if day is None and start is None:
-            return Run.create(self._scenario, seed)
+            return Run.create(self._scaled, seed)
         if day is None and isinstance(start, Situation):
             return reach(start, self._scenario)
         return start_run(start._run if isinstance(start, Simulation) else start, day=day)

@@ -155,3 +155,8 @@ def test_a_saved_episode_is_a_run_like_any_other(make, tmp_path):
         assert sim.why()
         sim.report(tmp_path / "report.html")
     assert "set_prices" in (tmp_path / "report.html").read_text()
+
+
+def test_a_situation_keeps_its_full_size_in_an_environment_with_a_smaller_market(make):
+    small, full = (make(start="open_deals", market_scale=scale).reset(seed=1) for scale in (0.05, 1))
+    assert (small[0].tolist(), small[1]) == (full[0].tolist(), full[1])
