@@ -1,11 +1,14 @@
 """The end of a game: the result, the ways to look back, and where the game stands among the others in the folder."""
 
 import shlex
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Any
 
 from nicegui import ui
 
 from ceosim.api import Refused, format_money, leaderboard
-from ceosim.api.app.folder import SavedRun
+from ceosim.api.app.folder import Folder, SavedRun
 from ceosim.api.app.frame import address
 from ceosim.api.app.pieces import Column, box, card, link, refusal_notice, rows_table, text
 from ceosim.api.app.play.company import Data, counted
@@ -64,21 +67,39 @@ async def _standings(run: SavedRun) -> list[Data]:
     listed = [row for row in await run.folder.listing() if row["info"] and not row["damage"]]
     rivals = [row["name"] for row in listed if terms(dict(row["info"] or {})) == terms(dict(run.info))]
 
-    def rank() -> list[Data]:
-        [own] = leaderboard(run.folder.path(run.name))["boards"]
-        boards = leaderboard([run.folder.path(name) for name in {run.name, *rivals}])["boards"]
-        return [
-            {
-                "rank": standing["rank"],
-                "agent": standing["agent"]
-                + (" (this game)" if standing["agent"] == own["standings"][0]["agent"] else ""),
-                "cash": standing["interquartile_mean"]["value"],
-                "games": standing["runs"],
-                "scored": "No" if standing["unscored"] else "Yes",
-            }
-            for board in boards
-            if board["setting"]["scenario_id"] == own["setting"]["scenario_id"]
-            for standing in board["standings"]
-        ]
+    return await off_loop(partial(ranking, run.folder, run.name, rivals))
 
-    return await off_loop(rank)
+
+def ranking(folder: Folder, name: str, rivals: Collection[str]) -> list[Data]:
+    """The rows of a game's leaderboard. A rival that turns out to be damaged, or has gone, is left out."""
+    [own] = leaderboard(folder.path(name))["boards"]
+    names = {name, *rivals}
+    try:
+        boards = leaderboard(list(map(folder.path, names)))["boards"]
+    except Refused:
+        boards = leaderboard([folder.path(each) for each in names if _can_be_ranked(folder, each)])["boards"]
+
+    def player(standing: Mapping[str, Any]) -> str:
+        mark = " (this game)" if standing["runs"] == 1 else " (this game and others)"
+        return str(standing["agent"]) + mark * (standing["agent"] == own["standings"][0]["agent"])
+
+    return [
+        {
+            "rank": standing["rank"],
+            "agent": player(standing),
+            "cash": standing["interquartile_mean"]["value"],
+            "games": standing["runs"],
+            "scored": "No" if standing["unscored"] else "Yes",
+        }
+        for board in boards
+        if board["setting"]["scenario_id"] == own["setting"]["scenario_id"]
+        for standing in board["standings"]
+    ]
+
+
+def _can_be_ranked(folder: Folder, name: str) -> bool:
+    try:
+        leaderboard(folder.path(name))
+    except Refused:
+        return False
+    return True
