@@ -1,7 +1,7 @@
 """One tab's hold on a game: what has been typed but not sent, and the moves that send it."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, Protocol, TypeVar
 
@@ -38,6 +38,7 @@ class Desk:
         self.after_save: list[Callable[[], None]] = []  # what the section on the screen draws again
         self._drafts: dict[str, Draft] = {}
         self._kept: dict[type, Any] = {}
+        self._series: dict[bool, tuple[int, Sequence[Any]]] = {}  # each with the run's version
 
     @property
     def can_play(self) -> bool:
@@ -63,6 +64,12 @@ class Desk:
         """This tab's one object of a class, in which a section remembers its filters and the like."""
         kept: T = self._kept.setdefault(kind, kind())
         return kept
+
+    def series(self, sim: Simulation, *, by_group: bool = False) -> Sequence[Any]:
+        """For a section's `read`: the figures by day. They take the whole log, and so are kept while it is the same."""
+        if self._series.get(by_group, (None,))[0] != self.run.version:
+            self._series[by_group] = self.run.version, sim.series(by_group=by_group)
+        return self._series[by_group][1]
 
     def discard(self) -> None:
         """Drop every unsaved edit of a setting."""

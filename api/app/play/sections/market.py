@@ -46,7 +46,8 @@ def estimate_columns() -> list[Column]:
 
 
 def _read(sim: Simulation, desk: Desk) -> _Found:
-    subscribers = {row["group"]: row["subscribers"] for row in sim.series(by_group=True) if row["day"] == sim.day}
+    days = desk.series(sim, by_group=True)
+    subscribers = {row["group"]: row["subscribers"] for row in days if row["day"] == sim.day}
     searches = rows_of(sim, "SELECT day, discovered_group_id AS found FROM segment_discovery")
     calls = (row["fields"] for row in sim.events(range(max(0, sim.day - 60), sim.day + 1), kind="CommandHandled"))
     studies = [call["result"] for call in calls if call["tool"] == "research_group" and call.get("result")]

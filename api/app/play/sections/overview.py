@@ -51,7 +51,9 @@ def _read(sim: Simulation, desk: Desk) -> _Found:
         f"SELECT *, submit_day + horizon_days AS day FROM predictions WHERE day <= {sim.day} ORDER BY day DESC LIMIT 5"
     )
     memos = sim.events(range(max(0, sim.day - _MEMO_DAYS), sim.day + 1), kind="MemoRecorded")
-    return _Found(sim.series(), read_notices(sim, 5), rows_of(sim, due), [(row["day"], row["text"]) for row in memos])
+    return _Found(
+        desk.series(sim), read_notices(sim, 5), rows_of(sim, due), [(row["day"], row["text"]) for row in memos]
+    )
 
 
 def _draw(desk: Desk, found: _Found) -> None:

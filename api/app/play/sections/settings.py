@@ -144,4 +144,4 @@ def _draw_service(desk: Desk, days: Sequence[Any]) -> None:
 
 PLANS = Section("Plans", _draw_plans, _read_plans, _OFFER + _EXTRAS)
 SPENDING = Section("Spending", _draw_spending, _read_spending, _SPENDING)
-SERVICE = Section("Service", _draw_service, lambda sim, desk: sim.series(), _SERVICE)
+SERVICE = Section("Service", _draw_service, lambda sim, desk: desk.series(sim), _SERVICE)
