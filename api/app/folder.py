@@ -56,7 +56,8 @@ class Folder:
 
     def free_name(self, wish: str) -> str:
         """A name like the wish that `new_path` takes, numbered if need be."""
-        stem = re.sub(r"[^\w.-]+", "-", wish, flags=re.ASCII)[: _LONGEST_NEW_NAME - 8].strip("-.") or "game"
+        stem = re.sub(r"[^\w.]+", "-", wish).encode()[: _LONGEST_NEW_NAME - 8].decode(errors="ignore")
+        stem = stem.strip("-.") or "game"
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         return next(name for name in names if not ((self.root / name).exists() or (self.root / name).is_symlink()))
 

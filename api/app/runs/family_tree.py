@@ -49,7 +49,7 @@ def _row(run: ListedRun, depth: int) -> dict[str, Any]:
     row = {"name": name, "depth": min(depth, _DEEPEST_INDENT), "damage": run["damage"]}
     if info is None or run["damage"]:
         return row
-    origin = "" if run["parent"] else " of a run that is not in this folder"
+    origin = "" if run["parent"] else " of another run"  # which may be here under a new name
     status, tone = standing(info)
     return row | {
         "replay": address("/replay", run=name),

@@ -83,6 +83,8 @@ def test_no_name_leads_outside_the_folder(tmp_path):
             with pytest.raises(Refused):
                 use(name)
     assert [folder.free_name(wish) for wish in ("inside", "../..", "dangling")] == ["inside-2", "game", "dangling-2"]
+    assert folder.free_name("Zoë's <run> - 2") == "Zoë-s-run-2"
+    assert folder.new_path(folder.free_name("x" + "社" * 50)).name == "x" + "社" * 23
 
 
 def test_a_sealed_game_refuses_to_be_studied_until_it_ends(tmp_path):
