@@ -1,7 +1,21 @@
-"""The tools' names and manuals, in words for a person. Whatever is not listed here is worded from its own name."""
+"""Names and manuals, in words for a person. Whatever is not listed here is worded from its own name."""
 
 import re
 
+# The ledger's categories of income and cost.
+CATEGORY_TITLES = {
+    "subscription_payment": "Subscriptions",
+    "ad_revenue": "Ads inside the product",
+    "compute": "Compute",
+    "capacity": "Capacity",
+    "operations": "Operations",
+    "development": "Development",
+    "advertising": "Advertising",
+    "lead_acquisition_cost": "Cost of leads",
+    "research_project": "R&D projects",
+    "market_research": "Market searches",
+    "group_research": "Group studies",
+}
 _TITLES = {
     "set_prices": "Prices",
     "set_model_tiers": "Models",
@@ -35,6 +49,7 @@ _CLAUSES_ON_CODE = (
     r" \(see `\)",
     r", as `[^.]*",
     r", `(?= or )",
+    r", to [^.`]*`[^.]*",
     r": [^.:]*`[^.:]*(?=\.)",
     r", so it spreads like this(?=:$)",
 )
@@ -60,11 +75,7 @@ def for_people(manual: str) -> str:
     prose = " ".join(paragraph for paragraph in manual.split("\n\n") if not paragraph.startswith("|"))
     prose = prose.replace("what `get_group_insights` says of it", "your estimates of it")
     prose = re.sub(r"`[^`]*`", "`", prose)  # so that no full stop inside code ends a sentence
-    prose = re.sub(
-        r" \(see `\)|, as `[^.]*|, `(?= or )|, to [^.`]*`[^.]*|: [^.:]*`[^.:]*(?=\.)|, so it spreads like this(?=:$)",
-        "",
-        prose,
-    )
+    prose = re.sub("|".join(_CLAUSES_ON_CODE), "", prose)
     sentences = re.split(r"(?<=\.) ", re.sub(":$", ".", prose))
     # A form shows what it replaces, so the manual's warning about that would only alarm.
     kept = [sentence for sentence in sentences if "`" not in sentence and not sentence.startswith("Replace all")]

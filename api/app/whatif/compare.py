@@ -9,7 +9,7 @@ from nicegui import ui
 from ceosim.api import Refused, Simulation, format_money
 from ceosim.api.app.folder import Folder, SavedRun
 from ceosim.api.app.forms.form import labelled, text_field
-from ceosim.api.app.forms.wording import words
+from ceosim.api.app.forms.wording import CATEGORY_TITLES, words
 from ceosim.api.app.frame import Visit, address, page
 from ceosim.api.app.pieces import (
     Line,
@@ -33,12 +33,6 @@ MOST_RUNS = 8  # as many as there are colours
 
 _DEEDS_SHOWN = 6
 _SHARE_WORTH_A_BAR = 0.005  # of the largest gap
-_CATEGORIES = {
-    "subscription_payment": "Subscriptions",
-    "lead_acquisition_cost": "Cost of leads",
-    "research_project": "R&D projects",
-    "group_research": "Group studies",
-}
 
 
 @page("/compare", "Side by side")
@@ -154,7 +148,7 @@ def _difference(found: Diff, first: str, other: str) -> None:
             text("Where they part", tag="h3")
             _parting(found, first, other)
         categories = [
-            (_CATEGORIES.get(row["category"] or "") or words(row["category"] or ""), row)
+            (CATEGORY_TITLES.get(row["category"] or "") or words(row["category"] or ""), row)
             for row in found["by_category"]
         ]
         _gaps("Where the money went", categories)

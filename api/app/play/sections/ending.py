@@ -81,7 +81,7 @@ def ranking(folder: Folder, name: str, rivals: Collection[str]) -> list[Data]:
 
     def player(standing: Mapping[str, Any]) -> str:
         mark = " (this game)" if standing["runs"] == 1 else " (this game and others)"
-        return str(standing["agent"]) + mark * (standing["agent"] == own["standings"][0]["agent"])
+        return f"{standing['agent']}{mark if standing['agent'] == own['standings'][0]['agent'] else ''}"
 
     return [
         {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ceosim.api import Simulation, format_money
+from ceosim.api.app.forms.wording import CATEGORY_TITLES
 from ceosim.api.app.pieces import Column, Line, Tile, TimeChart, box, card, notice, rows_table, text, tiles
 from ceosim.api.app.play.company import Company, Data, counted, rows_of
 from ceosim.api.app.play.desk import Desk
@@ -21,19 +22,6 @@ _FIRST_STEPS = {
         "Choose a group and a channel, or nobody hears of you.",
         "spending",
     ),
-}
-_LEDGER = {
-    "subscription_payment": "Subscriptions",
-    "ad_revenue": "Ads inside the product",
-    "compute": "Compute",
-    "capacity": "Capacity",
-    "operations": "Operations",
-    "development": "Development",
-    "advertising": "Advertising",
-    "lead_acquisition_cost": "Cost of leads",
-    "research_project": "R&D projects",
-    "market_research": "Market searches",
-    "group_research": "Group studies",
 }
 _COLOURS = {"sign_ups": "var(--series-3)", "cancellations": "var(--series-4)"}
 _MEMO_DAYS = 28
@@ -164,7 +152,7 @@ def _draw_last_step(step: Data, days: Sequence[Any]) -> None:
         }
         facts({name: f"{count:,}" for name, count in counts.items()})
     with card(f"Money in {span}"):
-        sums = {name: sum(day[category] for day in days) for category, name in _LEDGER.items()}
+        sums = {name: sum(day[category] for day in days) for category, name in CATEGORY_TITLES.items()}
         shown = {name: amount for name, amount in sums.items() if amount} | {"In all": sum(sums.values())}
         facts({name: format_money(amount) for name, amount in shown.items()}).classes("summed")
 
