@@ -1,5 +1,7 @@
 """A smaller copy of a market, in which games are quick and the same play works."""
 
+from numbers import Real
+
 from ceosim.domain.scenario import Scenario
 from ceosim.domain.scenario.building import change_scenario, dotted_figures
 from ceosim.engine.errors import Refused
@@ -14,7 +16,7 @@ _PER_CUSTOMER_KEYS = ("leads.cost",)
 
 def scale_market(scenario: Scenario, scale: float) -> Scenario:
     """A scenario whose market is scaled by a factor."""
-    if not SMALLEST_SCALE <= scale <= 1:
+    if not (isinstance(scale, Real) and SMALLEST_SCALE <= scale <= 1):
         raise Refused(f"the market scale must be from {SMALLEST_SCALE} to 1, not {scale}.")
     changes = {
         key: max(1, round(value * scale)) if key.endswith(".units") else value * scale
