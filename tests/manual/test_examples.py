@@ -29,9 +29,9 @@ PAGES = [
 
 @pytest.fixture(scope="session")
 def readers_runs(tmp_path_factory):
-    """The two runs that the pages look at: `a`, with 140 days, and its branch `b`."""
+    """The two runs that the pages look at: `a`, on day 140 of 150, and its branch `b`."""
     folder = tmp_path_factory.mktemp("runs")
-    with Simulation.create(folder / "a", days=140) as game:
+    with Simulation.create(folder / "a", days=150) as game:
         game.pricing.set_prices(A=12, B=25, C=55)
         game.pricing.set_usage_quotas(A=200, B=400, C=800)
         game.analytics.set_targeted_dev_spend({"S1": 2000})
@@ -52,7 +52,7 @@ def test_the_examples_run_in_order(page, readers_runs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    blocks, names = BLOCK.findall(page.read_text().replace("SOLVER", "mockllm/model")), {"__name__": "page"}
+    blocks, names = BLOCK.findall(page.read_text()), {"__name__": "page"}
     for _, code in blocks:
         if file := FILE_NAME.match(code):
             Path(file[1]).write_text(code)
