@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import simpy
 
@@ -33,6 +33,7 @@ class Clock(simpy.Environment):
         super().__init__((last_day_played + 1) * _PHASES_PER_DAY)
         self.day = last_day_played
         self._reached = self.now  # by the day's dawn, or by a routine that had no need to wait
+        self._others_due = self.now  # when the routine must next give way, which news makes at once
         self.kinds_heard = set(heard_by_all)  # news of any other kind need not be told
         self._heard_by_all = frozenset(heard_by_all)
         self._generators: dict[simpy.Process, Process] = {}
@@ -65,10 +66,11 @@ class Clock(simpy.Environment):
         self, day: int, phase: int, woken_by: Collection[type] = (), only_if: Callable[[Any], bool] | None = None
     ) -> simpy.Event:
         """The wait for a phase of a day. News of a kind in `woken_by` cuts it short, provided it passes `only_if`."""
-        alarm = self._wait(phase, day * _PHASES_PER_DAY + phase - self.now)
+        process = self._claim(phase)
+        alarm = simpy.Timeout(self, day * _PHASES_PER_DAY + phase - self.now)
         for kind in woken_by:
             self.kinds_heard.add(kind)
-            self._sleepers[kind][cast(simpy.Process, self.active_process)] = _Sleep(alarm, only_if)
+            self._sleepers[kind][process] = _Sleep(alarm, only_if)
         return alarm
 
     def next(self, phase: int) -> simpy.Event:
@@ -85,39 +87,49 @@ class Clock(simpy.Environment):
 
         A wait costs more than most steps do. So within a day it waits only if another process is due first.
         """
-        rounds, peek = sorted(steps_by_phase.items()), self.peek
+        rounds = sorted(steps_by_phase.items())
         for phase, _ in rounds:
             self._claim(phase)
+        first_phase = rounds[0][0]
+        yield self.next(first_phase)
         while True:
-            yield self.next(rounds[0][0])
             dawn = self.day * _PHASES_PER_DAY
+            now = dawn + first_phase
+            self._others_due = self.peek()
             for phase, steps in rounds:
-                if peek() < (due := dawn + phase):
-                    yield simpy.Timeout(self, due - self.now)
+                if self._others_due < (due := dawn + phase):
+                    yield simpy.Timeout(self, due - now)
+                    now, self._others_due = due, self.peek()
                 self._reached = due
                 for step in steps:
                     step(subject)
+            yield simpy.Timeout(self, dawn + _PHASES_PER_DAY + first_phase - now)
 
     def tell(self, news: object) -> None:
         """Interrupt the processes that hear this kind of news."""
         kind = type(news)
         if kind in self._heard_by_all:
             for process in self._generators:
-                process.interrupt()
+                self._interrupt(process)
         elif kind in self._sleepers:
             for process, (alarm, only_if) in self._sleepers[kind].items():
                 if process.target is alarm and not alarm.processed and (only_if is None or only_if(news)):
-                    process.interrupt()
+                    self._interrupt(process)
+
+    def _interrupt(self, process: simpy.Process) -> None:
+        process.interrupt()
+        self._others_due = self.now
 
     def _wait(self, phase: int, delay: float) -> simpy.Event:
         self._claim(phase)
         return simpy.Timeout(self, delay)
 
-    def _claim(self, phase: int) -> None:
-        """A phase belongs to the first process that waits for it, or order would depend on who was started first."""
-        process = self.active_process
+    def _claim(self, phase: int) -> simpy.Process:
+        """The active process, as the phase's one owner. With two, order would depend on who was started first."""
+        process: Any = self.active_process
         if self._phase_owners.setdefault(phase, process) is not process:
             raise RuntimeError(f"two processes wait for the phase {phase!r}. Give each a phase of its own.")
+        return process  # type: ignore[no-any-return]
 
     def _begin_again_on_news(self, begin: Callable[[], Process]) -> Process:
         while True:

@@ -24,11 +24,17 @@ class Dice:
 
     def __init__(self, seed: int, luck: int = 0) -> None:
         self._seeded = hashlib.blake2s(seed.to_bytes(16, "little") + luck.to_bytes(16, "little"), digest_size=8)
+        self._by_purpose: dict[str, hashlib.blake2s] = {}
 
     def key(self, purpose: str, number: int) -> int:
         """The key for a purpose and its day or attempt."""
-        hasher = self._seeded.copy()
-        hasher.update(f"{purpose}:{number}".encode())
+        try:
+            hasher = self._by_purpose[purpose].copy()
+        except KeyError:
+            hasher = self._seeded.copy()
+            hasher.update(f"{purpose}:".encode())
+            self._by_purpose[purpose] = hasher.copy()
+        hasher.update(b"%d" % number)
         return _as_signed(hasher.digest())[0]
 
 

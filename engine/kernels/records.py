@@ -78,7 +78,7 @@ class Record(_Structure, metaclass=_Layout):
         """An array of so many blank records."""
         dtype = cls._dtype
         size = count * dtype.itemsize
-        rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.frombuffer(bytearray(size), dtype)
+        rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
         return rows  # type: ignore[no-any-return]
 
     @classmethod
@@ -86,7 +86,7 @@ class Record(_Structure, metaclass=_Layout):
         """Rows that are not cleared, for a rule that writes every field of those it keeps."""
         dtype = cls._dtype
         size = count * dtype.itemsize
-        rows: Any = np.empty(count, dtype) if size > _FEW_BYTES else np.frombuffer(bytearray(size), dtype)
+        rows: Any = np.empty(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
         return rows  # type: ignore[no-any-return]
 
     @classmethod

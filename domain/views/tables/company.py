@@ -21,14 +21,11 @@ class ServiceDayProjector(Projector):
 
     @on(ServiceRan)
     def serve(self, event: ServiceRan) -> None:
-        self.add(
-            day=self.day,
-            total_usage_units=event.total_units,
-            p95_ms=event.p95_ms,
-            error_rate=event.error_rate,
-            downtime_minutes=event.downtime_minutes,
-            capacity_tier=event.capacity_tier,
-            capacity_units=event.capacity_units,
+        health = event.p95_ms, event.error_rate, event.downtime_minutes
+        self.gather(
+            "REPLACE INTO service_day "
+            "(day, total_usage_units, p95_ms, error_rate, downtime_minutes, capacity_tier, capacity_units)",
+            (self.day, event.total_units, *health, event.capacity_tier, event.capacity_units),
         )
 
 
