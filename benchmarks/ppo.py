@@ -161,7 +161,7 @@ def play_held_out(name: str, policy: Policy, step_days: int, folder: Path) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, help="for the curve, the policy and the games; training carries on from it")
-    parser.add_argument("--minutes", type=float, default=6, help="of CPU time, for training")
+    parser.add_argument("--minutes", type=float, default=5, help="of CPU time, for training")
     parser.add_argument("--step-days", type=int, default=7)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
