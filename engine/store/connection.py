@@ -21,7 +21,7 @@ class LogConnection:
 
     def __init__(self, file: Path, pragmas: str, *, read_only: bool = False, as_protected: bool = False) -> None:
         self._file, self._pragmas = file.absolute(), pragmas
-        self._journal = self._file.with_name(f"{file.name}-wal")
+        self._journal = f"{self._file}-wal"
         self._is_protected = as_protected or is_protected(file)
         self._mode = "ro" if read_only or self._is_protected else "rw"
         self._connection: sqlite3.Connection | None = None
@@ -68,7 +68,7 @@ class LogConnection:
     def _state_at_rest(self) -> tuple[int, int] | None:
         """The file's size and time of change, or None while some of the log is in its journal."""
         with suppress(FileNotFoundError):
-            if self._journal.stat().st_size:
+            if os.path.getsize(self._journal):  # noqa: PTH202 (a path takes longer to make than to look up)
                 return None
         status = self._file.stat()
         return status.st_size, status.st_mtime_ns

@@ -32,6 +32,7 @@ _SCHEMA = f"""
     CREATE TABLE head (position INTEGER);  -- shows when entries are missing from the end
 """
 _ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+_ENTRY_AND_CHAIN_BEFORE = "SELECT *, (SELECT chain FROM entries WHERE position = ?) FROM entries WHERE position = ?"
 _ADD_SNAPSHOT = "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)"
 _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
 
@@ -43,10 +44,10 @@ class DiskLog(EventLog):
     """
 
     def __init__(self, folder: Path, *, writable: bool, just_written: bool = False) -> None:
-        self.folder = folder
-        if not (folder / LOG_FILE).is_file():
+        self.folder, self._file = folder, folder / LOG_FILE
+        if not self._file.is_file():
             raise Refused(f"{folder} is not a run: it has no {LOG_FILE}.")
-        if writable and is_protected(folder / LOG_FILE):
+        if writable and is_protected(self._file):
             raise Refused(
                 f"{folder} is read-only, so it cannot be played on. Branch it to another folder, or open it read-only."
             )
@@ -97,25 +98,18 @@ class DiskLog(EventLog):
         if position is None or position != newest:
             raise DamagedLog(f"the log in {self.folder} is cut short: it ends at entry {newest} of {position}.")
         self.head = self.entry(position)
-        is_marked = self._one("SELECT 1 FROM sqlite_master WHERE name = 'played_by'")
-        self.played_by = self._one("SELECT MAX(code) FROM played_by")[0] if is_marked else None
+        self.played_by = self._one("SELECT MAX(code) FROM played_by")[0] if self._has_table("played_by") else None
 
     def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
         chain = self._one("SELECT MAX(chain) FROM entries WHERE position = ?", first - 1)[0] or b""
         for position in range(first, (self.head.position if last is None else last) + 1):
-            row = self._one("SELECT * FROM entries WHERE position = ?", position)
-            if row is None:
-                raise DamagedLog(f"the log in {self.folder} is damaged: entry {position} is missing.")
-            entry = Entry(*row)
-            well_formed = list(map(type, (chain, *entry))) == [bytes, int, int, int, bytes, bytes]
-            if not well_formed or entry.chain != link(chain, entry.day, entry.kind, entry.body):
-                error = AlteredEntry(
-                    f"the log in {self.folder} is damaged: entry {position}, of day {entry.day}, has been altered."
-                )
-                error.entry = entry
-                raise error
+            entry = self._checked(position, chain, self._one("SELECT * FROM entries WHERE position = ?", position))
             chain = entry.chain
             yield entry
+
+    def entry(self, position: int) -> Entry:
+        row = self._one(_ENTRY_AND_CHAIN_BEFORE, position - 1, position)
+        return self._checked(position, (row and row[-1]) or b"", row and row[:-1])
 
     def first_position(self, day: int) -> int:
         if day > self.head.day:
@@ -151,8 +145,7 @@ class DiskLog(EventLog):
         self.played_by = code
 
     def player(self) -> str | None:
-        is_named = self._one("SELECT 1 FROM sqlite_master WHERE name = 'player'")
-        name = self._one("SELECT MAX(name) FROM player")[0] if is_named else None
+        name = self._one("SELECT MAX(name) FROM player")[0] if self._has_table("player") else None
         return name if isinstance(name, str) else None
 
     def name_player(self, name: str) -> None:
@@ -195,7 +188,23 @@ class DiskLog(EventLog):
     def _connect(self, writable: bool) -> LogConnection:
         short_journal = "PRAGMA wal_autocheckpoint = 256"  # which is cheaper to write over
         pragmas = f"PRAGMA trusted_schema = OFF; PRAGMA query_only = {not writable}; {short_journal}"
-        return LogConnection(self.folder / LOG_FILE, pragmas)
+        return LogConnection(self._file, pragmas)
+
+    def _has_table(self, name: str) -> bool:
+        return bool(self._one("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+
+    def _checked(self, position: int, chain_before: bytes, row: tuple[Any, ...] | None) -> Entry:
+        if row is None:
+            raise DamagedLog(f"the log in {self.folder} is damaged: entry {position} is missing.")
+        entry = Entry(*row)
+        well_formed = list(map(type, (chain_before, *entry))) == [bytes, int, int, int, bytes, bytes]
+        if not well_formed or entry.chain != link(chain_before, entry.day, entry.kind, entry.body):
+            error = AlteredEntry(
+                f"the log in {self.folder} is damaged: entry {position}, of day {entry.day}, has been altered."
+            )
+            error.entry = entry
+            raise error
+        return entry
 
     def _check_chain(self) -> None:
         for _ in self.entries():
@@ -203,7 +212,7 @@ class DiskLog(EventLog):
 
     def _check_format(self) -> None:
         if self._one("PRAGMA application_id")[0] != _APPLICATION_ID:
-            raise DamagedLog(f"{self.folder / LOG_FILE} is not a ceosim log.")
+            raise DamagedLog(f"{self._file} is not a ceosim log.")
         if (version := self._one("PRAGMA user_version")[0]) > FORMAT_VERSION:
             raise Refused(
                 f"{self.folder} has log format {version}, and this ceosim reads up to {FORMAT_VERSION}. Upgrade ceosim."
@@ -230,12 +239,18 @@ class GlancedDiskLog(DiskLog):
             self._read[position] = super().entry(position)
         return self._read[position]
 
+    def last_position(self, kinds: Iterable[Kind], through: int) -> int | None:
+        kinds = tuple(kinds)
+        if through in self._read and self._read[through].kind in kinds:
+            return through
+        return super().last_position(kinds, through)
+
     def close(self) -> None:
         self._held.close()
         super().close()
 
     def _connect(self, writable: bool) -> LogConnection:
-        connection = LogConnection(self.folder / LOG_FILE, "PRAGMA trusted_schema = OFF", as_protected=True)
+        connection = LogConnection(self._file, "PRAGMA trusted_schema = OFF", as_protected=True)
         self._sqlite = self._held.enter_context(connection.use())
         return connection
 
@@ -267,7 +282,7 @@ class DamagedDiskLog(DiskLog):
     def _connect(self, writable: bool) -> LogConnection:
         # With a writable schema, SQLite reads a file that is shorter than its header says.
         pragmas = "PRAGMA trusted_schema = OFF; PRAGMA writable_schema = ON"
-        return LogConnection(self.folder / LOG_FILE, pragmas, read_only=True)
+        return LogConnection(self._file, pragmas, read_only=True)
 
 
 def require_vacant(folder: Path) -> None:

@@ -76,10 +76,11 @@ def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entr
 
 
 class _Compressing(threading.local):
-    """A compressor is quicker the second time, and serves only one thread."""
+    """A compressor or decompressor is quicker the second time, and serves only one thread."""
 
     def __init__(self) -> None:
         self.compressor = zstandard.ZstdCompressor(_ZSTD_LEVEL)
+        self.decompressor = zstandard.ZstdDecompressor()
 
 
 _this_thread = _Compressing()
@@ -105,7 +106,7 @@ def packed(payload: Pieces) -> bytes:
 
 def _unpack(body: bytes) -> bytes:
     try:
-        return zstandard.decompress(body) if body.startswith(_ZSTD_MAGIC) else body
+        return _this_thread.decompressor.decompress(body) if body.startswith(_ZSTD_MAGIC) else body
     except zstandard.ZstdError as error:
         raise DamagedLog(f"the log holds an entry that cannot be unpacked: {error}") from error
 

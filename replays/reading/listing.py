@@ -1,11 +1,9 @@
 """Where runs stand, read from the two ends of each log, and which run each branch came from."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from functools import partial
-from itertools import takewhile
-from operator import eq
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 from typing import Literal, NamedTuple, TypedDict
 
@@ -77,7 +75,7 @@ def list_runs(folder: Path) -> list[ListedRun]:
     return list(runs.values())
 
 
-def _run_folders(folder: Path, above: tuple[str, ...] = ()) -> Iterator[tuple[str, bool]]:
+def _run_folders(folder: Path | str, above: tuple[str, ...] = ()) -> Iterator[tuple[str, bool]]:
     """Each run's name, and whether any of its files is a link."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -88,7 +86,7 @@ def _run_folders(folder: Path, above: tuple[str, ...] = ()) -> Iterator[tuple[st
     elif len(above) < _DEEPEST:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
-                yield from _run_folders(Path(entry.path), (*above, entry.name))
+                yield from _run_folders(entry.path, (*above, entry.name))
 
 
 def _glance(folder: Path) -> tuple[RunInfo, _Fork | None]:
@@ -142,23 +140,35 @@ def _model(history: History, after: int) -> str | None:
 
 def _find_parents(folder: Path, runs: dict[str, ListedRun], forks: dict[str, _Fork]) -> None:
     """A branch stores its parent's path as it was then. That is only compared with the names here, and never opened."""
-    namesakes: dict[str, list[str]] = {}
-    for name in (name for name, run in runs.items() if run["info"]):
-        namesakes.setdefault(name.rpartition("/")[2], []).append(name)
+    namesakes = _Namesakes(name for name, run in runs.items() if run["info"])
     with closing(_Pasts(folder)) as pasts:
         for name, fork in sorted(forks.items(), key=lambda named: named[1].event.parent or ""):
-            stored = PureWindowsPath(fork.event.parent or "").parts[::-1]  # which splits at either kind of slash
-            candidates = namesakes.get(stored[0], []) if stored else []
-            for other in sorted(candidates, key=partial(_likeness, name, stored), reverse=True):
+            for other in namesakes.likeliest_first(fork.event.parent or "", name):
                 if not _descends_from(other, name, runs) and pasts.holds(other, fork):
                     runs[name]["parent"] = other
                     break
 
 
-def _likeness(branch: str, stored: tuple[str, ...], other: str) -> tuple[int, bool]:
-    """How much of a stored path, from its end, a run's name has, and whether that run is beside the branch."""
-    shared = sum(takewhile(bool, map(eq, stored, other.split("/")[::-1])))
-    return shared, branch.rpartition("/")[0] == other.rpartition("/")[0]
+class _Namesakes:
+    """The names of a folder's runs, filed by how they end, so that no branch is compared with them all."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_ending: dict[tuple[str, ...], dict[str, None]] = {}  # each is a set that keeps its order
+        for name in names:
+            parts = tuple(name.split("/"))
+            for start in range(len(parts)):
+                self._by_ending.setdefault(parts[start:], {})[name] = None
+
+    def likeliest_first(self, path: str, branch: str) -> Iterator[str]:
+        """The runs whose names end as a path does: those that share most of it, and of those, one beside the branch."""
+        parts, seen = PureWindowsPath(path).parts[-_DEEPEST:], set[str]()  # which splits at either kind of slash
+        for start in range(len(parts)):
+            alike = self._by_ending.get(parts[start:], ())
+            beside = branch[: branch.rfind("/") + 1] + parts[-1]
+            for name in chain([beside] if beside in alike else [], alike):
+                if name not in seen:
+                    seen.add(name)
+                    yield name
 
 
 def _descends_from(name: str | None, ancestor: str, runs: dict[str, ListedRun]) -> bool:
@@ -172,14 +182,15 @@ class _Pasts:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._name = ""
         self._log: GlancedDiskLog | None = None
 
     def holds(self, name: str, fork: _Fork) -> bool:
         """Whether a run has the very past that a branch was made from."""
         with suppress(Refused, OSError):
-            if self._log is None or self._log.folder != self._folder / name:
+            if self._log is None or self._name != name:
                 self.close()
-                self._log = GlancedDiskLog(self._folder / name)
+                self._name, self._log = name, GlancedDiskLog(self._folder / name)
             return self._log.entry(fork.position - 1).chain.hex() == fork.event.parent_chain
         return False
 
