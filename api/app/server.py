@@ -49,6 +49,7 @@ def serve_app(folder: Folder, listener: socket.socket, announce: Callable[[str],
     ui.add_head_html(f'<link rel="stylesheet" href="/app.css"><script>{script}</script>', shared=True)
     app.add_route("/app.css", lambda _: Response(sheet, media_type="text/css", headers={"Cache-Control": "no-cache"}))
     app.config.vue_config_script += "ceosim.applyTheme();"
+    _load_what_pages_need()
     app.on_startup(lambda: announce(f"http://127.0.0.1:{port}/?token={token}"))
     outer = FastAPI(openapi_url=None)
     ui.run_with(
@@ -80,6 +81,17 @@ def serve_app(folder: Folder, listener: socket.socket, announce: Callable[[str],
     finally:
         stopping.set()
         folder.close()
+
+
+def _load_what_pages_need() -> None:
+    """Do now what the libraries would leave to the first visit, when the browser needs the processor too."""
+    import anyio
+    from nicegui import client, ui
+
+    client.templates.get_template("index.html")
+    for element in ("dialog", "timer"):
+        getattr(ui, element)
+    anyio.run(anyio.Path(_HERE).exists)  # files are served through anyio, which loads its parts on first use
 
 
 _ICON = (

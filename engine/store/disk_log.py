@@ -128,7 +128,7 @@ class DiskLog(EventLog):
     def entries_of(self, kinds: Collection[Kind], first: int = 0, last: int | None = None) -> Iterator[Entry]:
         wanted, last = ", ".join(str(int(kind)) for kind in kinds), self.head.position if last is None else last
         sql = f"SELECT MIN(position) FROM entries WHERE position BETWEEN ? AND ? AND kind IN ({wanted})"
-        while (position := self._one(sql, first, last)[0]) is not None:
+        while first <= last and (position := self._one(sql, first, last)[0]) is not None:
             yield self.entry(position)
             first = position + 1
 

@@ -132,7 +132,7 @@ def _last_fork(history: History) -> _Fork | None:
 
 def _model(history: History, after: int) -> str | None:
     """The first model to sit down after a position."""
-    for entry in history.log.entries_of([Kind.NOTE], after):
+    for entry in history.log.entries_of([Kind.NOTE], after + 1):
         for event in history.events_at(entry.position, EpisodeStarted):
             return str(event.model)
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, cast
 
 from ceosim.domain.catalog import read_events
@@ -31,7 +32,7 @@ class History:
 
     def __init__(self, log: EventLog) -> None:
         self.log = log
-        self.start = cast(RunStarted, self.events_at(0, RunStarted)[0])
+        self.start = _start_in(log.entry(0))
         self.checked_under: str | None = None  # code that has played this log again, where the log cannot be marked
         self.step_in_hand: list[Event] | None = None  # saves reading back the step that was just played
 
@@ -128,6 +129,11 @@ class History:
             with suppress(DamagedLog):  # a snapshot only saves time, so one that does not fit is passed over
                 return position, World.from_snapshot(payload)
         return None
+
+
+@lru_cache(maxsize=8)  # a run and all its branches open with the same entry
+def _start_in(opening: Entry) -> RunStarted:
+    return cast(RunStarted, read_events(opening.payload, frozenset({RunStarted}))[0])
 
 
 def _is_query(entry: Entry) -> bool:

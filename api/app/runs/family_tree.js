@@ -6,6 +6,7 @@ export default {
   data: () => ({ filter: "", chosen: [], most: ROWS_AT_FIRST }),
   computed: {
     matching() {
+      if (!this.filter) return this.rows;
       const words = this.filter.toLowerCase().split(/\s+/);
       const about = (row) => [row.name, row.player, row.rules, row.damage ? "damaged" : row.status].join(" ").toLowerCase();
       return this.rows.filter((row) => words.every((word) => about(row).includes(word)));
@@ -17,6 +18,9 @@ export default {
     comparison() {
       return "/compare?" + new URLSearchParams(this.chosen.map((name) => ["run", name]));
     },
+  },
+  methods: {
+    address: (path, row) => `${path}?${new URLSearchParams({ run: row.name })}`.replaceAll("%2F", "/"),
   },
   template: `
     <div class="stack">
@@ -40,7 +44,7 @@ export default {
             <th scope="row">
               <div class="family-name">
                 <span v-if="row.damage">{{ row.name }}</span>
-                <a v-else :href="row.sealed ? row.play : row.replay">{{ row.name }}</a>
+                <a v-else :href="address(row.sealed ? '/play' : '/replay', row)">{{ row.name }}</a>
                 <span v-if="row.fork" class="soft">{{ row.fork }}</span>
                 <span v-if="row.scored" class="chip accent">Scored</span>
               </div>
@@ -51,7 +55,7 @@ export default {
               <td class="family-rules">{{ row.rules }}</td>
               <td class="family-day"><span class="chip" :class="row.tone">{{ row.status }}</span></td>
               <td class="family-cash number">{{ row.cash }}</td>
-              <td class="family-play"><a v-if="row.play" :href="row.play" :aria-label="'Play on in ' + row.name">Play on</a></td>
+              <td class="family-play"><a v-if="!row.ended" :href="address('/play', row)" :aria-label="'Play on in ' + row.name">Play on</a></td>
             </template>
           </tr>
         </tbody>

@@ -8,7 +8,6 @@ from typing import Any
 from nicegui import ui
 
 from ceosim.api import format_money
-from ceosim.api.app.frame import address
 from ceosim.api.app.pieces import standing
 from ceosim.api.results import ListedRun
 
@@ -52,8 +51,7 @@ def _row(run: ListedRun, depth: int) -> dict[str, Any]:
     origin = "" if run["parent"] else " of another run"  # which may be here under a new name
     status, tone = standing(info)
     return row | {
-        "replay": address("/replay", run=name),
-        "play": None if info["outcome"] else address("/play", run=name),
+        "ended": bool(info["outcome"]),
         "fork": None if info["fork_day"] is None else f"from day {info['fork_day']}{origin}",
         "player": info["player"] or "–",
         "rules": info["rules"],

@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import suppress
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 from running_app import running_app
@@ -26,6 +27,9 @@ def test_runs_stand_in_families_and_a_damaged_one_spoils_nothing(app, visit):
     rows = page.locator(".family tbody tr")
     expect(rows).to_contain_text(["kin/brokenDamaged", "kin/parent", f"kin/{MARKUP}from day 1", "a-latefrom day 3"])
     expect(rows.nth(1)).to_contain_text("idlestandardFinished on day 4$999,660")
+    expect(rows.nth(1).get_by_role("link")).to_have_attribute("href", "/replay?run=kin/parent")
+    play_on = urlsplit(rows.nth(2).get_by_text("Play on").get_attribute("href"))
+    assert (play_on.path, parse_qs(play_on.query)) == ("/play", {"run": [f"kin/{MARKUP}"]})
 
     page.get_by_label("Compare kin/parent").check()
     page.get_by_label(f"Compare kin/{MARKUP}").check()

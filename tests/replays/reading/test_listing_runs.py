@@ -45,6 +45,15 @@ def test_a_family_survives_a_move_and_a_stranger_of_the_same_name_is_no_parent(f
     assert family(moved) == {"a/b": None, "first": None, "third": "a/b"}
 
 
+def test_of_copies_of_a_parent_the_one_with_most_of_its_path_is_chosen_and_then_the_one_beside(folder):
+    for copy in ("b", "x/b", "y/a/b"):
+        shutil.copytree(folder / "a" / "b", folder / copy)
+    shutil.copytree(folder / "third", folder / "x" / "third")
+    for gone, parents in [("y", ("a/b", "a/b")), ("a", ("b", "x/b")), ("x/b", ("b", "b"))]:
+        shutil.rmtree(folder / gone)
+        assert (family(folder)["third"], family(folder)["x/third"]) == parents
+
+
 def test_a_branch_that_takes_its_parents_name_makes_no_circle(folder):
     shutil.rmtree(folder / "first")
     (folder / "a" / "b").rename(folder / "first")
