@@ -8,7 +8,6 @@ from ceosim.api import Simulation
 from ceosim.engine.store.disk_log import LOG_FILE
 from ceosim.engine.store.log import EventLog, Kind, MemoryLog
 from ceosim.replays.output import pages
-from ceosim.replays.whatif import experiment
 
 WHAT_IF = ("whatif", "run", "--day", 2, "--do", "set_prices(A=9)", "--workers", 1)
 BRANCH = ("branch", "run", "--day", 2, "--set", "leads.cost=3")
@@ -62,7 +61,7 @@ def test_the_other_outputs_of_boards_and_sweeps_are_checked_first(cli):
 
 @pytest.mark.parametrize(("path", "cause"), [("run", "never overwritten"), ("mine.txt/new", "not a folder")])
 def test_a_what_if_checks_its_folder_before_it_plays(cli, monkeypatch, path, cause):
-    monkeypatch.setattr(experiment, "play_under_recording", interrupt)
+    monkeypatch.setattr("ceosim.replays.whatif.question.play_under_recording", interrupt)
     assert cause in cli(*WHAT_IF, "--out", path).err
 
 

@@ -40,7 +40,9 @@ def test_no_job_is_done_after_one_has_failed(core):
 
 
 @pytest.mark.parametrize("jobs", [3, 12], ids=["while waiting", "while the queue is full"])
-def test_ctrl_c_lets_the_job_in_hand_finish_and_begins_no_other(core, jobs):
+def test_ctrl_c_lets_the_job_in_hand_finish_and_begins_no_other(core, jobs, request):
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores Ctrl-C
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     done = []
 
     def interrupted_twice():

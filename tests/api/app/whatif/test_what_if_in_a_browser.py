@@ -101,9 +101,14 @@ def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
 def test_cancelling_or_leaving_kills_the_workers_and_a_refusal_stands_by_its_form(app, visit):
     Simulation.create(app.folder / "long", days=3000, cash=100_000).close()
 
+    def is_worker(child):
+        try:
+            return child.status() != "zombie" and "LokyProcess" in str(child.cmdline())
+        except psutil.NoSuchProcess:
+            return False
+
     def workers():
-        children = psutil.Process(app.process.pid).children()
-        return [child for child in children if child.status() != "zombie" and "LokyProcess" in str(child.cmdline())]
+        return list(filter(is_worker, psutil.Process(app.process.pid).children()))
 
     tab = visit("/whatif?run=long&futures=200&ahead=0&set=start_research_project.tier:3&agent=/tmp/agent.py:play")
     expect(tab.locator(".playing-on")).to_contain_text("The recorded actions")

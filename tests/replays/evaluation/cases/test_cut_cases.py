@@ -94,9 +94,9 @@ def test_the_documented_path_leads_from_a_baseline_run_to_ratings_held_against_c
 
     monkeypatch.setattr("ceosim.api.cases.models.ask_all", ask_all)
     manual = (Path(__file__).parents[4] / "docs" / "cases.md").read_text(encoding="utf-8")
-    before, after = (block.splitlines() for block in re.findall(r"```sh\n(.*?)```", manual, re.S)[:2])
+    cutting, answering, after = (block.splitlines() for block in re.findall(r"```sh\n(.*?)```", manual, re.S)[:3])
     monkeypatch.chdir(tmp_path)
-    for command in before:
+    for command in cutting + answering:
         assert cli(*shlex.split(command)[1:]).code == 0, command
     for name in ("ann.csv", "bo.csv"):
         fill_in(Path("review/forms", name), Path("returned", name))
