@@ -70,7 +70,9 @@ def link(code: MachineCode, name: str) -> Callable[..., Any]:
         environment.consts.extend(pickle.loads(code.constants))
         ctypes.c_void_p.from_address(engine.get_global_value_address(code.environment)).value = id(environment)
         address = engine.get_function_address(code.entry)
-        return cast(Callable[..., Any], functions.make_function(module, name, "A kernel.", address, environment))
+        # The last argument, an object to keep alive, looks optional. But without it Numba reads an unset pointer.
+        function = functions.make_function(module, name, "A kernel.", address, environment, engine)
+        return cast(Callable[..., Any], function)
 
 
 @cache

@@ -56,7 +56,7 @@ def test_a_new_switch_and_new_fields_leave_the_releases_runs_verifying_and_playi
 
 def test_an_edited_rule_is_refused_by_name_and_the_run_is_unharmed(source, tmp_path, cli):
     run = unpack("standard", tmp_path)
-    edit(source / "domain/customers/reputation.py", r"max\(group\.morning_subscribers, 2\)", r"\g<0> + 1")
+    edit(source / "domain/customers/reputation.py", r"max\(voices, 2\)", r"\g<0> + 1")
     for command in ("status", "step"):
         finished = python(source, "-c", "from ceosim.api.cli import main; raise SystemExit(main())", command, run)
         assert finished.returncode == 1
