@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import simpy
 
@@ -126,10 +126,10 @@ class Clock(simpy.Environment):
 
     def _claim(self, phase: int) -> simpy.Process:
         """The active process, as the phase's one owner. With two, order would depend on who was started first."""
-        process: Any = self.active_process
+        process = cast(simpy.Process, self.active_process)
         if self._phase_owners.setdefault(phase, process) is not process:
             raise RuntimeError(f"two processes wait for the phase {phase!r}. Give each a phase of its own.")
-        return process  # type: ignore[no-any-return]
+        return process
 
     def _begin_again_on_news(self, begin: Callable[[], Process]) -> Process:
         while True:
