@@ -1,6 +1,5 @@
 """Every process, event and tool of the game, in one place."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from ceosim.domain.command import Action, Reader
@@ -12,7 +11,7 @@ from ceosim.domain.leads import arrivals, channels, surges
 from ceosim.domain.money import ads, billing, costs
 from ceosim.domain.notes import episode, journal, queries, scripts
 from ceosim.domain.outside import competitor, economy
-from ceosim.domain.play import Event, Phase, Play
+from ceosim.domain.play import Event, Phase, Play, Routine
 from ceosim.domain.research import development, insights, projects, studies
 from ceosim.domain.service import issues, usage
 from ceosim.domain.social import ceo_posts, customer_posts, posts
@@ -23,7 +22,7 @@ from ceosim.domain.views.manuals.table_manual import DescribeTables, ListAllTabl
 from ceosim.domain.views.manuals.tool_manual import GetToolDocumentation
 from ceosim.engine.store.codec import EventReader
 
-ROUTINE: dict[int, Sequence[Callable[[Play], None]]] = {
+ROUTINE: Routine = {
     Phase.MORNING: (morning.start_day, usage.run_service),
     Phase.ECONOMY: (economy.move_index,),
     Phase.PRODUCT: (development.develop, satisfaction.experience_product),
@@ -157,8 +156,7 @@ read_events = EventReader(EVENTS).read
 
 def begin_play(world: World, *, logged: bool = True) -> Play:
     """A game in progress, with every process started from the state."""
-    play = Play(world, logged=logged, heard_by_all=HEARD_BY_ALL)
-    play.clock.start(partial(play.clock.routine, ROUTINE, play))
+    play = Play(world, ROUTINE, logged=logged, heard_by_all=HEARD_BY_ALL)
     for process in PROCESSES:
         play.clock.start(partial(process, play))
     return play

@@ -1,6 +1,6 @@
 """What every mechanic is written against: events, the phases of a day, and the game in progress."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import IntEnum, auto
 from typing import Any
 
@@ -51,10 +51,12 @@ class Play:
 
     __slots__ = ("_workspace", "clock", "logged", "today", "world")
 
-    def __init__(self, world: World, *, logged: bool = True, heard_by_all: Collection[type[Event]] = ()) -> None:
+    def __init__(
+        self, world: World, routine: "Routine", *, logged: bool = True, heard_by_all: Collection[type[Event]] = ()
+    ) -> None:
         self.world = world
         self.logged = logged  # days that nobody will keep need no totals or digest
-        self.clock = Clock(world.day, heard_by_all)
+        self.clock = Clock(world.day, routine, heard_by_all)
         self.today: list[Event] = []
         self._workspace: dict[type, Any] = {}
 
@@ -86,5 +88,8 @@ class Play:
     def run_day(self) -> list[Event]:
         """Play the next day, and return its events."""
         self.today = []
-        self.clock.run_day()
+        self.clock.run_day(self)
         return self.today
+
+
+Routine = Mapping[int, Sequence[Callable[[Play], None]]]  # the steps that every day takes, by phase

@@ -20,6 +20,7 @@ class DayStarted(Event):
     day: int
 
     def apply(self, world: World) -> None:
+        world.day = self.day
         _start_day(self.day, world.business, world.settings_record, world.scenario_record, _NO_FLOWS)
 
 

@@ -50,7 +50,7 @@ def open_game(
     player: str | None = None,
 ) -> tuple[World, list[Event]]:
     """The world on day 0, and the events that make it."""
-    play = Play(World(scenario, seed))
+    play = Play(World(scenario, seed), routine={})
     funding = cents(scenario.cash)
     stored = msgspec.Raw(encode_scenario(scenario))
     versions = format_version, RULES_VERSION

@@ -32,7 +32,8 @@ class World:
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.seed = seed
         self.business = Business(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
-        self.groups = list(self.business.groups)  # the same memory, and quicker to reach from Python
+        self.day = 0  # that is being played, or was played last; kernels read the same in `business`
+        self.groups = list(self.business.groups)  # the same memory as there, and quicker to reach from Python
         self._surveys = [group.survey for group in self.groups]  # likewise
         self.agenda = Agenda()
         self.settings = Settings()
@@ -49,11 +50,6 @@ class World:
             group.leads_per_1000_usd[:] = figures.leads_per_1000_usd
         self.use_luck(0)
         self.use_scenario(scenario)
-
-    @property
-    def day(self) -> int:
-        """The day that is being played, or that was played last."""
-        return self.business.day
 
     @property
     def cash(self) -> float:
@@ -167,7 +163,7 @@ class _Saved(_Header):
     def restored(self, scenario: Scenario, roster: Roster) -> World:
         world = World(scenario, int(self.seed))
         memoryview(world.business).cast("B")[:] = self.market  # type: ignore[arg-type]
-        world.agenda, world.settings = self.agenda, self.settings
+        world.day, world.agenda, world.settings = world.business.day, self.agenda, self.settings
         world.roster = roster
         world.accounts, world.echoes = self.accounts, self.echoes
         world.commitments, world.leavers = self.commitments, self.leavers

@@ -31,8 +31,11 @@ def compile_kernel(
     with global_compiler_lock:
         for each in inlined:
             _register(each)
-        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)  # so that the log can be written meanwhile
-        dispatcher.compile(signature := tuple(starmap(compiled_type, annotated)))
+        signature = tuple(starmap(compiled_type, annotated))
+        # Work on rows may be long, so the log is written meanwhile. Other work takes less than giving up the lock.
+        takes_rows = any(isinstance(kind, numba.types.Array) for kind in signature)
+        dispatcher = numba.njit(nogil=takes_rows, **_OPTIONS)(function)
+        dispatcher.compile(signature)
         result = dispatcher.overloads[signature]
         module = result.library._final_module
         symbols = [*module.functions, *module.global_variables]

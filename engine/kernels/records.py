@@ -14,9 +14,12 @@ Int32 = Annotated[int, ctypes.c_int32]
 Float32 = Annotated[float, ctypes.c_float]
 Indexes = NDArray[np.uint32]  # unsigned, so that compiled code need not test for an index from the end
 
-_FEW_BYTES = 32_000  # up to here, NumPy takes longer to set up an array of records than Python takes to clear one
+_SLAB_BYTES = 64_000
+_CUT_UP_TO_BYTES = 16_000
 _BYTE = np.dtype(np.uint8)
 _PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+_slabs: dict[type, Any] = {}  # the blank rows that are left of each kind's latest
 
 R = TypeVar("R", bound="Record")
 S = TypeVar("S", bound=msgspec.Struct)
@@ -75,18 +78,23 @@ class Record(_Structure, metaclass=_Layout):
 
     @classmethod
     def rows(cls, count: int) -> "Rows[Self]":
-        """An array of so many blank records."""
-        dtype = cls._dtype
-        size = count * dtype.itemsize
-        rows: Any = np.zeros(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
-        return rows  # type: ignore[no-any-return]
+        """An array of so many blank records.
+
+        NumPy takes ten times as long to make an array of records as to slice one, so short ones are cut from a slab.
+        """
+        slab: Any = _slabs.pop(cls, None)  # while it is out, no other thread can cut the same rows
+        if slab is None or count >= len(slab):
+            if count * cls._dtype.itemsize > _CUT_UP_TO_BYTES:
+                return cast("Rows[Self]", np.zeros(count, cls._dtype))
+            slab = np.zeros(_SLAB_BYTES // cls._dtype.itemsize, cls._dtype)
+        _slabs[cls] = slab[count:]
+        return slab[:count]  # type: ignore[no-any-return]
 
     @classmethod
     def scratch(cls, count: int) -> "Rows[Self]":
         """Rows that are not cleared, for a rule that writes every field of those it keeps."""
         dtype = cls._dtype
-        size = count * dtype.itemsize
-        rows: Any = np.empty(count, dtype) if size > _FEW_BYTES else np.ndarray(count, dtype, bytearray(size))
+        rows: Any = np.empty(count, dtype) if count * dtype.itemsize > _CUT_UP_TO_BYTES else cls.rows(count)
         return rows  # type: ignore[no-any-return]
 
     @classmethod

@@ -17,6 +17,10 @@ _SUBSCRIBER_DAYS_PER_BYTE_HELD = 1  # in memory, snapshots grow rarer as they ta
 
 _SECOND_CORE_FROM_SUBSCRIBERS = 200_000  # below this, handing a day over costs much of what it saves
 
+# A small company's day is mostly code that has gone cold since the day before, so like work is quicker done together.
+_STRETCHES_BELOW_SUBSCRIBERS = 10_000
+_STRETCH_DAYS = 7
+
 
 class DayWriter:
     """What plays one log's days, and knows when its next snapshot is due."""
@@ -40,25 +44,24 @@ class DayWriter:
     ) -> Generator[list[Event], None, None]:
         """Each day's events, once `append` has put them in the log. The last day is made durable.
 
-        If play may run ahead of the log, a large company's days are logged on a second core while the next is played.
-        However this ends, that work has ended too. `on_failure` is called if the world may be left ahead of the log.
+        If play may run ahead of the log, a small company's days are played and logged in stretches, and a large one's
+        are logged on a second core while the next is played. However this ends, that work has ended too. `on_failure`
+        is called if the world may be left ahead of the log.
         """
         world, second_core = simulator.world, None
         try:
             try:
                 while simulator.is_short_of(until):
-                    events = simulator.play_day()
-                    day, size, goes_on = world.day, len(world.roster.subscribers), simulator.is_short_of(until)
+                    size = len(world.roster.subscribers)
                     if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
                         second_core = second_core or SecondCore()
-                    if second_core:
-                        second_core.start(partial(append, day, Kind.DAY, events, durable=not goes_on))
-                    else:
-                        append(day, Kind.DAY, events, durable=not goes_on)
-                    self._work_since_snapshot += _SUBSCRIBER_DAYS_PER_EMPTY_DAY + size
-                    if not day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
+                    is_small = not second_core and size < _STRETCHES_BELOW_SUBSCRIBERS
+                    length = _stretch_after(world.day) if may_run_ahead and is_small else 1
+                    played = _play_stretch(simulator, length, until, append, second_core)
+                    self._work_since_snapshot += len(played) * (_SUBSCRIBER_DAYS_PER_EMPTY_DAY + size)
+                    if not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
                         self._snapshot_if_due(world, second_core)
-                    yield events
+                    yield from played
             finally:
                 if second_core:
                     second_core.wait()
@@ -74,3 +77,26 @@ class DayWriter:
             save = partial(self._log.save_snapshot, packed(world.snapshot_in_pieces()))
             second_core.start(save) if second_core else save()
             self._work_since_snapshot = 0
+
+
+def _stretch_after(day: int) -> int:
+    """The length of a small company's next stretch. It ends early on a day that may have a snapshot."""
+    return min(_STRETCH_DAYS, _SNAPSHOT_AT_MOST_EVERY_DAYS - day % _SNAPSHOT_AT_MOST_EVERY_DAYS)
+
+
+def _play_stretch(
+    simulator: Simulator, length: int, until: int, append: Callable[..., None], second_core: SecondCore | None
+) -> list[list[Event]]:
+    """Play some days, and then log them. If one fails, those before it are still logged."""
+    first_day = simulator.world.day + 1
+    played: list[list[Event]] = []
+    try:
+        played += simulator.days(min(until, first_day + length - 1))
+    finally:
+        durable_day = None if simulator.is_short_of(until) else simulator.world.day
+        for day, events in enumerate(played, first_day):
+            if second_core:
+                second_core.start(partial(append, day, Kind.DAY, events, durable=day == durable_day))
+            else:
+                append(day, Kind.DAY, events, durable=day == durable_day)
+    return played

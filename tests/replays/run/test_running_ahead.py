@@ -1,4 +1,7 @@
-"""A large company's days are logged on a second core. Here every company counts as large."""
+"""Play runs ahead of the log: a small company's by stretches, and a large one's while a second core logs.
+
+Here every company counts as large, unless a test says otherwise.
+"""
 
 import threading
 import time
@@ -64,7 +67,9 @@ def test_a_slow_disk_gets_the_same_days_and_snapshots_as_one_core_gives(tmp_path
 
 @pytest.mark.parametrize("failure", [Refused("the disk is full"), KeyboardInterrupt()])
 @pytest.mark.parametrize("where", ["writing", "playing"])
-def test_a_failure_leaves_every_day_before_it_and_none_after(tmp_path, monkeypatch, where, failure):
+@pytest.mark.parametrize("large_from", [0, 10**9])
+def test_a_failure_leaves_every_day_before_it_and_none_after(tmp_path, monkeypatch, where, failure, large_from):
+    monkeypatch.setattr(days, "_SECOND_CORE_FROM_SUBSCRIBERS", large_from)
     owner, name = (DiskLog, "_store") if where == "writing" else (Simulator, "play_day")
     working = getattr(owner, name)
 
