@@ -1,7 +1,11 @@
+from itertools import product
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import zstandard
 
+from ceosim.engine.store import transposing
 from ceosim.engine.store.codec import encode, encode_in_pieces
 from ceosim.engine.store.log import packed
 from ceosim.engine.store.transposing import columns_of, rows_of
@@ -11,11 +15,13 @@ def random_rows(count, width):
     return np.frombuffer(np.random.default_rng(count).bytes(count * width), [("bytes", "u1", (width,))])
 
 
-@pytest.mark.parametrize(("count", "width"), [(1, 1), (256, 108), (259, 108), (260, 108), (30_000, 1), (700, 500)])
-def test_rows_are_turned_into_columns_and_back(count, width):
-    rows = random_rows(count, width)
-    assert bytes(columns_of(rows)) == rows["bytes"].T.tobytes()
-    assert rows_of(columns_of(rows), count).tobytes() == rows.tobytes()
+@pytest.mark.parametrize("modules", [{}, {"llvmlite": ...}], ids=["by NumPy", "by the kernel"])
+def test_rows_are_turned_into_columns_and_back(modules, monkeypatch):
+    monkeypatch.setattr(transposing, "sys", SimpleNamespace(modules=modules))
+    for count, width in [(30_000, 1), (700, 500), *product((1, 7, 8, 9, 256, 257, 263, 264), (1, 5, 8, 9, 16, 108))]:
+        rows = random_rows(count, width)
+        assert bytes(columns_of(rows)) == rows["bytes"].T.tobytes()
+        assert rows_of(columns_of(rows), count).tobytes() == rows.tobytes()
 
 
 def test_pieces_make_up_the_same_bytes_as_a_whole_encoding():
