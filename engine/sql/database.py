@@ -48,7 +48,8 @@ class Database:
         self, log: EventLog, read_events: ReadEvents, tables: Tables, file: Path | None = None, version: str = ""
     ) -> None:
         self._log = log
-        self._tables: tuple[Any, ...] = tuple(tables)
+        self._tables = tables
+        self._named_in = lru_cache(maxsize=64)(partial(_named_in, tables))
         self.recent = RecentEntries(log, read_events)
         self._file, self._version = file, version
         self._shared: Store | None = None
@@ -59,8 +60,8 @@ class Database:
     ) -> dict[str, Any]:
         """The answer as of the log's head. Catching up does not count towards the time limit."""
         check_request(sql, time_limit_seconds)
-        named = _named_in(sql, self._tables)
-        read = partial(query_result, most_rows=most_rows)
+        named = self._named_in(sql)
+        read = query_result if most_rows == MAX_ROWS else partial(query_result, most_rows=most_rows)
         result = self._ask(named, Question(sql, (), self._head.day, read, time_limit_seconds))
         if advice := hint(sql, result["rows"], named):
             result["hint"] = advice
@@ -69,16 +70,14 @@ class Database:
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> tuple[list[str], list[Any]]:
         """The column names and every row of a statement with parameters. It is guarded as a query is."""
         check_request(sql, MAX_SECONDS)
-        return self._ask(
-            _named_in(sql, self._tables), Question(sql, parameters, self._head.day, every_row, MAX_SECONDS)
-        )
+        return self._ask(self._named_in(sql), Question(sql, parameters, self._head.day, every_row, MAX_SECONDS))
 
     @contextmanager
     def whole_table(self, name: str) -> Iterator[WholeTable]:
         """Every row, past the limits of a query. The table is built afresh in a temporary file."""
         [table] = [table for table in self._tables if table.table == name]
         with closing(Store.temporary()) as store:
-            self._catch_up(store, [table], self._head)
+            self._catch_up(store, [table], store.progress, self._head)
             store.provide_functions([table])
             rows = store.connection.execute(f"SELECT * FROM {table.table}")
             yield WholeTable(list(table.shape.columns.items()), rows)
@@ -96,8 +95,12 @@ class Database:
         return self._log.head
 
     def _ask(self, named: Tables, question: Question[T]) -> T:
-        answer = self._ask_shared(self._file, named, question) if self._file else None
-        return self._ask_own(named, question) if answer is None else answer
+        if self._file and (answer := self._ask_shared(self._file, named, question)) is not None:
+            return answer
+        try:
+            return self._run(self._own_store(named), named, question)
+        except (apsw.IOError, *_OUT_OF_REACH) as error:
+            raise Refused(f"the tables cannot be built or read: {error}.") from error
 
     def _ask_shared(self, file: Path, named: Tables, question: Question[T]) -> T | None:
         """A cache that is unsound is replaced. One that cannot serve this reader is left alone, and None returned."""
@@ -106,9 +109,9 @@ class Database:
                 store = self._shared = self._shared or Store.shared(file, afresh=afresh)
                 while True:
                     with store.transaction(writing=False):
-                        if not self._behind(named, self._verified(store.read_progress()), self._head):
+                        if not _behind(named, self._verified(store.read_progress()), self._head):
                             return self._run(store, named, question)
-                    self._catch_up(store, named, self._head)
+                    self._catch_up_shared(store, named)
             except (MovedOn, *_OUT_OF_REACH):
                 break
             except (_Foreign, apsw.Error, UnicodeDecodeError):
@@ -117,17 +120,28 @@ class Database:
                 self._shared = None
         return None
 
-    def _ask_own(self, named: Tables, question: Question[T]) -> T:
+    def _catch_up_shared(self, store: Store, named: Tables) -> None:
+        """All or nothing, from where any process has left the tables."""
         try:
-            return self._run(self._own_store(named), named, question)
-        except (apsw.IOError, *_OUT_OF_REACH) as error:
-            raise Refused(f"the tables cannot be built or read: {error}.") from error
+            with store.transaction(writing=True):
+                progress = self._verified(store.read_progress())
+                store.write_progress(self._catch_up(store, named, progress, self._head))
+        except BaseException:
+            store.projectors.clear()  # they remember what has been undone
+            raise
+        self.recent.forget_through(store.least_position)
 
     def _own_store(self, named: Tables) -> Store:
-        """The store that is not shared, with these tables up to date."""
-        store = self._own = self._own or (Store.temporary() if self._file else Store.in_memory())
-        if self._behind(named, store.progress, self._head):
-            self._catch_up(store, named, self._head)
+        """The store that is not shared, with these tables up to date. After a failure it is built afresh."""
+        store = self._own
+        if store is None or store.has_lost_its_tables:
+            store = self._own = Store.temporary() if self._file else Store.in_memory()
+        try:
+            self._catch_up(store, named, store.progress, self._head)
+        except BaseException:
+            self.close()
+            raise
+        self.recent.forget_through(store.least_position)
         return store
 
     def _run(self, store: Store, named: Tables, question: Question[T]) -> T:
@@ -159,40 +173,32 @@ class Database:
                 raise _Foreign
         return progress
 
-    def _behind(self, named: Tables, progress: dict[str, Progress], head: Entry) -> Tables:
-        positions = {table: progress[table.table].position if table.table in progress else -1 for table in named}
-        if any(position > head.position for position in positions.values()):
-            raise MovedOn
-        return [table for table, position in positions.items() if position < head.position]
-
-    def _catch_up(self, store: Store, named: Tables, head: Entry) -> None:
-        """All or nothing, and in one pass over the log."""
+    def _catch_up(self, store: Store, named: Tables, progress: dict[str, Progress], head: Entry) -> Tables:
+        """Bring tables from their progress to an entry, in one pass over the log. Returns those that were behind."""
+        if not (behind := _behind(named, progress, head)):
+            return behind
+        readers, kinds, oldest = [], frozenset[type](), head.position
+        for table in behind:
+            projector, first, first_new = self._reader(store, table, progress.get(table.table))
+            projector.head_day = head.day
+            readers.append((projector, table.handlers, first, first_new))
+            kinds, oldest = kinds | table.kinds, min(oldest, first)
+        for position, day, events in self.recent.events(kinds, oldest, head.position):
+            for projector, handlers, first, first_new in readers:
+                for event in events if position >= first else ():
+                    if type(event) in handlers:
+                        projector.day, projector.recalling = day, position < first_new
+                        handlers[type(event)](projector, event)
         reached = Progress(head.position, head.day, head.chain, self._version)
-        with store.transaction(writing=True):
-            progress = self._verified(store.read_progress()) if store.is_shared else store.progress
-            behind = self._behind(named, progress, head)
-            readers = [self._prepare(store, table, progress.get(table.table), head) for table in behind]
-            kinds = frozenset(kind for table in behind for kind in table.handlers)
-            oldest = min([first for _, first, _ in readers], default=head.position + 1)
-            for position, day, events in self.recent.events(kinds, oldest, head.position):
-                for event in events:
-                    for projector, first, first_new in readers:
-                        if position >= first and (handle := projector.handlers.get(type(event))):
-                            projector.day, projector.recalling = day, position < first_new
-                            handle(projector, event)
-            for projector, _, _ in readers:
-                projector.caught_up()
-                projector.write_added()
-            if store.is_shared:
-                store.write_progress(behind, reached)
-        for projector, _, _ in readers:
+        for projector, *_ in readers:
+            projector.caught_up()
+            projector.write_added()
             store.projectors[projector.table], store.progress[projector.table] = projector, reached
+        return behind
 
-    def _prepare(
-        self, store: Store, table: type[Projector], reached: Progress | None, head: Entry
-    ) -> tuple[Projector, int, int]:
+    def _reader(self, store: Store, table: type[Projector], reached: Progress | None) -> tuple[Projector, int, int]:
         """A projector, the first entry for it to read, and the first that is new to its table."""
-        projector = store.projectors.pop(table.table, None)  # put back on success, since a failure may leave it astray
+        projector = store.projectors.get(table.table)
         first = first_new = reached.position + 1 if reached else 0
         if projector is None or store.progress[table.table] != reached:
             projector = table(store.connection)
@@ -200,12 +206,21 @@ class Database:
                 projector.create()
             elif table.recall_days:
                 first = self._log.first_position(reached.day - table.recall_days)
-        projector.head_day = head.day
         return projector, first, first_new
 
 
-@lru_cache(maxsize=64)
-def _named_in(sql: str, tables: tuple[Any, ...]) -> Tables:
+def _behind(named: Tables, progress: dict[str, Progress], head: Entry) -> Tables:
+    behind = []
+    for table in named:
+        reached = progress.get(table.table)
+        if reached is None or reached.position < head.position:
+            behind.append(table)
+        elif reached.position > head.position:
+            raise MovedOn
+    return behind
+
+
+def _named_in(tables: Tables, sql: str) -> Tables:
     """By the text, since the authorizer is silent on cached statements and on some joins."""
     words = set(_WORD.findall(sql.lower()))
-    return [table for table in tables if table.table in words]
+    return tuple(table for table in tables if table.table in words)

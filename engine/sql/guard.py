@@ -27,7 +27,6 @@ T = TypeVar("T")
 ABANDONED: ContextVar[Callable[[], bool]] = ContextVar("abandoned", default=lambda: False)
 
 _LIMITS = {
-    apsw.SQLITE_LIMIT_LENGTH: MAX_VALUE_BYTES,
     apsw.SQLITE_LIMIT_COLUMN: 250,
     apsw.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 1_000,
     apsw.SQLITE_LIMIT_ATTACHED: 0,
@@ -36,7 +35,6 @@ _LIMITS = {
 # such a place within a fraction of a second, because its program, its values and its patterns are all short.
 _LIGHT_BYTES = 4_000
 _LIGHT_LIMITS = _LIMITS | {
-    apsw.SQLITE_LIMIT_LENGTH: _LIGHT_BYTES,
     apsw.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 50,
     apsw.SQLITE_LIMIT_FUNCTION_ARG: 32,
     apsw.SQLITE_LIMIT_VDBE_OP: 4_000,
@@ -136,7 +134,7 @@ def past_memory_limit() -> WrongSql:
 
 
 class Guard:
-    """Puts questions to a connection. Between them the connection is free for its owner's use.
+    """Puts questions to a connection. Between them its owner may use it, under every limit but that on length.
 
     Unless it is `isolated` in a process of its own, it answers only light queries, and raises `Heavy` for the rest.
     """
@@ -148,6 +146,10 @@ class Guard:
         self._verdict: Exception | None = None
         self._seconds = self._deadline = self._next_weighing = math.inf
         self._memory_at_start: int | None = None
+        self._statement = lru_cache(maxsize=64)(_Statement)
+        self._most_bytes = MAX_VALUE_BYTES if isolated else _LIGHT_BYTES
+        for limit, value in (_LIMITS if isolated else _LIGHT_LIMITS).items():
+            connection.limit(limit, value)
         connection.authorizer = self._authorize
         connection.create_scalar_function(f"{PRIVATE}mended", _mended_text, 1)
 
@@ -158,8 +160,7 @@ class Guard:
         connection = self._connection
         self._seconds, self._deadline = question.time_limit_seconds, deadline
         self._next_weighing, self._memory_at_start = min(deadline, time.monotonic() + SECONDS_BETWEEN_WEIGHINGS), None
-        limits = _LIMITS if self._isolated else _LIGHT_LIMITS
-        usual_limits = {limit: connection.limit(limit, value) for limit, value in limits.items()}
+        usual_length = connection.limit(apsw.SQLITE_LIMIT_LENGTH, self._most_bytes)
         try:
             self._trusting, self._verdict = False, None
             connection.set_progress_handler(None if self._isolated else self._should_stop, _STEPS_BETWEEN_CHECKS)
@@ -171,27 +172,27 @@ class Guard:
         finally:
             self._trusting = True
             connection.set_progress_handler(None)
-            for limit, value in usual_limits.items():
-                connection.limit(limit, value)
+            connection.limit(apsw.SQLITE_LIMIT_LENGTH, usual_length)
 
     def _answer(self, question: Question[T]) -> T:
-        statement = _Statement(question.sql)
+        statement = self._statement(question.sql)
         try:
             return self._read(statement, question)
         except UnicodeDecodeError:  # as when printf cuts a character in half
             if not statement.columns:
                 raise WrongSql("the SQL makes text that is not valid Unicode.") from None
-            columns = statement.columns
+            columns = list(statement.columns)
             mended = question._replace(read=lambda _, rows: question.read(columns, rows))
             return self._read(_Statement(statement.with_text_mended()), mended)
 
     def _read(self, statement: "_Statement", question: Question[T]) -> T:
         self._functions.start(question.day, question.sql)
         cursor = self._connection.cursor()
-        cursor.exec_trace = statement.inspect
+        if not statement.columns:
+            statement.inspect_on(cursor)
         try:
             cursor.execute(statement.sql, question.parameters)
-            return question.read(statement.columns, cursor)
+            return question.read(list(statement.columns), cursor)
         finally:
             cursor.close(force=True)  # rows, or a closing comment, may be left
 
@@ -233,14 +234,17 @@ class Guard:
 
 
 class _Statement:
-    """The one statement in a query's text, inspected when SQLite has compiled it and before it runs."""
+    """The one statement in a query's text. It is inspected once, when SQLite has compiled it and before it runs."""
 
     def __init__(self, sql: str) -> None:
         self.sql = sql
-        self.columns: list[str] = []
+        self.columns: list[str] = []  # none until it has passed
         self._end = 0
 
-    def inspect(self, cursor: apsw.Cursor, text: str, _: object) -> bool:
+    def inspect_on(self, cursor: apsw.Cursor) -> None:
+        self._end, cursor.exec_trace = 0, self._inspect
+
+    def _inspect(self, cursor: apsw.Cursor, text: str, _: object) -> bool:
         if not self.columns:  # blanks and comments come here too, as statements that do nothing
             self._end += len(text)
         if cursor.has_vdbe:

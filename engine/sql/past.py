@@ -43,6 +43,8 @@ class PastDatabase(Database):
     def _own_store(self, named: Tables) -> Store:
         self._wanted = [table for table in self._tables if table in named or table in self._wanted]
         try:
+            if self._own and self._own.has_lost_its_tables:
+                self.close()
             if self._own and named:
                 self._go_back(self._own)
             if self._own is None:
@@ -57,9 +59,7 @@ class PastDatabase(Database):
 
     def _go_back(self, store: Store) -> None:
         """Roll back to the last mark before the entry, or close the store if no mark will do."""
-        if self._marks and not store.connection.in_transaction:  # a query ran out of memory, and SQLite rolled back
-            self.close()
-        elif any(reached.position > self._entry.position for reached in store.progress.values()):
+        if any(reached.position > self._entry.position for reached in store.progress.values()):
             self._marks = [mark for mark in self._marks if mark.position <= self._entry.position]
             if self._marks and len(self._marks[-1].progress) == len(self._wanted):
                 store.connection.execute(f"ROLLBACK TO {PRIVATE}{len(self._marks)}")
@@ -72,11 +72,10 @@ class PastDatabase(Database):
         first_day = max([day - _DAYS_MARKED, 0, *(reached.day for reached in store.progress.values())]) + 1
         for marked_day in range(first_day + -first_day % _DAYS_BETWEEN_MARKS, day + 1, _DAYS_BETWEEN_MARKS):
             entry = self._log.entry(self._log.first_position(marked_day))
-            self._catch_up(store, self._wanted, entry)
+            self._catch_up(store, self._wanted, store.progress, entry)
             if len(self._marks) == _MOST_MARKS:
                 store.connection.execute(f"RELEASE {PRIVATE}1")
                 self._marks = []
             self._marks.append(_Mark(entry.position, dict(store.progress)))
             store.connection.execute(f"SAVEPOINT {PRIVATE}{len(self._marks)}")
-        if self._behind(self._wanted, store.progress, self._entry):
-            self._catch_up(store, self._wanted, self._entry)
+        self._catch_up(store, self._wanted, store.progress, self._entry)

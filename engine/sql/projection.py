@@ -15,7 +15,8 @@ from ceosim.engine.sql.packing import packed, unpacking_sql
 from ceosim.engine.sql.shape import Shape, View
 
 _ROWS_AT_A_TIME = 1_024
-_ROWS_IN_A_STATEMENT = (32, 4, 1)  # few sizes, because each is compiled apart
+_ROWS_IN_A_STATEMENT = 32
+_FEW_ROWS = 8  # up to here, NumPy takes longer to pack rows than SQLite takes to run a statement for each
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -67,10 +68,12 @@ class Projector:
     functions: ClassVar[Mapping[str, Callable[..., Any]]] = {}  # that its view calls, as `$name(...)`
     recall_days: ClassVar[int] = 0
     handlers: ClassVar[dict[type, Callable[[Any, Any], None]]]
+    kinds: ClassVar[frozenset[type]]  # that have a handler
 
     def __init_subclass__(cls) -> None:
         cls.table = cls.shape.name
         cls.handlers = {kind: method for method in vars(cls).values() for kind in getattr(method, "kinds", ())}
+        cls.kinds = frozenset(cls.handlers)
 
     def __init__(self, connection: Any) -> None:
         self._connection: apsw.Connection = connection
@@ -116,12 +119,15 @@ class Projector:
 
     def write_added(self) -> None:
         """Write the rows that have been gathered."""
-        rows, start = self._gathered, 0
-        while start < len(rows):
-            count = next(size for size in _ROWS_IN_A_STATEMENT if start + size <= len(rows))
-            values = [*chain.from_iterable(rows[start : start + count])]
-            self._connection.execute(_with_values(self._gathered_for, len(rows[0]), count), values)
-            start += count
+        rows, insert = self._gathered, self._gathered_for
+        if not rows:
+            return
+        left_over = len(rows) % _ROWS_IN_A_STATEMENT
+        for start in range(0, len(rows) - left_over, _ROWS_IN_A_STATEMENT):
+            values = [*chain.from_iterable(rows[start : start + _ROWS_IN_A_STATEMENT])]
+            self._connection.execute(_with_values(insert, len(rows[0]), _ROWS_IN_A_STATEMENT), values)
+        if left_over:
+            self._connection.executemany(_with_values(insert, len(rows[0]), 1), rows[-left_over:])
         rows.clear()
 
     def execute_over(self, sql: str, rows: NDArray[Any] | dict[str, NDArray[Any]], **values: Any) -> None:
@@ -130,11 +136,17 @@ class Projector:
         `each` has a row's index as `place`. One array of whole numbers is its column `value`, and several, in a dict,
         are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
         """
-        if isinstance(rows, dict):
+        if not isinstance(rows, dict):
+            if len(rows):
+                self._execute_over(_with_each(sql), rows, 0, values)
+        elif len(next(iter(rows.values()))) > _FEW_ROWS:
             for start, numbers, layout in packed(rows):
                 self._execute_over(_with_each(sql, *rows), numbers, start, values | layout)
-        elif len(rows):
-            self._execute_over(_with_each(sql), rows, 0, values)
+        else:
+            self.write_added()
+            for place, row in enumerate(zip(*map(np.ndarray.tolist, rows.values()), strict=True)):
+                values.update(zip(rows, row, strict=True), place=place)
+                self._connection.execute(_with_one(sql, *rows), values)
 
     def _execute_over(self, sql: str, numbers: NDArray[Any], start: int, values: dict[str, Any]) -> None:
         self.write_added()
@@ -153,3 +165,9 @@ def _with_each(sql: str, *packed_columns: str) -> str:
     columns = unpacking_sql(packed_columns) or "value"
     each = f"SELECT rowid + :each_offset AS place, {columns} FROM carray(:each_array)"
     return f"WITH each AS ({each}) {sql.replace('$', PRIVATE)}"
+
+
+@lru_cache(maxsize=128)
+def _with_one(sql: str, *columns: str) -> str:
+    each = ", ".join(f":{name} AS {name}" for name in ("place", *columns))
+    return f"WITH each AS (SELECT {each}) {sql.replace('$', PRIVATE)}"

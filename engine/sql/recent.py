@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 from ceosim.engine.errors import DamagedLog
-from ceosim.engine.store.codec import of_kinds
 from ceosim.engine.store.log import Entry, EventLog
 
 ReadEvents = Callable[[bytes, frozenset[Any]], Sequence[Any]]
@@ -20,8 +19,8 @@ class RecentEntries:
 
     def __init__(self, log: EventLog, read_events: ReadEvents) -> None:
         self._log, self._read_events = log, read_events
-        self._kinds: frozenset[Any] = frozenset()  # all that have been asked for
-        self._kept: deque[tuple[int, int, int, Sequence[Any]]] = deque()  # position, day, size and those events
+        self._kinds: frozenset[Any] = frozenset()  # all that have been asked for, and so are decoded
+        self._kept: deque[tuple[int, int, int, Sequence[Any]]] = deque()  # position, day, size and events
         self._bytes = 0
 
     def keep(self, entry: Entry, size: int, events: Sequence[Any]) -> None:
@@ -29,9 +28,15 @@ class RecentEntries:
         kept = self._kept
         if kept and kept[-1][0] != entry.position - 1:
             self.clear()
-        kept.append((entry.position, entry.day, size, list(of_kinds(self._kinds, events))))
+        kept.append((entry.position, entry.day, size, events))
         self._bytes += size
         while self._bytes > _MOST_BYTES or len(kept) > _MOST_ENTRIES:
+            self._bytes -= kept.popleft()[2]
+
+    def forget_through(self, position: int) -> None:
+        """Let go of the entries up to this one. It costs less now than once their memory has gone cold."""
+        kept = self._kept
+        while kept and kept[0][0] <= position:
             self._bytes -= kept.popleft()[2]
 
     def clear(self) -> None:
@@ -46,8 +51,8 @@ class RecentEntries:
             self.clear()
         kept = self._kept
         if kept and kept[0][0] <= first <= kept[-1][0]:
-            wanted = islice(kept, first - kept[0][0], last + 1 - kept[0][0])
-            yield from ((position, day, events) for position, day, _, events in wanted)
+            for position, day, _, events in islice(kept, first - kept[0][0], last + 1 - kept[0][0]):
+                yield position, day, events
             first = kept[-1][0] + 1
         for entry in self._log.entries(first, last) if first <= last else ():
             payload, is_recent = entry.payload, entry.position > last - _MOST_ENTRIES

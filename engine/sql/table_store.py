@@ -8,10 +8,11 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import apsw
 import filelock
+from msgspec import Struct, structs
 
 from ceosim.engine.sql.connection import IN_MEMORY, PRIVATE, TEMPORARY, WAIT_SECONDS, connect
 from ceosim.engine.sql.guard import Guard, Heavy, Question, past_memory_limit
@@ -33,7 +34,7 @@ _SHARED_SETTINGS = f"""
 """
 
 
-class Progress(NamedTuple):
+class Progress(Struct, frozen=True, order=True):
     """The last entry that a table has taken in, and the version of the code that projected it."""
 
     position: int
@@ -43,7 +44,11 @@ class Progress(NamedTuple):
 
 
 class Store:
-    """An open SQLite database of tables, with the projectors that last wrote them."""
+    """An open SQLite database of tables, with the projectors that last wrote them.
+
+    One that is not shared lives in a single transaction, which is never committed. So SQLite keeps no copy of the pages
+    that change, and a catch-up that fails cannot be undone: the store must be closed.
+    """
 
     def __init__(self, address: str, settings: str = "") -> None:
         self.projectors: dict[str, Projector] = {}
@@ -56,6 +61,8 @@ class Store:
             self.connection.execute(settings).fetchall()
             if self.is_shared:
                 self.read_progress()  # opens the journal's files now, while nobody can be replacing them
+            else:
+                self.connection.execute(f"BEGIN -- {PRIVATE}")
         except BaseException:
             self.close()
             raise
@@ -80,14 +87,20 @@ class Store:
                     file.with_name(file.name + suffix).unlink(missing_ok=True)
             return cls(str(file.absolute()), _FILE_SETTINGS + _SHARED_SETTINGS)
 
+    @property
+    def least_position(self) -> int:
+        """The last entry that every table has taken in, of those that this store has written."""
+        return min(self.progress.values()).position if self.progress else -1
+
+    @property
+    def has_lost_its_tables(self) -> bool:
+        """Whether SQLite has rolled back a store that is not shared, as it does when a query runs out of memory."""
+        return not self.connection.in_transaction
+
     @contextmanager
     def transaction(self, *, writing: bool) -> Iterator[None]:
-        """All that is read inside sees one state of the database, and all that is written is kept or none."""
+        """All that is read inside sees one state of a shared file, and all that is written is kept or none."""
         connection = self.connection
-        if connection.in_transaction:
-            with connection:
-                yield
-            return
         try:  # no query can share these texts, and so their cached statements
             connection.execute(f"BEGIN {'IMMEDIATE' if writing else ''} -- {PRIVATE}")
             yield
@@ -100,11 +113,10 @@ class Store:
     def answer(self, question: Question[T], named: Sequence[type[Projector]], deadline: float) -> T:
         """The guarded answer to a question about these tables."""
         self.provide_functions(named)
-        was_in_transaction = self.connection.in_transaction
         try:
             return self._guard.run(question, deadline)
         except Heavy:
-            if was_in_transaction and not self.connection.in_transaction:  # SQLite ran out of memory, and rolled back
+            if not self.connection.in_transaction:  # SQLite ran out of memory, and rolled back
                 raise past_memory_limit() from None
             tables: SharedFile | bytes | None = None
             if named and self.is_shared:
@@ -133,7 +145,8 @@ class Store:
         """How far each table in a shared file has come."""
         return {name: Progress(*rest) for name, *rest in self.connection.execute(READ_PROGRESS)}
 
-    def write_progress(self, tables: Iterable[type[Projector]], reached: Progress) -> None:
+    def write_progress(self, tables: Iterable[type[Projector]]) -> None:
         """Record in a shared file how far these tables have come."""
         for table in tables:
-            self.connection.execute(f"REPLACE INTO {PRIVATE}progress VALUES (?, ?, ?, ?, ?)", (table.table, *reached))
+            row = table.table, *structs.astuple(self.progress[table.table])
+            self.connection.execute(f"REPLACE INTO {PRIVATE}progress VALUES (?, ?, ?, ?, ?)", row)

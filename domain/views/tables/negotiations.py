@@ -94,7 +94,8 @@ class EnterpriseTurnsProjector(Projector):
                 ended.append(move.thread_id)
         sql = "UPDATE enterprise_turns SET close_reason = ? WHERE thread_id = ? AND turn_number = ?"
         self.execute_each(sql, unanswered)
-        self._close(np.array(ended))
+        if ended:
+            self._close(np.array(ended))
 
     def _close(self, thread_ids: NDArray[Any]) -> None:
         sql = "UPDATE enterprise_turns SET closed = 1 WHERE thread_id IN (SELECT value FROM each) AND NOT closed"

@@ -6,7 +6,7 @@ from ceosim.engine.sql.projection import Projector
 
 
 @pytest.mark.parametrize("bits", [0, 1, 20, 31, 32, 62, 63])
-@pytest.mark.parametrize("count", [0, 1, 37])
+@pytest.mark.parametrize("count", [0, 1, 5, 37])
 def test_columns_of_any_width_reach_sqlite_unchanged(bits, count):
     dice = np.random.default_rng(bits)
     wide, other = dice.integers(-(2**bits), 2**bits, (2, count))

@@ -205,6 +205,15 @@ def test_an_interrupted_catch_up_leaves_no_trace(monkeypatch):
         assert rows(run, SUMMARY) == rows(run.branch(), SUMMARY)
 
 
+def test_tables_that_sqlite_has_rolled_back_are_built_again():
+    with play(new_game(), 2) as run:
+        expected = run.query(SUMMARY)
+        assert run.query_on(2, SUMMARY) == expected
+        for database in (run.database, run._past_tables):
+            database._own.connection.execute("ROLLBACK")  # as when a query runs out of memory
+        assert run.query(SUMMARY) == run.query_on(2, SUMMARY) == expected
+
+
 @pytest.mark.parametrize("source", ["domain/names.py", "domain/money/ads.py", "engine/sql/packing.py"])
 def test_the_key_changes_with_any_code_that_projectors_reach(source, tmp_path, monkeypatch):
     for layer in ("domain", "engine"):
