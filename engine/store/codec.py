@@ -23,21 +23,26 @@ _PIECE_FROM_BYTES = 1 << 16  # from this length on, MessagePack opens bytes with
 _LONG_BYTES = b"\xc6"
 
 
-@cache
-def _layout(dtype: np.dtype[Any]) -> str:
-    return repr(dtype.descr).replace(" ", "")
+class _Layouts(dict[np.dtype[Any], str]):
+    """The description of each type of row. Every array of every day asks, and a cached function is slower."""
+
+    def __missing__(self, dtype: np.dtype[Any]) -> str:
+        return self.setdefault(dtype, repr(dtype.descr).replace(" ", ""))
+
+
+_layouts = _Layouts()
 
 
 def _store_rows(rows: Any) -> tuple[object, ...]:
     if len(rows) < _TRANSPOSE_FROM_ROWS:
-        return _layout(rows.dtype), rows.tobytes()
-    return _layout(rows.dtype), columns_of(rows), len(rows)
+        return _layouts[rows.dtype], rows.tobytes()
+    return _layouts[rows.dtype], columns_of(rows), len(rows)
 
 
 def _rows_as_stored(stored: Any, likely: np.dtype[Any]) -> Any:
     layout, data, *count = stored
     memory = rows_of(data, *count) if count else bytearray(memoryview(data))
-    rows = np.frombuffer(memory, likely if layout == _layout(likely) else ast.literal_eval(layout))
+    rows = np.frombuffer(memory, likely if layout == _layouts[likely] else ast.literal_eval(layout))
     if count and count != [len(rows)]:
         raise ValueError(f"{len(rows)} rows are stored as {count}")
     return rows
@@ -75,7 +80,7 @@ def encode_in_pieces(value: object) -> Pieces:
         if len(rows) < _TRANSPOSE_FROM_ROWS or rows.nbytes < _PIECE_FROM_BYTES:
             return _store_rows(rows)
         left_out.append(rows)
-        return _layout(rows.dtype), msgspec.Raw(_LONG_BYTES + rows.nbytes.to_bytes(4) + gap), len(rows)
+        return _layouts[rows.dtype], msgspec.Raw(_LONG_BYTES + rows.nbytes.to_bytes(4) + gap), len(rows)
 
     first, *later = around = msgspec.msgpack.encode(value, enc_hook=store_or_leave_out).split(gap)
 
@@ -143,7 +148,7 @@ def layout_of(hint: Any) -> object:
     if isinstance(hint, type) and issubclass(hint, msgspec.Struct):
         return [(field.encode_name, layout_of(field.type)) for field in msgspec.structs.fields(hint)]
     if isinstance(hint, type) and issubclass(hint, Record):
-        return _layout(hint.dtype())
+        return _layouts[hint.dtype()]
     return [layout_of(inner) for inner in get_args(hint)] or getattr(hint, "__name__", repr(hint))
 
 

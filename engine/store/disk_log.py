@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import sys
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -20,11 +21,13 @@ LOG_FILE = "log.sqlite"
 
 _LOCK_FILE = "writer.lock"
 _LOCK_WAIT_SECONDS = 0.25  # outlasts `has_writer`, which holds the lock for an instant
+_BATCH_SECONDS = 0.1  # about the most by which readers lag, and that a kill can take from an unfinished step
 _FIRST_RELEASES_DRAFT = "log.unfinished"
 _APPLICATION_ID = int.from_bytes(b"ceos")
 _SCHEMA = f"""
     PRAGMA page_size = 16384;
     PRAGMA journal_mode = OFF;
+    BEGIN;  -- it ends when the entries are in, since every transaction waits for the disk
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE entries (position INTEGER PRIMARY KEY, day INTEGER, kind INTEGER, chain BLOB, body BLOB);
@@ -94,6 +97,8 @@ class DiskLog(EventLog):
 
     def refresh(self) -> None:
         """Move the head to what the writer has committed by now."""
+        self._batch: list[Entry] = []
+        self._batch_due: float | None = None
         position, newest = self._one("SELECT (SELECT position FROM head), (SELECT MAX(position) FROM entries)")
         if position is None or position != newest:
             raise DamagedLog(f"the log in {self.folder} is cut short: it ends at entry {newest} of {position}.")
@@ -154,15 +159,35 @@ class DiskLog(EventLog):
             connection.execute("CREATE TABLE IF NOT EXISTS player (name TEXT)")
             connection.execute("REPLACE INTO player (rowid, name) VALUES (1, ?)", (name,))
 
+    @contextmanager
+    def batching(self) -> Iterator[None]:
+        """A transaction writes three pages besides its entries, which is more than most days take."""
+        try:
+            self._batch_due = time.monotonic() + _BATCH_SECONDS
+            yield
+        finally:
+            self._batch_due = None
+            self._commit_batch(durable=False)
+
     def close(self) -> None:
         self._resources.close()
 
     def _store(self, entry: Entry, durable: bool) -> None:
-        with self._transaction(durable) as connection:
-            connection.execute(_ADD_ENTRY, entry)
-            connection.execute("UPDATE head SET position = ?", (entry.position,))
+        self._batch.append(entry)
+        if durable or not self._batch_due or time.monotonic() >= self._batch_due:
+            self._commit_batch(durable)
+
+    def _commit_batch(self, durable: bool) -> None:
+        entries, self._batch = self._batch, []
+        if entries:
+            with self._transaction(durable) as connection:
+                connection.executemany(_ADD_ENTRY, entries)
+                connection.execute("UPDATE head SET position = ?", (entries[-1].position,))
+        if self._batch_due:
+            self._batch_due = time.monotonic() + _BATCH_SECONDS
 
     def _store_snapshot(self, snapshot: Snapshot) -> None:
+        self._commit_batch(durable=False)
         with self._transaction(durable=False) as connection:
             connection.execute(_ADD_SNAPSHOT, snapshot)
 

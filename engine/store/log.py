@@ -5,6 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ def link(previous_chain: bytes, day: int, kind: int, body: bytes) -> bytes:
 
 def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entry:
     """The entry that would follow a head, or open a log."""
-    body = _pack(payload)
+    body = payload if len(payload) < _COMPRESS_FROM_BYTES else _pack(payload)  # spares most entries a call
     position, previous_chain = (head.position + 1, head.chain) if head else (0, b"")
     return tuple.__new__(Entry, (position, day, kind, link(previous_chain, day, kind, body), body))  # spares a call
 
@@ -123,6 +124,13 @@ class EventLog(ABC):
         entry = next_entry(self.head, day, kind, payload)
         self._store(entry, durable)
         self.head = entry
+
+    def batching(self) -> AbstractContextManager[None]:
+        """A block in which entries may wait a moment, to be stored together. A durable one ends the wait.
+
+        They cannot be read until the block ends. If storing fails, all that waited are lost, though the head has moved.
+        """
+        return nullcontext()
 
     def save_snapshot(self, payload: bytes) -> None:
         """Keep the state as of the head."""

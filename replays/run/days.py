@@ -1,6 +1,7 @@
 """Playing days into a log, with a snapshot now and then."""
 
 from collections.abc import Callable, Generator
+from contextlib import nullcontext
 from functools import partial
 
 from ceosim.domain.play import Event
@@ -44,27 +45,28 @@ class DayWriter:
     ) -> Generator[list[Event], None, None]:
         """Each day's events, once `append` has put them in the log. The last day is made durable.
 
-        If play may run ahead of the log, a small company's days are played and logged in stretches, and a large one's
-        are logged on a second core while the next is played. However this ends, that work has ended too. `on_failure`
-        is called if the world may be left ahead of the log.
+        If play may run ahead of the log, a small company's days are played and logged in stretches, a large one's are
+        logged on a second core while the next is played, and the log stores days in batches. However this ends, that
+        work has ended too. `on_failure` is called if the world may be left ahead of the log.
         """
         world, second_core = simulator.world, None
         try:
-            try:
-                while simulator.is_short_of(until):
-                    size = len(world.roster.subscribers)
-                    if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
-                        second_core = second_core or SecondCore()
-                    is_small = not second_core and size < _STRETCHES_BELOW_SUBSCRIBERS
-                    length = _stretch_after(world.day) if may_run_ahead and is_small else 1
-                    played = _play_stretch(simulator, length, until, append, second_core)
-                    self._work_since_snapshot += len(played) * (_SUBSCRIBER_DAYS_PER_EMPTY_DAY + size)
-                    if not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
-                        self._snapshot_if_due(world, second_core)
-                    yield from played
-            finally:
-                if second_core:
-                    second_core.wait()
+            with self._log.batching() if may_run_ahead else nullcontext():
+                try:
+                    while simulator.is_short_of(until):
+                        size = len(world.roster.subscribers)
+                        if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
+                            second_core = second_core or SecondCore()
+                        is_small = not second_core and size < _STRETCHES_BELOW_SUBSCRIBERS
+                        length = _stretch_after(world.day) if may_run_ahead and is_small else 1
+                        played = _play_stretch(simulator, length, until, append, second_core)
+                        self._work_since_snapshot += len(played) * (_SUBSCRIBER_DAYS_PER_EMPTY_DAY + size)
+                        if not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
+                            self._snapshot_if_due(world, second_core)
+                        yield from played
+                finally:
+                    if second_core:
+                        second_core.wait()
         except GeneratorExit:  # the caller stopped between two days, with the world and the log in step
             raise
         except BaseException:
