@@ -20,6 +20,7 @@ from ceosim.domain.state.roster import ENTERPRISES
 from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.prefetching import in_turn
 from ceosim.engine.kernels.records import Indexes, Rows
 
 
@@ -91,7 +92,7 @@ def _update_satisfaction(
     smoothing, trouble = scenario.perception.smoothing, service_trouble(business, scenario)
     weekday_factor = weekday_factor_on(business.day, scenario)
     for row in subscribers:
-        customer = customers[row]
+        customer = in_turn(customers, row)
         surplus = daily_surplus(customer, weekday_factor, trouble, business, settings, scenario, personal)
         satisfaction = (1 - smoothing) * customer.satisfaction + smoothing * surplus
         customer.previous_satisfaction = customer.satisfaction

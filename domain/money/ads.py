@@ -16,6 +16,7 @@ from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.domain.state.thread import threatens_to_leave
 from ceosim.domain.state.world import World
 from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.prefetching import in_turn
 from ceosim.engine.kernels.records import Byte, Float32, Indexes, Int32, Record, Rows
 
 
@@ -75,7 +76,7 @@ def _rate_subscribers(
 ) -> int:
     count = 0
     for row in subscribers:
-        customer = customers[row]
+        customer = in_turn(customers, row)
         exposure = ad_exposure(customer, settings, scenario, personal)
         can_withhold = scenario.switches.threats_stop_ads and IS_ENTERPRISE[customer.group]
         if can_withhold and threatens_to_leave(accounts[position_of(enterprises, customer.customer_id)]):

@@ -13,6 +13,7 @@ from ceosim.domain.state.world import World
 from ceosim.engine.dice import uniform
 from ceosim.engine.kernels.branchless import select
 from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.prefetching import in_turn
 from ceosim.engine.kernels.records import Indexes, Rows
 
 
@@ -95,7 +96,7 @@ def _open_and_queue_issues(
         queues[group].start = queues[group].stop = waiting
         waiting += business.groups[group].open_issues
     for row in subscribers:
-        customer = customers[row]
+        customer = in_turn(customers, row)
         if customer.issue_age_days > 0:
             queue = queues[customer.group]
             ticket = tickets[queue.stop]
@@ -131,7 +132,7 @@ def _record(
         backlog += group.open_issues
     if backlog:
         for row in subscribers:
-            customer = customers[row]
+            customer = in_turn(customers, row)
             waiting = customer.issue_age_days > 0
             worn = max(0.0, felt_relationship(customer, scenario) - figures.waiting_loss)
             customer.relationship = select(waiting, worn, customer.relationship)

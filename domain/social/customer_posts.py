@@ -17,6 +17,7 @@ from ceosim.domain.state.settings_record import SettingsRecord
 from ceosim.engine.clock import Process
 from ceosim.engine.dice import Draws, finishing_time, uniform
 from ceosim.engine.kernels.compiled import inlined, kernel
+from ceosim.engine.kernels.prefetching import in_turn
 from ceosim.engine.kernels.records import Indexes, Record, Rows
 
 
@@ -148,7 +149,7 @@ def _enter_subscribers(
     key: int,
 ) -> None:
     for row in subscribers:
-        customer = customers[row]
+        customer = in_turn(customers, row)
         weight, subject = _urge_to_post(customer, business, settings, scenario)
         chance = uniform(key, customer.origin, 0)
         place = _race(shortlist, weight, chance, customer.origin, customer.customer_id, customer.group)

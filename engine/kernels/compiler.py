@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
-from ceosim.engine.kernels import tile_code  # noqa: F401 (it tells Numba how to compile `turn_tile`)
+from ceosim.engine.kernels import prefetching_code, tile_code  # noqa: F401 (each tells Numba how to compile a function)
 from ceosim.engine.kernels.arguments import compiled_type
 from ceosim.engine.kernels.machine_code import MachineCode
 

@@ -23,6 +23,8 @@ import msgspec
 import numpy as np
 import xxhash
 
+_COMPILER_FILES = ("arguments.py", "compiler.py", "prefetching_code.py", "tile_code.py")
+
 _linking = threading.RLock()
 _engines: list[object] = []  # each owns the memory of a kernel's code
 
@@ -47,7 +49,7 @@ def toolchain() -> str:
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features
     versions = sys.version, np.__version__, llvmlite.__version__, (_numba_folder() / "_version.py").read_bytes()
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_") and "CACHE" not in item[0])
-    ours = [Path(__file__).with_name(name).read_bytes() for name in ("arguments.py", "compiler.py", "tile_code.py")]
+    ours = [Path(__file__).with_name(name).read_bytes() for name in _COMPILER_FILES]
     return xxhash.xxh3_128_hexdigest(repr((processor, versions, settings, ours)).encode())
 
 

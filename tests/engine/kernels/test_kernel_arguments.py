@@ -3,6 +3,7 @@ import gc
 import pytest
 
 from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.prefetching import in_turn
 from ceosim.engine.kernels.records import Int32, Record
 
 
@@ -45,3 +46,15 @@ def test_views_of_rows_write_through_and_keep_the_rows_alive():
     gc.collect()
     assert last.total == 3.0
     assert Counter.each(Counter.rows(0)) == []
+
+
+def count_in_turn(rows, row):
+    in_turn(rows, row).total += 1
+
+
+def test_a_row_taken_in_turn_is_the_row_itself_and_its_index_is_checked():
+    compiled, rows = kernel(count_in_turn), Counter.rows(3)
+    compiled(rows, 2)
+    assert rows["total"].tolist() == [0, 0, 1]
+    with pytest.raises(IndexError):
+        compiled(rows, 3)
