@@ -53,7 +53,7 @@ class LeadsArrived(Event):
 
     def _note_enterprise_ids(self, enterprise_ids: EnterpriseIds) -> None:
         next_id = self.first_id
-        for group, _, _, count, *_ in self.batches.tolist():
+        for group, count in zip(self.batches["group"].tolist(), self.batches["count"].tolist(), strict=True):
             if count:
                 enterprise_ids.note_run(next_id, bool(IS_ENTERPRISE[group]))
             next_id += count

@@ -29,6 +29,13 @@ _mirrored = lru_cache(maxsize=64)(mirror)
 class World:
     """The state of one game between two events. It follows from the log, and only `Event.apply` changes it."""
 
+    # The cached properties need a `__dict__`, and the attributes beside them are slow to reach unless they have slots.
+    __slots__ = (
+        *("seed", "luck", "dice", "scenario", "scenario_record", "day", "business", "groups", "_surveys", "agenda"),
+        *("settings", "player_code", "roster", "accounts", "echoes", "commitments", "leavers", "seat_moods"),
+        *("enterprise_id_bounds", "__dict__"),
+    )
+
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.seed = seed
         self.business = Business(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
