@@ -65,7 +65,7 @@ def meet_leads(play: Play) -> None:
     if not world.settings_record.advertising_total and not len(world.roster.subscribers):
         return
     situation = world.business, world.settings_record, world.scenario_record
-    surge = min(surge_factor(world.agenda.surges, play.clock.day), 1e30)  # enough surges would reach infinity
+    surge = surge_factor(world.agenda.surges, world.day)
     batches = Batch.scratch(GROUP_COUNT * SOURCE_COUNT)
     count, individuals, enterprises = count_leads(
         world.roster.cohort(ENTERPRISES), world.leavers, *situation, surge, play.key("lead counts"), batches

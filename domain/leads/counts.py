@@ -16,6 +16,8 @@ from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.records import Byte, Record, Rows
 from ceosim.engine.maths import clip, inverse_poisson
 
+_LARGEST_SURGE = 1e30  # enough surges at once would reach infinity
+
 
 class Batch(Record):
     """The leads of one group from one source. A funded channel has a batch even when it brought nobody."""
@@ -81,7 +83,7 @@ def _response(index: int, reach: float, taken: float, surge: float, business: Bu
     response *= weekday_factor_on(business.day, scenario)
     response *= scenario.calendar.monthday_factor[business.day % MONTH_DAYS]
     response *= economy_multiplier(business, figures.leads_sensitivity, scenario)
-    response *= clip(1 + group.post_lift, limits.low, limits.high) * surge
+    response *= clip(1 + group.post_lift, limits.low, limits.high) * min(surge, _LARGEST_SURGE)
     if scenario.quirks.markets_overshoot or scenario.switches.full_markets_close:
         return response
     return min(response, max(0.0, size - taken) / reach)

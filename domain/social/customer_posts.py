@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from enum import IntEnum
+from itertools import starmap
 
 from ceosim.domain.customers.demand import demand_on, quota_for
 from ceosim.domain.customers.renewal import Renewal, SubscribersReconsidered, Verdict
@@ -79,7 +80,8 @@ def customer_posts(play: Play) -> Process:
         if len(world.echoes):
             _enter_echoes(shortlist, world.echoes, world.business, world.scenario_record, key)
         keys = play.key("customer's post"), play.key("leaver's post")
-        publish(play, [_post(author, world.scenario, *keys) for author in Author.each(shortlist) if author.subject])
+        authors = starmap(Author, shortlist.tolist())
+        publish(play, [_post(author, world.scenario, *keys) for author in authors if author.subject])
 
 
 def _post(author: Author, scenario: Scenario, customers_key: int, leavers_key: int) -> Post:

@@ -19,7 +19,8 @@ _CUT_UP_TO_BYTES = 16_000
 _BYTE = np.dtype(np.uint8)
 _PLAIN_TYPES: dict[object, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
-_slabs: dict[type, Any] = {}  # the blank rows that are left of each kind's latest
+_NO_SLAB: tuple[Any, int] = (), 0
+_slabs: dict[type, tuple[Any, int]] = {}  # each kind's latest, and the first of its rows that is not yet taken
 
 R = TypeVar("R", bound="Record")
 S = TypeVar("S", bound=msgspec.Struct)
@@ -82,13 +83,14 @@ class Record(_Structure, metaclass=_Layout):
 
         NumPy takes ten times as long to make an array of records as to slice one, so short ones are cut from a slab.
         """
-        slab: Any = _slabs.pop(cls, None)  # while it is out, no other thread can cut the same rows
-        if slab is None or count >= len(slab):
-            if count * cls._dtype.itemsize > _CUT_UP_TO_BYTES:
-                return cast("Rows[Self]", np.zeros(count, cls._dtype))
-            slab = np.zeros(_SLAB_BYTES // cls._dtype.itemsize, cls._dtype)
-        _slabs[cls] = slab[count:]
-        return slab[:count]  # type: ignore[no-any-return]
+        slab, start = _slabs.pop(cls, _NO_SLAB)  # while it is out, no other thread can cut the same rows
+        if start + count >= len(slab):
+            dtype = cls._dtype
+            if count * dtype.itemsize > _CUT_UP_TO_BYTES:
+                return cast("Rows[Self]", np.zeros(count, dtype))
+            slab, start = np.ndarray(_SLAB_BYTES // dtype.itemsize, dtype, bytearray(_SLAB_BYTES)), 0
+        _slabs[cls] = slab, start + count
+        return slab[start : start + count]  # type: ignore[no-any-return]
 
     @classmethod
     def scratch(cls, count: int) -> "Rows[Self]":
