@@ -57,6 +57,7 @@ class GroupSurveyed(Event):
         group = world.groups[self.group]
         count = group.survey.count + 1
         group.survey = Survey(self.level, count, self.noise_key, self.budget, self.quality_floor, self.market_size)
+        world.use_surveys()
         world.agenda.studies = [study for study in world.agenda.studies if study.group != self.group]
 
 

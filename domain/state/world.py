@@ -31,9 +31,9 @@ class World:
 
     # The cached properties need a `__dict__`, and the attributes beside them are slow to reach unless they have slots.
     __slots__ = (
-        *("seed", "luck", "dice", "scenario", "scenario_record", "day", "business", "groups", "_surveys", "agenda"),
+        *("seed", "luck", "dice", "scenario", "scenario_record", "day", "business", "groups", "agenda"),
         *("settings", "player_code", "roster", "accounts", "echoes", "commitments", "leavers", "seat_moods"),
-        *("enterprise_id_bounds", "__dict__"),
+        *("enterprise_id_bounds", "_known_groups", "__dict__"),
     )
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
@@ -41,9 +41,9 @@ class World:
         self.business = Business(last_customer_id=OBSERVER_ID, economy_index=scenario.economy.start)
         self.day = 0  # that is being played, or was played last; kernels read the same in `business`
         self.groups = list(self.business.groups)  # the same memory as there, and quicker to reach from Python
-        self._surveys = [group.survey for group in self.groups]  # likewise
         self.agenda = Agenda()
         self.settings = Settings()
+        self._known_groups: list[str] | None = None
         self.player_code: dict[str, dict[str, str]] = {}  # by kind and name; only kept, and no part of the digest
         self.roster = Roster()
         self.accounts = Account.rows(0)  # row for row beside the roster's enterprises
@@ -65,7 +65,13 @@ class World:
 
     def known_groups(self) -> list[str]:
         """The names of the groups that the player has discovered, or knew from the start."""
-        return [name for name, survey in zip(GROUPS, self._surveys, strict=True) if survey.level]
+        if self._known_groups is None:
+            self._known_groups = [name for name, group in zip(GROUPS, self.groups, strict=True) if group.survey.level]
+        return self._known_groups.copy()
+
+    def use_surveys(self) -> None:
+        """Forget which groups were known. That is worked out again when needed."""
+        self._known_groups = None
 
     def use_luck(self, luck: int) -> None:
         """Key all later draws by this number. A game starts with 0."""
@@ -86,7 +92,7 @@ class World:
     @cached_property
     def settings_record(self) -> SettingsRecord:
         """The settings as kernels read them."""
-        return work_out_record(self.settings, self.scenario)
+        return work_out_record(self.settings, self.scenario_record)
 
     @cached_property
     def personal(self) -> Rows[Personal]:
