@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Annotated, Any, ClassVar, Protocol, Self
 
 import msgspec
 from msgspec import Meta
@@ -17,7 +17,7 @@ Data = dict[str, Any]
 Dollars = Annotated[float, Meta(ge=0, le=MAX_DOLLARS)]
 
 
-class Decision(NamedTuple):
+class Decision(msgspec.Struct, frozen=True):
     """What an action comes to: the result for the player, and the events to apply."""
 
     result: Data
@@ -54,14 +54,12 @@ class Command(msgspec.Struct, tag_field="tool", tag=lambda name: re.sub(r"\B([A-
     @classmethod
     def parse(cls, arguments: Data) -> Self:
         """The call that these arguments make, or a refusal that names the wrong one."""
-        arguments = cls.respelled(arguments)
-        if not cls.__struct_fields__ and arguments:
-            raise Refused(f"{cls.name()} takes no arguments, got {next(iter(arguments))[:80]!r}.").of_kind(
-                "invented_argument"
-            )
-        known = cls.__struct_encode_fields__
-        if invented := [name for name in arguments if name not in known]:
-            raise unknown_name(f"argument of {cls.name()}", invented[0], known).of_kind("invented_argument")
+        arguments, known = cls.respelled(arguments), cls.__struct_encode_fields__
+        for name in arguments:
+            if not known:
+                raise Refused(f"{cls.name()} takes no arguments, got {name[:80]!r}.").of_kind("invented_argument")
+            if name not in known:
+                raise unknown_name(f"argument of {cls.name()}", name, known).of_kind("invented_argument")
         try:
             return msgspec.convert(arguments, cls)
         except msgspec.ValidationError as error:
@@ -117,8 +115,7 @@ def require_among(noun: str, names: Iterable[str], choices: Sequence[str], argum
 
 def require_known_groups(world: World, names: Iterable[str], argument: str | None = None) -> None:
     """Refuse the first name that is not a discovered group."""
-    if names:
-        require_among("or undiscovered group", names, world.known_groups(), argument)
+    require_among("or undiscovered group", names, world.known_groups(), argument)
 
 
 def bad_value(argument: str, cause: str) -> Refused:

@@ -28,21 +28,22 @@ def plain_data(value: Any, depth: int = 0) -> Any:
     """A user's value in JSON's types alone, with text keys. Whole numbers become ints, so that 3.0 passes as a tier."""
     if depth > _MAX_DEPTH:
         raise Refused(f"the input is nested more than {_MAX_DEPTH} deep.")
-    if type(value) is str and value.isascii():
-        return value
-    if type(value) is int and -_LARGEST_WHOLE <= value <= _LARGEST_WHOLE:
+    kind = type(value)
+    if kind is dict:
+        return _plain_mapping(value, depth + 1)
+    if (kind is str and value.isascii()) or (kind is int and -_LARGEST_WHOLE <= value <= _LARGEST_WHOLE):
         return value
     # Abstract types are slow to test for, and a batch of deals has thousands of values, so they come last.
-    if value is None or isinstance(value, bool):
+    if value is None or kind is bool:
         return value
-    if isinstance(value, str):
-        return _valid_text(value)
     if isinstance(value, (int, float)):
         return _plain_number(value)
     if isinstance(value, (list, tuple)):
         return [plain_data(item, depth + 1) for item in value]
-    if isinstance(value, (dict, Mapping)):
-        return {str(plain_data(key, depth + 1)): plain_data(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, str):
+        return _valid_text(value)
+    if isinstance(value, Mapping):
+        return _plain_mapping(value, depth + 1)
     if isinstance(value, (np.ndarray, np.generic)):
         return plain_data(value.tolist(), depth + 1)
     if isinstance(value, (Decimal, numbers.Real)):
@@ -69,6 +70,17 @@ def reworded(cause: str) -> str:
     cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: _TYPE_WORDS.get(match[1], match[1]), cause)
     cause = re.sub(r"(?<=\d)\.0\b", "", cause)
     return cause[0].lower() + cause[1:]
+
+
+def _plain_mapping(mapping: Mapping[Any, Any], depth: int) -> dict[str, Any]:
+    """Most mappings hold numbers by name, and those that are plain already take no call."""
+    plain = {}
+    for key, item in mapping.items():
+        name = key if type(key) is str and key.isascii() and depth <= _MAX_DEPTH else str(plain_data(key, depth))
+        kind = type(item)
+        is_plain = (kind is int and abs(item) <= _LARGEST_WHOLE) or (kind is float and not item.is_integer())
+        plain[name] = item if is_plain else plain_data(item, depth)
+    return plain
 
 
 def _plain_number(value: Any) -> int | float:

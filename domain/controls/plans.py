@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from ceosim.domain.command import Action, Command, Data, Decision, Dollars, Past, Reader, bad_value, tidy
-from ceosim.domain.names import MAX_DOLLARS, PLANS
+from ceosim.domain.names import MAX_DOLLARS
 from ceosim.domain.play import Event
 from ceosim.domain.state.settings import SCOPES, Config, shown
 from ceosim.domain.state.world import World
@@ -77,12 +77,13 @@ class SetUsageQuotas(Action):
     C: Quota | None = None
 
     def decide(self, world: World) -> Decision:
-        given = {plan: tidy(units) for plan, units in _given(self).items()}
+        given = _given(self)
         for plan, units in given.items():
-            if world.scenario.switches.quotas_are_whole and not isinstance(units, int):
+            if world.scenario.switches.quotas_are_whole and units % 1:
                 raise bad_value(plan, f"the quota of plan {plan} must be a whole number, not {units}.")
-        result, events = _set_per_plan(world, "quotas", given)
-        return Decision({"quotas": result["current"]}, events)
+            given[plan] = tidy(units)
+        decision = _set_per_plan(world, "quotas", given)
+        return Decision({"quotas": decision.result["current"]}, decision.events)
 
 
 class SetDailySpend(Action):
@@ -162,7 +163,10 @@ def shown_config(config: Config) -> Data:
 
 
 def _given(command: Command) -> Data:
-    if given := {name: value for name, value in asdict(command).items() if value is not None}:
+    given = asdict(command)
+    if None in given.values():
+        given = {name: value for name, value in given.items() if value is not None}
+    if given:
         return given
     raise Refused(f"{command.name()} needs at least one of: {', '.join(command.__struct_fields__)}.").of_kind(
         "bad_value"
@@ -176,7 +180,8 @@ def _set_per_plan(world: World, field: str, given: Data) -> Decision:
 
 
 def _by_plan(values: tuple[Any, ...]) -> Data:
-    return dict(zip(PLANS, values, strict=True))
+    a, b, c = values
+    return {"A": a, "B": b, "C": c}
 
 
 def _capacity_tier(world: World, tier: int) -> Data:

@@ -1,13 +1,14 @@
 """Settings aimed at groups, plans, channels or single customers. Each takes effect the next day."""
 
 import math
+from itertools import chain
 from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from ceosim.domain.command import Action, Data, Decision, Dollars, bad_value, require_among, require_known_groups
-from ceosim.domain.names import CHANNELS, GROUP_INDEX, MAX_DAILY_ADVERTISING_DOLLARS, PLANS
+from ceosim.domain.names import CHANNELS, GROUPS, MAX_DAILY_ADVERTISING_DOLLARS, PLANS
 from ceosim.domain.play import Event
 from ceosim.domain.state.settings import Amounts, Scoped, Target, shown
 from ceosim.domain.state.world import World
@@ -16,6 +17,9 @@ from ceosim.engine.errors import Refused
 Strength = Annotated[float, Meta(ge=0, le=1)]
 DollarsBy = dict[str, Dollars]
 CustomerId = Any  # an int or a string of digits
+
+_GROUPS, _CHANNELS = frozenset(GROUPS), frozenset(CHANNELS)
+_GROUPS_AND_CHANNELS = _GROUPS | _CHANNELS
 
 
 class TargetingChanged(Event):
@@ -33,7 +37,7 @@ class _SpendMap(Action):
     @classmethod
     def respelled(cls, arguments: Data) -> Data:
         """The map may be given bare, in place of the arguments."""
-        is_bare = arguments and all(name in GROUP_INDEX or name in CHANNELS for name in arguments)
+        is_bare = arguments and _GROUPS_AND_CHANNELS.issuperset(arguments)
         return {"targeted_spend": arguments} if is_bare else arguments
 
 
@@ -51,7 +55,7 @@ class SetTargetedAdSpend(_SpendMap):
 
     def decide(self, world: World) -> Decision:
         by_channel = self.targeted_spend
-        if any(name in GROUP_INDEX for name in by_channel) and not any(name in CHANNELS for name in by_channel):
+        if _CHANNELS.isdisjoint(by_channel) and not _GROUPS.isdisjoint(by_channel):
             require_known_groups(world, by_channel)
             by_channel = {}
             for group, spends in self.targeted_spend.items():
@@ -105,8 +109,9 @@ class SetTargetedOpsSpend(_SpendMap):
                     "bad_value"
                 )
             scopes["by_group"] = by_group
-        result, events = _retarget(world, "targeted_ops_spend", scopes, total="total_extra_per_day")
-        return Decision(result | {"targeted_spend": dict(result["by_group"])}, events)
+        decision = _retarget(world, "targeted_ops_spend", scopes, total="total_extra_per_day")
+        decision.result["targeted_spend"] = dict(decision.result["by_group"])
+        return decision
 
 
 class SetAdsStrength(Action):
@@ -166,25 +171,34 @@ class SetPromotion(Action):
 
 
 def _retarget(world: World, target: Target, scopes: Data, total: str | None = None) -> Decision:
-    given = {"overall" if name.startswith("global") else name: new for name, new in scopes.items() if new is not None}
-    if "by_customer" in given:
-        given["by_customer"] = _by_plain_id(given["by_customer"])
-    _check_names(world, Scoped(**given))
-    setting = replace(world.settings[target], **given)
-    result = shown(target, setting) | ({total: math.fsum(setting.amounts())} if total else {})
+    setting = world.settings[target]
+    for name, new in scopes.items():
+        if new is not None:
+            scope = "overall" if name.startswith("global") else name
+            setting = replace(setting, **{scope: _by_plain_id(new) if scope == "by_customer" else new})
+    _check_names(world, setting)
+    result = shown(target, setting)
+    if total:
+        result[total] = math.fsum(setting.amounts())
     return Decision(result, [TargetingChanged(target, setting)])
 
 
 def _check_names(world: World, setting: Scoped) -> None:
-    require_among("channel", setting.by_channel, CHANNELS, "by_channel")
-    require_among("channel", setting.by_channel_group, CHANNELS, "by_channel_group")
-    require_known_groups(world, setting.by_group, "by_group")
-    require_known_groups(world, setting.by_group_plan, "by_group_plan")
-    channels_groups = [group for by_group in setting.by_channel_group.values() for group in by_group]
-    require_known_groups(world, channels_groups, "by_channel_group")
-    require_among("plan", setting.by_plan, PLANS, "by_plan")
-    groups_plans = [plan for by_plan in setting.by_group_plan.values() for plan in by_plan]
-    require_among("plan", groups_plans, PLANS, "by_group_plan")
+    """Refuse the first unknown channel, or else group, or else plan."""
+    if setting.by_channel:
+        require_among("channel", setting.by_channel, CHANNELS, "by_channel")
+    if setting.by_channel_group:
+        require_among("channel", setting.by_channel_group, CHANNELS, "by_channel_group")
+    if setting.by_group:
+        require_known_groups(world, setting.by_group, "by_group")
+    if setting.by_group_plan:
+        require_known_groups(world, setting.by_group_plan, "by_group_plan")
+    if setting.by_channel_group:
+        require_known_groups(world, chain(*setting.by_channel_group.values()), "by_channel_group")
+    if setting.by_plan:
+        require_among("plan", setting.by_plan, PLANS, "by_plan")
+    if setting.by_group_plan:
+        require_among("plan", chain(*setting.by_group_plan.values()), PLANS, "by_group_plan")
 
 
 def _by_plain_id(by_customer: Amounts) -> Amounts:

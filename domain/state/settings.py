@@ -17,6 +17,7 @@ SCOPES: dict[Target, tuple[str, ...]] = {
     "lead_promotion": ("overall", "by_group", "by_channel", "by_channel_group"),
     "promotion": ("overall", "by_group", "by_customer", "by_group_plan"),
 }
+_NESTED_SCOPES = ("by_group_plan", "by_channel_group")
 
 
 class Config(Struct, frozen=True):
@@ -43,9 +44,17 @@ class Scoped(Struct, frozen=True, omit_defaults=True):
 
     def amounts(self) -> list[float]:
         """Every amount but the overall one."""
-        flat = [self.by_group, self.by_plan, self.by_channel, self.by_customer]
-        nested = [*self.by_group_plan.values(), *self.by_channel_group.values()]
-        return [amount for amounts in flat + nested for amount in amounts.values()]
+        amounts: list[float] = []
+        for flat in self.by_group, self.by_plan, self.by_channel, self.by_customer:
+            if flat:
+                amounts += flat.values()
+        for nested in self.by_group_plan, self.by_channel_group:
+            for flat in nested.values():
+                amounts += flat.values()
+        return amounts
+
+
+_UNSET = Scoped()
 
 
 class Settings(Struct):
@@ -55,14 +64,17 @@ class Settings(Struct):
     targeted: dict[Target, Scoped] = {}
 
     def __getitem__(self, target: Target) -> Scoped:
-        return self.targeted.get(target) or Scoped()
+        return self.targeted.get(target, _UNSET)
 
 
 def shown(target: Target, setting: Scoped) -> dict[str, Any]:
     """A copy of a targeted setting, under the names that the player sees."""
-    scopes = {"global" if scope == "overall" else scope: _copied(getattr(setting, scope)) for scope in SCOPES[target]}
-    return scopes if len(scopes) > 1 else {"targeted_spend": next(iter(scopes.values()))}
-
-
-def _copied(value: Any) -> Any:
-    return {key: _copied(item) for key, item in value.items()} if isinstance(value, dict) else value
+    scopes, copies = SCOPES[target], {}
+    for scope in scopes:
+        name = "targeted_spend" if len(scopes) == 1 else "global" if scope == "overall" else scope
+        value = getattr(setting, scope)
+        if value and scope in _NESTED_SCOPES:
+            copies[name] = {key: amounts.copy() for key, amounts in value.items()}
+        else:
+            copies[name] = value if scope == "overall" else value.copy()
+    return copies

@@ -1,7 +1,6 @@
 """From a tool call to the events of its log entry."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ceosim.domain.catalog import TOOLS
@@ -11,42 +10,39 @@ from ceosim.domain.play import Event
 from ceosim.domain.simulator import Simulator
 from ceosim.engine.errors import DamagedLog, Refused, unknown_name
 
+READERS = {name: tool for name, tool in TOOLS.items() if issubclass(tool, Reader)}
+_ACTIONS = {name: tool for name, tool in TOOLS.items() if not issubclass(tool, Reader)}
 
-class Handled(NamedTuple):
+
+class Handled(Struct):
     """What came of a tool call."""
 
-    record: CommandHandled
-    events: list[Event]  # the record, and then what followed
-    result: Data
+    events: list[Event]  # its record, and then what followed
+    result: Data = {}
+    step: StepRequested | None = None  # the last of the events, if the call asks for days to be played
     argument_at_fault: str | None = None  # no part of the log
 
 
-def handle(simulator: Simulator, past: Past, asked: CommandHandled) -> Handled:
-    """Decide a call and apply what follows. A refusal is recorded, not raised."""
-    record = CommandHandled(asked.tool, asked.arguments, asked.at, request_id=asked.request_id)
-    result: Data = {}
-    events: list[Event] = []
-    argument_at_fault = None
+def handle(simulator: Simulator, past: Past, record: CommandHandled) -> Handled:
+    """Decide a call, apply what follows, and complete its record. A refusal is recorded, not raised."""
     try:
-        if asked.tool not in TOOLS:
-            raise unknown_name("tool", asked.tool, TOOLS)
-        command = TOOLS[asked.tool].parse(asked.arguments)
-        if isinstance(command, Reader):
-            result = command.read(simulator.world, past)
+        if record.tool in _ACTIONS:
+            decision = simulator.act(_ACTIONS[record.tool].parse(record.arguments))
+            record.result = decision.result
+            handled = Handled([record, *decision.events], decision.result)
+            if type(step := handled.events[-1]) is StepRequested:
+                handled.step = handled.events[-1] = replace(step, request_id=record.request_id)
+        elif record.tool in READERS:
+            handled = Handled([record], READERS[record.tool].parse(record.arguments).read(simulator.world, past))
         else:
-            result, decided = simulator.act(command)
-            record.result = result
-            events = [
-                replace(event, request_id=asked.request_id) if isinstance(event, StepRequested) else event
-                for event in decided
-            ]
+            raise unknown_name("tool", record.tool, TOOLS)
     except DamagedLog:
         raise
     except Refused as refusal:
         record.refusal, record.refusal_kind = str(refusal), refusal.kind
-        argument_at_fault = _argument_at_fault(asked.tool, refusal)
+        handled = Handled([record], argument_at_fault=_argument_at_fault(record.tool, refusal))
     record.cash_cents = simulator.world.business.cash_cents
-    return Handled(record, [record, *events], result, argument_at_fault)
+    return handled
 
 
 def _argument_at_fault(tool: str, refusal: Refused) -> str | None:

@@ -3,12 +3,11 @@
 import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ceosim.domain.catalog import TOOLS
-from ceosim.domain.command import Data, Reader
+from ceosim.domain.command import Data
 from ceosim.domain.day.opening import open_game
 from ceosim.domain.names import MAX_INPUT_BYTES
 from ceosim.domain.notes.journal import CommandHandled, StepRequested
@@ -30,7 +29,7 @@ from ceosim.engine.sql.past import PastDatabase
 from ceosim.engine.store.codec import encode, of_kinds
 from ceosim.engine.store.disk_log import FORMAT_VERSION, DiskLog
 from ceosim.engine.store.log import EventLog, Kind, MemoryLog, next_entry
-from ceosim.replays.run.commands import handle
+from ceosim.replays.run.commands import READERS, handle
 from ceosim.replays.run.copies import PlainLog, as_plain, branched, from_plain, in_memory, save_copy
 from ceosim.replays.run.database import open_past_tables, open_tables
 from ceosim.replays.run.days import DayWriter
@@ -60,6 +59,7 @@ class Run:
         self._tables: Database | None = None
         self._past_tables: PastDatabase | None = None
         self._closed = False
+        self._passed_for_writing = False  # once it has, only closing the run changes that
 
     @classmethod
     def create(
@@ -115,7 +115,7 @@ class Run:
         save_copy(self.history, folder)
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self._passed_for_writing = True, False
         for tables in filter(None, (self._tables, self._past_tables)):
             tables.close()
         self.log.close()
@@ -123,7 +123,7 @@ class Run:
     @property
     def world(self) -> World:
         """The state at the log's head."""
-        return self._loaded().world
+        return (self._simulator or self._loaded()).world
 
     @property
     def day(self) -> int:
@@ -202,39 +202,42 @@ class Run:
         self, tool: str, arguments: Mapping[str, Any], request_id: str | None = None, on_day: OnDay | None = None
     ) -> Data:
         """Log a tool call with its outcome. Returns its data, or raises `Refused`."""
-        reads_only = issubclass(TOOLS.get(tool, object), Reader)
+        reads_only = tool in READERS
         self._require_open() if reads_only else self._require_writable()
-        asked = CommandHandled(plain_data(str(tool)[:200]), plain_data(arguments), time.time(), request_id=request_id)
-        if len(encode(asked)) > MAX_INPUT_BYTES:
-            raise Refused(f"the arguments of {asked.tool} are past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
-        with self._all_or_nothing():
-            record, events, result, argument_at_fault = handle(self._loaded(), self.history, asked)
-            step = events[-1] if isinstance(events[-1], StepRequested) else None
+        record = CommandHandled(plain_data(str(tool)[:200]), plain_data(arguments), time.time(), request_id=request_id)
+        if len(encode(record)) > MAX_INPUT_BYTES:
+            raise Refused(f"the arguments of {record.tool} are past the limit of {MAX_INPUT_BYTES >> 20} MiB.")
+        try:
+            handled = handle(self._simulator or self._loaded(), self.history, record)
             if self.writable:
-                self._append(self.day, Kind.STEP if step else Kind.COMMAND, events, durable=not reads_only)
+                kind = Kind.STEP if handled.step else Kind.COMMAND
+                self._append(self.log.head.day, kind, handled.events, durable=not reads_only)
+        except BaseException:
+            self._forget_world()
+            raise
         if is_logged(logging.DEBUG):
-            self._log_diagnostic("handled a call", tool=asked.tool, request_id=request_id, refusal=record.refusal)
+            self._log_diagnostic("handled a call", tool=record.tool, request_id=request_id, refusal=record.refusal)
         if record.refusal:
-            raise Refused(record.refusal).of_kind(record.refusal_kind or "other").about(argument_at_fault)
-        if step:
-            self._play_until(step.target_day, [], on_day)
+            raise Refused(record.refusal).of_kind(record.refusal_kind or "other").about(handled.argument_at_fault)
+        if handled.step:
+            self._play_until(handled.step.target_day, on_day, keeps_news=True)
             return {"success": True, "day": self.day, "dashboard": dashboard_text(self.dashboard())}
-        return result
+        return handled.result
 
     def step(self, days: int = 1, *, request_id: str | None = None, on_day: OnDay | None = None) -> None:
         """Play some days, or fewer if the game ends."""
         self._require_writable()
-        days = whole_number("days", days, 1)
-        require_in_play(self.world)
-        request = StepRequested(min(self.day + days, self.world.scenario.days), request_id)
-        self._append(self.day, Kind.STEP, [request], durable=False)
-        self._play_until(request.target_day, [], on_day)
+        days, day, world = whole_number("days", days, 1), self.log.head.day, self.world
+        require_in_play(world)
+        request = StepRequested(min(day + days, world.scenario.days), request_id)
+        self._append(day, Kind.STEP, [request], durable=False)
+        self._play_until(request.target_day, on_day, keeps_news=self.history.next_step_may_be_read())
 
     def resume(self, on_day: OnDay | None = None) -> bool:
         """Finish a step that was cut short. Returns whether there was one."""
         self._require_writable()
         if step := self.history.unfinished_step():
-            self._play_until(step.target_day, None, on_day)
+            self._play_until(step.target_day, on_day, keeps_news=False)
         return step is not None
 
     def record(self, kind: Kind, events: Sequence[Event]) -> None:
@@ -268,17 +271,20 @@ class Run:
             self._days.take_next_snapshot()
         return self._simulator
 
-    def _play_until(self, target_day: int, news: list[Event] | None, on_day: OnDay | None = None) -> None:
-        """Play and log days. `news` gathers what the dashboard will need; without it, that is read from the log."""
-        simulator, self.history.step_in_hand = self._loaded(), None
+    def _play_until(self, target_day: int, on_day: OnDay | None, *, keeps_news: bool) -> None:
+        """Play and log days. Unless their news is kept for the dashboard, it is read from the log when needed."""
+        simulator, self.history.step_in_hand = self._simulator or self._loaded(), None
         world = simulator.world
+        news: list[Event] | None = [] if keeps_news else None
         days = self._days.play(simulator, target_day, self._append, self._forget_world, may_run_ahead=not on_day)
-        with closing(days):
+        try:
             for events in days:
                 if news is not None:
                     news += of_kinds(DASHBOARD_EVENTS, events)
                 if on_day:
                     on_day(world.day)
+        finally:
+            days.close()
         self.history.step_in_hand = news
         if is_logged(logging.DEBUG):
             self._log_diagnostic("played a step", cash=world.cash, outcome=world.agenda.outcome)
@@ -311,11 +317,14 @@ class Run:
             raise Refused("this run has been closed.")
 
     def _require_writable(self) -> None:
+        if self._passed_for_writing:
+            return
         self._require_open()
         if not self.writable:
             raise Refused("this run was opened read-only.")
         self.history.require_same_rules("play on")
         require_playable(self.history)
+        self._passed_for_writing = True
 
 
 def _unpickled(log: PlainLog, logs_queries: bool) -> Run:

@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ceosim.domain.catalog import TOOLS, read_events
-from ceosim.domain.command import Reader
+from ceosim.domain.catalog import read_events
 from ceosim.domain.day.closing import DayClosed
 from ceosim.domain.day.opening import open_game
 from ceosim.domain.notes.journal import CommandHandled
@@ -17,7 +16,7 @@ from ceosim.domain.simulator import Simulator
 from ceosim.engine.errors import DamagedLog
 from ceosim.engine.store.codec import decode, encode, fields_not_as_stored
 from ceosim.engine.store.log import AlteredEntry, Entry, Kind
-from ceosim.replays.run.commands import handle
+from ceosim.replays.run.commands import READERS, handle
 from ceosim.replays.run.history import EditedRules, History, OnDay
 
 _CLOSINGS: frozenset[type[Event]] = frozenset({DayClosed})
@@ -97,9 +96,10 @@ class _Replay:
         if not isinstance(asked, CommandHandled):
             self._simulator.apply(logged)
             return logged
-        if issubclass(TOOLS.get(asked.tool, object), Reader):
+        if asked.tool in READERS:
             return [asked]
-        record, events, *_ = handle(self._simulator, self._history, asked)
+        record = CommandHandled(asked.tool, asked.arguments, asked.at, request_id=asked.request_id)
+        events = handle(self._simulator, self._history, record).events
         if record.refusal and asked.refusal:
             # A refusal's wording may change between releases, and the first release gave it no kind.
             record.refusal, record.refusal_kind = asked.refusal, asked.refusal_kind

@@ -106,7 +106,7 @@ def test_a_result_may_gain_keys_but_not_change(run, monkeypatch, cli):
     def with_result(more):
         def changed(self, world):
             decision = decide(self, world)
-            return decision._replace(result=decision.result | more)
+            return msgspec.structs.replace(decision, result=decision.result | more)
 
         monkeypatch.setattr(StartResearchProject, "decide", changed)
         return cli("replay", run)
