@@ -4,7 +4,7 @@ SQLite reads an array of numbers in place, but only one at a time. So each row i
 and `Projector.execute_over` gives the statement its columns back by name.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,11 @@ def packed(columns: Mapping[str, NDArray[Any]], start: int = 0) -> Iterator[tupl
         yield start, wide.sum(axis=0), layout
 
 
-def unpacking_sql(names: Iterable[str]) -> str:
+def unpacking_sql(names: Sequence[str]) -> str:
     """The SQL that selects these columns from a packed number called `value`."""
-    return ", ".join(f"(value >> :{name}_shift & :{name}_mask) + :{name}_least AS {name}" for name in names)
+    columns = []
+    for name in names:
+        shift = "" if name == names[0] else f" >> :{name}_shift"
+        mask = "" if name == names[-1] else f" & :{name}_mask"
+        columns.append(f"(value{shift}{mask}) + :{name}_least AS {name}")
+    return ", ".join(columns)

@@ -37,6 +37,17 @@ def name_at(index_sql: str, names: Sequence[str]) -> str:
     return f"CASE {index_sql} {cases} END"
 
 
+def appending(table: str, **columns: object) -> str:
+    """The statement that gives a table a row for each of `each`, with these columns. Each is an SQL expression.
+
+    It is a speed trick to name the table's first columns, in order, and to leave out its key, which then counts up.
+    SQLite then computes each value in its place, sets the other columns once for all rows, and seeks no conflict.
+    """
+    return (
+        f"INSERT OR FAIL INTO {table} ({', '.join(columns)}) SELECT {', '.join(map(str, columns.values()))} FROM each"
+    )
+
+
 class Cursor(apsw.Cursor):
     """The rows of a projector's statement."""
 
@@ -130,21 +141,23 @@ class Projector:
             self._connection.executemany(_with_values(insert, len(rows[0]), 1), rows[-left_over:])
         rows.clear()
 
-    def execute_over(self, sql: str, rows: NDArray[Any] | dict[str, NDArray[Any]], **values: Any) -> None:
+    def execute_over(
+        self, sql: str, rows: NDArray[Any] | dict[str, NDArray[Any]], counted_from: int = 0, **values: Any
+    ) -> None:
         """Run a statement that reads many rows from the table `each`, and takes `values` as named parameters.
 
-        `each` has a row's index as `place`. One array of whole numbers is its column `value`, and several, in a dict,
-        are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
+        `each` counts its rows in the column `place`. One array of whole numbers is its column `value`, and several, in
+        a dict, are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
         """
         if not isinstance(rows, dict):
             if len(rows):
-                self._execute_over(_with_each(sql), rows, 0, values)
+                self._execute_over(_with_each(sql), rows, counted_from, values)
         elif len(next(iter(rows.values()))) > _FEW_ROWS:
             for start, numbers, layout in packed(rows):
-                self._execute_over(_with_each(sql, *rows), numbers, start, values | layout)
+                self._execute_over(_with_each(sql, *rows), numbers, counted_from + start, values | layout)
         else:
             self.write_added()
-            for place, row in enumerate(zip(*map(np.ndarray.tolist, rows.values()), strict=True)):
+            for place, row in enumerate(zip(*map(np.ndarray.tolist, rows.values()), strict=True), counted_from):
                 values.update(zip(rows, row, strict=True), place=place)
                 self._connection.execute(_with_one(sql, *rows), values)
 

@@ -13,7 +13,7 @@ from ceosim.domain.views.tables.event_rows import batches
 from ceosim.domain.views.tables.shapes import SHAPES
 from ceosim.domain.views.texts import personas
 from ceosim.domain.views.texts.context import is_switched_on
-from ceosim.engine.sql.projection import Projector, name_at, on
+from ceosim.engine.sql.projection import Projector, appending, name_at, on
 from ceosim.engine.sql.shape import View
 
 # A profile is one number with all that a description tells. These are the lowest bits of its parts.
@@ -42,9 +42,9 @@ class CustomersProjector(Projector):
     shape = SHAPES["customers"]
     private_schema = f"""
         CREATE TABLE $customers (
-            @customer_id PRIMARY KEY, @group_id, profile INTEGER, @created_day, id_to_origin INTEGER,
-            @contract_start_day);
-        INSERT INTO $customers VALUES ({OBSERVER_ID}, 'S1', 0, 0, NULL, NULL);
+            @group_id, profile INTEGER, @created_day, id_to_origin INTEGER, @contract_start_day,
+            @customer_id PRIMARY KEY);
+        INSERT INTO $customers VALUES ('S1', 0, 0, NULL, NULL, {OBSERVER_ID});
         CREATE TABLE $profiles AS SELECT 0 AS bare;
     """
     view = View(
@@ -60,8 +60,10 @@ class CustomersProjector(Projector):
     )
     functions = {"trait": _trait, "description": _describe, "email": personas.email}
 
-    # Ids have no gaps, and appending is quicker than naming them.
-    _ARRIVE = "INSERT INTO $customers SELECT NULL, :group_id, value | :shared, :day, :id_to_origin, NULL FROM each"
+    # Ids have no gaps, so they can be left to count up.
+    _ARRIVE = appending(
+        "$customers", group_id=":group_id", profile="value", created_day=":day", id_to_origin=":id_to_origin"
+    )
 
     @on(RunStarted, ScenarioChanged)
     def note_switch(self, event: RunStarted | ScenarioChanged) -> None:
@@ -73,11 +75,11 @@ class CustomersProjector(Projector):
         profiles = leads["seats"].astype(np.int64) << _SEATS
         profiles |= leads["usage_band"] << _USAGE_BAND | leads["budget_band"] << _BUDGET_BAND
         for batch, places in batches(event):
+            shared = batch.floor_band << _FLOOR_BAND | bare << _BARE | int(IS_ENTERPRISE[batch.group]) << _LARGE
             self.execute_over(
                 self._ARRIVE,
-                profiles[places],
+                profiles[places] | shared,
                 group_id=GROUPS[batch.group],
-                shared=batch.floor_band << _FLOOR_BAND | bare << _BARE | int(IS_ENTERPRISE[batch.group]) << _LARGE,
                 day=self.day,
                 id_to_origin=origin_of(self.day, batch.group, batch.source, 0) - event.first_id - places.start,
             )

@@ -5,7 +5,7 @@ from ceosim.domain.names import GROUPS
 from ceosim.domain.service.issues import SupportWorked
 from ceosim.domain.views.tables.event_rows import DEPARTURES, Departures, leavers
 from ceosim.domain.views.tables.shapes import SHAPES
-from ceosim.engine.sql.projection import Projector, name_at, on
+from ceosim.engine.sql.projection import Projector, appending, name_at, on
 from ceosim.engine.sql.shape import View
 
 
@@ -18,8 +18,7 @@ class IssuesProjector(Projector):
     shape = SHAPES["issues"]
     private_schema = """
         CREATE TABLE $issues (
-            @issue_id PRIMARY KEY, @customer_id, @group_id, @open_day, @status,
-            @resolved_day, @resolution_type);
+            @customer_id, @group_id, @open_day, @status, @resolved_day, @resolution_type, @issue_id PRIMARY KEY);
         CREATE INDEX $issues_by_customer ON $issues (customer_id);
         CREATE INDEX $open_issues ON $issues (customer_id) WHERE status = 'open';
         CREATE TABLE $rejected (@customer_id PRIMARY KEY, last_day INTEGER);
@@ -29,8 +28,9 @@ class IssuesProjector(Projector):
         "$issues", {"days_open": "CAST(coalesce(resolved_day, (SELECT day FROM $issues_today)) - open_day AS INTEGER)"}
     )
 
-    _OPEN = f"""INSERT INTO $issues (customer_id, group_id, open_day, status)
-        SELECT customer_id, {name_at("group_index", GROUPS)}, :day, 'open' FROM each"""
+    _OPEN = appending(
+        "$issues", customer_id="customer_id", group_id=name_at("group_index", GROUPS), open_day=":day", status="'open'"
+    )
     _RESOLVE = """UPDATE $issues SET status = 'resolved', resolved_day = :day, resolution_type = :resolution
         WHERE status = 'open' AND customer_id IN (SELECT value FROM each)"""
     _RESOLVE_REJECTED = """UPDATE $issues SET status = 'resolved', resolution_type = 'subscription_ended',

@@ -9,7 +9,7 @@ from ceosim.domain.names import GROUPS
 from ceosim.domain.research.projects import ProjectStarted
 from ceosim.domain.research.studies import MarketSearched, StudyStarted
 from ceosim.domain.views.tables.shapes import SHAPES
-from ceosim.engine.sql.projection import Projector, name_at, on
+from ceosim.engine.sql.projection import Projector, appending, name_at, on
 from ceosim.engine.sql.shape import View
 
 _CATEGORIES = SHAPES["ledger"].choices["category"]
@@ -24,7 +24,7 @@ class LedgerProjector(Projector):
 
     shape = SHAPES["ledger"]
     private_schema = """
-        CREATE TABLE $ledger (@id PRIMARY KEY, @day, category_index INTEGER, cents INTEGER, about);
+        CREATE TABLE $ledger (@day, category_index INTEGER, cents INTEGER, about, @id PRIMARY KEY);
         CREATE INDEX $ledger_by_day ON $ledger (day);
     """
     view = View(
@@ -39,8 +39,11 @@ class LedgerProjector(Projector):
         },
     )
 
+    _PAY_FOR_LEADS = appending("$ledger", day=":day", category_index=_LEAD_FEE, cents=":cents", about="place")
+    _COLLECT = appending("$ledger", day=":day", category_index=_PAYMENT, cents="amount_cents", about="customer_id")
+
     def _book(self, category: str, cents: int, note: str) -> None:
-        self.gather("INSERT INTO $ledger", (None, self.day, _CATEGORIES.index(category), cents, note))
+        self.gather("INSERT INTO $ledger", (self.day, _CATEGORIES.index(category), cents, note, None))
 
     @on(RunStarted)
     def fund(self, event: RunStarted) -> None:
@@ -48,17 +51,14 @@ class LedgerProjector(Projector):
 
     @on(LeadsArrived)
     def pay_for_leads(self, event: LeadsArrived) -> None:
-        sql = f"INSERT INTO $ledger SELECT NULL, :day, {_LEAD_FEE}, :cents, :first_id + place FROM each"
-        self.execute_over(
-            sql, event.leads["fate"], day=self.day, cents=-event.cost_per_lead_cents, first_id=event.first_id
-        )
+        fee = -event.cost_per_lead_cents
+        self.execute_over(self._PAY_FOR_LEADS, event.leads["fate"], event.first_id, day=self.day, cents=fee)
 
     @on(BillsPaid)
     def collect(self, event: BillsPaid) -> None:
         paid = ~event.bills["suspended"]
         payments = {name: event.bills[name][paid] for name in ("amount_cents", "customer_id")}
-        sql = f"INSERT INTO $ledger SELECT NULL, :day, {_PAYMENT}, amount_cents, customer_id FROM each"
-        self.execute_over(sql, payments, day=self.day)
+        self.execute_over(self._COLLECT, payments, day=self.day)
 
     @on(CostsBooked)
     def pay_costs(self, event: CostsBooked) -> None:

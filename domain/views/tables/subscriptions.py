@@ -17,7 +17,7 @@ from ceosim.domain.names import IS_ENTERPRISE, MONTH_DAYS, PLANS
 from ceosim.domain.state.customer import ThreadType
 from ceosim.domain.views.tables.event_rows import MOVES, Moves, batches, ids_alike, leavers
 from ceosim.domain.views.tables.shapes import SHAPES
-from ceosim.engine.sql.projection import Projector, name_at, on
+from ceosim.engine.sql.projection import Projector, appending, on
 from ceosim.engine.sql.shape import View
 
 
@@ -39,46 +39,56 @@ def _stretches_alike(event: LeadsArrived) -> Iterator[tuple[tuple[Any, ...], sli
 @lru_cache(maxsize=64)
 def _lead_terms(list_prices: tuple[float, ...], promotion: float, *standing_promotions: float) -> dict[str, Any]:
     """A lost lead's record shows the promotion for leads alone, but the price that it weighed."""
-    terms: dict[str, Any] = {"promotion": promotion, "promoted": bool(promotion or any(standing_promotions))}
+    terms: dict[str, Any] = {"promotion": promotion}
     for plan, price, standing in zip(PLANS, list_prices, standing_promotions, strict=True):
         terms |= {f"price_{plan}": price, f"weighed_{plan}": _reduced(price, price - standing - promotion)}
     return terms
 
 
+# The columns of a new individual. `value` is the index of the plan, and 4 more for one who subscribes.
+_INDIVIDUAL = {
+    "status": "iif(value < 4, 'lost', 'subscribed')",
+    "plan": "CASE value & 3 WHEN 0 THEN 'A' WHEN 1 THEN 'B' ELSE 'C' END",
+    "listed_price": "CASE value & 3 WHEN 0 THEN :price_A WHEN 1 THEN :price_B ELSE :price_C END",
+    "start_day": ":day",
+    "billing_day_mod30": ":billing_day",
+    "subscription_id": "place",
+}
+_PROMOTED = _INDIVIDUAL | {
+    "reduced_price": "CASE value WHEN 0 THEN :weighed_A WHEN 1 THEN :weighed_B WHEN 2 THEN :weighed_C END",
+    "promotion": "iif(value < 4, :promotion, 0)",
+}
+_ENTERPRISE = _INDIVIDUAL | {"status": "'lead'", "plan": "'pending'", "listed_price": 0}
+
+
 class SubscriptionsProjector(Projector):
     """Keeps `subscriptions`.
 
-    `reduced_price` is the effective price where anything comes off the listed one, and otherwise NULL.
+    `reduced_price` is the effective price where anything comes off the listed one, and otherwise NULL. An individual who
+    subscribes pays the first bill on the same day, so only an enterprise is ever `unbilled` without being lost.
     """
 
     shape = SHAPES["subscriptions"]
     private_schema = """
         CREATE TABLE $subscriptions (
-            @customer_id PRIMARY KEY, @status, @plan, reduced_price REAL, @listed_price, @seat_count, @start_day,
-            @end_day, @promotion, @first_billing_done, @billing_day_mod30, @subscription_id, @contract_end_day);
+            @status, @plan, @listed_price, @start_day, @billing_day_mod30, @subscription_id, reduced_price REAL,
+            @promotion DEFAULT 0, @seat_count DEFAULT 1, unbilled DEFAULT 0, @end_day, @contract_end_day,
+            @customer_id PRIMARY KEY);
     """
     view = View(
         "$subscriptions",
         {
             "effective_price": "CAST(coalesce(reduced_price, listed_price) AS REAL)",
+            "first_billing_done": "CAST(NOT unbilled AND status != 'lost' AS INTEGER)",
             "pending_plan": "NULL",
             "pending_price": "NULL",
             "contract_months": "CAST(1 AS INTEGER)",
         },
     )
 
-    _ARRIVE = """INSERT INTO $subscriptions (
-        customer_id, subscription_id, start_day, billing_day_mod30, status, plan,
-        listed_price, reduced_price, promotion, seat_count, first_billing_done)"""
-    # `value` is the index of the plan, and 4 more for one who subscribes, and so pays the first bill on the same day.
-    _INDIVIDUALS = f"""{_ARRIVE} SELECT
-        {{customer_id}}, :next_id + place, :day, :billing_day, iif(value < 4, 'lost', 'subscribed'),
-        {name_at("value & 3", PLANS)}, CASE value & 3 WHEN 0 THEN :price_A WHEN 1 THEN :price_B ELSE :price_C END,
-        iif(:promoted, CASE value WHEN 0 THEN :weighed_A WHEN 1 THEN :weighed_B WHEN 2 THEN :weighed_C END, NULL),
-        iif(:promoted AND value < 4, :promotion, 0), 1, value >> 2 FROM each"""
-    _NAMED, _APPENDED = _INDIVIDUALS.format(customer_id=":first_id + place"), _INDIVIDUALS.format(customer_id="NULL")
-    _ENTERPRISES = f"""{_ARRIVE} SELECT
-        customer_id, :next_id + place, :day, :billing_day, 'lead', 'pending', 0, NULL, 0, seats, 0 FROM each"""
+    _APPEND, _APPEND_PROMOTED = appending("$subscriptions", **_INDIVIDUAL), appending("$subscriptions", **_PROMOTED)
+    _AFTER_GAP = appending("$subscriptions", **_PROMOTED, customer_id=":customer_id")
+    _ENTERPRISES = appending("$subscriptions", **_ENTERPRISE, seat_count="seats", unbilled=1, customer_id="customer_id")
     _NEWEST = "SELECT customer_id, subscription_id FROM $subscriptions ORDER BY customer_id DESC LIMIT 1"
 
     _newest_leads = (0, 0)  # their day and first id
@@ -89,26 +99,29 @@ class SubscriptionsProjector(Projector):
         self._newest_leads, leads = (self.day, event.first_id), event.leads
         last_customer_id, last_id = self._newest_row or self.execute(self._NEWEST).fetchone() or (0, 0)
         choices = leads["plan"] + np.uint8(4) * (leads["fate"] == Fate.SUBSCRIBED.value)
+        days = {"day": self.day, "billing_day": self.day % MONTH_DAYS}
         for (is_enterprise, *promotions), places in _stretches_alike(event):
             first_id = event.first_id + places.start
-            common = {"next_id": last_id + 1, "day": self.day, "billing_day": self.day % MONTH_DAYS}
             if is_enterprise:
                 negotiating = np.flatnonzero(leads["fate"][places] == Fate.NEGOTIATING.value)
                 if len(negotiating):
                     rows = {"customer_id": first_id + negotiating, "seats": leads["seats"][places][negotiating]}
-                    self.execute_over(self._ENTERPRISES, rows, **common)
+                    self.execute_over(self._ENTERPRISES, rows, last_id + 1, **days)
                     last_customer_id, last_id = first_id + int(negotiating[-1]), last_id + len(negotiating)
-            else:  # appending is quicker than naming ids, but would close a gap
-                sql = self._APPENDED if first_id == last_customer_id + 1 else self._NAMED
-                terms = _lead_terms(event.list_prices, *promotions)
-                self.execute_over(sql, choices[places], first_id=first_id, **terms, **common)
-                last_customer_id, last_id = event.first_id + places.stop - 1, last_id + places.stop - places.start
+            else:
+                terms, chosen = _lead_terms(event.list_prices, *promotions) | days, choices[places]
+                if first_id != last_customer_id + 1:  # ids count up from the last, so the first must be named
+                    self.execute_over(self._AFTER_GAP, chosen[:1], last_id + 1, customer_id=first_id, **terms)
+                    chosen, last_id = chosen[1:], last_id + 1
+                sql = self._APPEND_PROMOTED if any(promotions) else self._APPEND
+                self.execute_over(sql, chosen, last_id + 1, **terms)
+                last_customer_id, last_id = event.first_id + places.stop - 1, last_id + len(chosen)
         self._newest_row = last_customer_id, last_id
 
     @on(BillsPaid)
     def bill(self, event: BillsPaid) -> None:
-        columns = "(listed_price, reduced_price, promotion, seat_count, first_billing_done)"
-        terms = "(:price, :reduced, :promotion, :seats, 1)"
+        columns = "(listed_price, reduced_price, promotion, seat_count, unbilled)"
+        terms = "(:price, :reduced, :promotion, :seats, 0)"
         sql = f"""UPDATE $subscriptions SET {columns} = {terms}
             WHERE customer_id IN (SELECT value FROM each) AND {columns} IS NOT {terms}"""
         bills, (day, first_id) = event.bills, self._newest_leads

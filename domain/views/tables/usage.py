@@ -154,7 +154,7 @@ class DailyUsageProjector(Projector):
         if known := self.execute("SELECT sheet FROM $sheets WHERE digest = ?", digest).fetchone():
             return int(known[0])
         sheet = self.execute("INSERT INTO $sheets VALUES (NULL, ?)", digest).lastrowid
-        sql = "INSERT INTO $usage SELECT :sheet, customer_id, units FROM each"
+        sql = "INSERT OR FAIL INTO $usage SELECT :sheet, customer_id, units FROM each"
         self.execute_over(sql, {"customer_id": ids, "units": units}, sheet=sheet)
         return sheet
 
