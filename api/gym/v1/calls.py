@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ceosim.api.gym.v1.levers import SEGMENT_OF, THRESHOLD, direction
+from ceosim.api.gym.v1.levers import THRESHOLD, direction, lever_by_group
 from ceosim.api.gym.v1.spending import spending
 from ceosim.api.gym.v1.turn import Call, Turn, funded
 from ceosim.domain.names import GROUP_COUNT, MAX_DOLLARS, MONTH_DAYS, PLANS
@@ -35,6 +35,7 @@ _MOST_FOR_A_PROJECT, _MOST_FOR_A_SEARCH = 0.2, 0.03  # of spare cash
 _MOST_FOR_COMPUTE = 0.1  # of spare cash, a month, beyond recurring revenue
 _HEADROOM = 2  # capacity over usage, with the lever just off 0
 _DEAL_FACTOR = 2
+_PROMOTION_LEVERS = lever_by_group("promotion")
 
 
 def tool_calls(turn: Turn) -> list[Call]:
@@ -46,7 +47,7 @@ def _plans(turn: Turn) -> Iterator[Call]:
     config, move, top_tier = turn.settings.config, direction(turn.levers["model_tier"]), len(turn.scenario.model_tiers)
     prices = _PRICE.moved(config.prices, turn.levers["price"] * turn.pace)
     quotas = _QUOTA.moved(config.quotas, turn.levers["quota"] * turn.pace)
-    tiers = tuple(min(max(tier + move, 1), top_tier) for tier in config.model_tiers)
+    tiers = tuple([min(max(tier + move, 1), top_tier) for tier in config.model_tiers]) if move else config.model_tiers
     if tiers > config.model_tiers and not _can_pay_for(turn, tiers, config.quotas):
         tiers = config.model_tiers
     if quotas > config.quotas and not _can_pay_for(turn, tiers, quotas):
@@ -63,20 +64,20 @@ def _plans(turn: Turn) -> Iterator[Call]:
 def _can_pay_for(turn: Turn, tiers: Sequence[int], quotas: Sequence[float]) -> bool:
     """Whether a month's compute would be covered, even if usage grew in step with the quotas."""
     models, cost = turn.scenario.model_tiers, 0.0
-    for units, tier, new, old in zip(
-        turn.sight.usage_by_plan(), tiers, quotas, turn.settings.config.quotas, strict=True
-    ):
+    for units, tier, new, old in zip(turn.usage_by_plan, tiers, quotas, turn.settings.config.quotas, strict=True):
         cost += MONTH_DAYS * units * new / max(1, old) * models[tier - 1].unit_cost
     shortfall = cost - _MOST_FOR_COMPUTE * turn.spare_cash
-    return shortfall <= 0 or shortfall <= turn.sight.mrr()
+    return shortfall <= 0 or shortfall <= turn.totals.mrr_cents / 100
 
 
 def _capacity(turn: Turn) -> Iterator[Call]:
     if not (position := turn.levers["capacity"]):
         return
     tiers = turn.scenario.capacity_tiers
-    wanted = sum(turn.sight.usage_by_plan()) * math.pow(_HEADROOM, 1 + position)
-    new = next((number for number, tier in enumerate(tiers) if tier.units >= wanted), len(tiers) - 1)
+    wanted = sum(turn.usage_by_plan) * math.pow(_HEADROOM, 1 + position)
+    new = 0
+    while tiers[new].units < wanted and new < len(tiers) - 1:
+        new += 1
     if new != turn.settings.config.capacity_tier:
         yield "set_capacity_tier", {"tier": new}
 
@@ -85,7 +86,9 @@ def _promotions(turn: Turn) -> Iterator[Call]:
     price, old = min(turn.settings.config.prices), funded(turn.settings["promotion"].by_group)
     new = dict(old)
     for group in turn.known_groups:
-        position, amount = turn.levers.get(f"promotion.{SEGMENT_OF[group]}", 0), old.get(group, 0)
+        if group not in _PROMOTION_LEVERS:
+            continue
+        position, amount = turn.levers[_PROMOTION_LEVERS[group]], old.get(group, 0)
         if position > 0:
             raised = min(amount + position * turn.pace * _PROMOTION_UNIT * price, _MOST_PROMOTION * price)
             new[group] = max(amount, round(raised, 2))

@@ -92,7 +92,7 @@ class CeoBenchEnv(gymnasium.Env[Observation, Any]):
         sight = self._episode()
         run = sight.run
         require_in_play(run.world)
-        if run.day >= self._last_day:
+        if (day := run.day) >= self._last_day:
             raise Refused(f"this episode was cut off on day {self._last_day}. Call reset to begin another.")
         refusals = []
         for tool, arguments in tool_calls(Turn(sight, positions_of(action), self._step_days)):
@@ -100,12 +100,13 @@ class CeoBenchEnv(gymnasium.Env[Observation, Any]):
                 run.call(tool, arguments)
             except Refused as refusal:
                 refusals.append(str(refusal))
-        run.step(min(self._step_days, self._last_day - run.day))
-        gain, self._cash = round(run.cash - self._cash, 2), run.cash
+        run.step(min(self._step_days, self._last_day - day))
+        day, cash = run.day, run.cash
+        gain, self._cash = round(cash - self._cash, 2), cash
         # The horizon is a rule of the game and shows in the observation, so it ends an episode and cuts none short.
         ended = bool(run.outcome)
-        info = {"day": run.day, "cash": run.cash, "refusals": tuple(refusals)}
-        return observe(sight), gain / sight.opening_cash, ended, not ended and run.day >= self._last_day, info
+        info = {"day": day, "cash": cash, "refusals": tuple(refusals)}
+        return observe(sight), gain / sight.opening_cash, ended, not ended and day >= self._last_day, info
 
     def fork(self, n: int) -> list[Self]:
         """`n` copies of the episode as it stands. They share its luck, so the same actions give the same results."""

@@ -34,6 +34,11 @@ LEVERS = (
 THRESHOLD = 0.5  # a lever that is a switch acts only beyond this
 
 
+def lever_by_group(purpose: str) -> dict[str, str]:
+    """The name of each group's lever for a purpose, for the groups that have one."""
+    return {group: name for group, segment in SEGMENT_OF.items() if (name := f"{purpose}.{segment}") in LEVERS}
+
+
 def positions_of(action: Any) -> Positions:
     """Each lever's position, by its name. A number beyond -1 or 1 counts as that."""
     try:
@@ -44,7 +49,7 @@ def positions_of(action: Any) -> Positions:
         raise Refused(f"an action is {len(LEVERS)} numbers, not {action!r:.60}.")
     if vector.shape != (len(LEVERS),):
         raise Refused(f"an action has the shape ({len(LEVERS)},), not {vector.shape}.")
-    numbers = vector.clip(-1, 1).tolist()
+    numbers = [1.0 if number > 1.0 else -1.0 if number < -1.0 else number for number in vector.tolist()]
     if math.isnan(sum(numbers)):
         raise Refused(f"the action's lever {LEVERS[np.isnan(vector).argmax()]} is NaN.")
     return dict(zip(LEVERS, numbers, strict=True))

@@ -1,17 +1,21 @@
 """What a player sees, as one vector of numbers from -1 to 1."""
 
 import math
+import struct
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ceosim.api.gym.v1.levers import SEGMENT_OF, SEGMENTS
-from ceosim.api.gym.v1.sight import Sight
-from ceosim.domain.names import CHANNELS, GROUP_INDEX, GROUPS, PLANS, WEEK_DAYS
+from ceosim.api.gym.v1.sight import Sight, Thread
+from ceosim.domain.names import CHANNELS, GROUPS, PLANS, WEEK_DAYS
 from ceosim.domain.service.usage import ServiceRan
+from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.maths import clip
 
 Observation = NDArray[np.float32]
+Figures = NDArray[np.float64]
 
 # A figure x is shown as asinh(x / unit) / asinh(top / unit), and clipped: evenly up to its unit, and by ratio beyond.
 _SHARE = (1.0, 1.0)
@@ -46,7 +50,7 @@ _OF_THE_COMPANY = {
     "counter_offers": (1, 1e3),
     "counter_offers.price": _PRICE,
 }
-_OF_EACH_GROUP = {
+_OF_EACH_GROUP = {  # in the order of `GroupFigures`
     "quality": (0.5, 10),
     "subscribers": (10, 1e6),
     "leads": (1, 1e5),
@@ -64,45 +68,61 @@ _IS_SIZE = np.array([name.partition(".")[0] in _SIZES or name == "counter_offers
 
 FEATURES = tuple(_SCALES)
 
+_NONE_BY_SEGMENT, _NONE_BY_CHANNEL = dict.fromkeys(SEGMENTS, 0.0), dict.fromkeys(CHANNELS, 0.0)
+_as_doubles = struct.Struct(f"{len(_OF_THE_COMPANY)}d").pack  # several times quicker than NumPy at reading a list
+
 
 def observe(sight: Sight) -> Observation:
     """The figures of `FEATURES`, each on its scale."""
-    scaled = np.arcsinh(np.array(figures(sight)) / _units(sight.opening_cash)) / _SPANS
-    observation: Observation = np.minimum(np.maximum(scaled, -1), 1, dtype=np.float32)
+    observation = np.empty(len(FEATURES), np.float32)
+    _fit_to_spans(np.arcsinh(figures(sight) / _units(sight.opening_cash)), _SPANS, observation)
     return observation
 
 
+@kernel
+def _fit_to_spans(scaled: Figures, spans: Figures, observation: Observation) -> None:
+    for index in range(len(observation)):
+        observation[index] = clip(scaled[index] / spans[index], -1.0, 1.0)
+
+
 @lru_cache(maxsize=64)
-def _units(opening_cash: float) -> NDArray[np.float64]:
+def _units(opening_cash: float) -> Figures:
     return np.where(_IS_SIZE, _UNITS * opening_cash / 1_000_000, _UNITS)
 
 
-def figures(sight: Sight) -> list[float]:
+def figures(sight: Sight) -> Figures:
     """The figures of `FEATURES`, in their own units. Flows are for a day, on average over the latest step."""
-    services = [event for event in sight.run.history.last_step() if type(event) is ServiceRan]
-    return [*_company(sight, services), *_settings(sight), *_pending(sight), *_groups(sight)]
+    company = _as_doubles(*_company(sight), *_settings(sight), *_pending(sight))
+    return np.frombuffer(company + bytes(sight.totals().groups))  # type: ignore[arg-type]
 
 
-def _company(sight: Sight, services: list[ServiceRan]) -> list[float]:
-    world, days = sight.run.world, max(1, len(services))
+def _company(sight: Sight) -> list[float]:
+    world, totals = sight.run.world, sight.totals()
+    costs, downtime_minutes, peak_load = [], 0, 0.0
+    for event in sight.run.history.last_step():
+        if type(event) is ServiceRan:
+            costs.append(event.compute_cost)
+            downtime_minutes += event.downtime_minutes
+            peak_load = max(peak_load, event.total_units / max(1, event.capacity_units))
+    days = len(costs) or 1
     return [
         world.day / world.scenario.days,
         world.scenario.days - world.day,
         world.day % WEEK_DAYS,
         world.cash,
-        sight.mrr(),
-        sum(service.compute_cost for service in services) / days,
-        max((service.total_units / max(1, service.capacity_units) for service in services), default=0),
-        sum(service.downtime_minutes for service in services) / days,
-        sum([group.open_issues for group in world.groups]),
+        totals.mrr_cents / 100,
+        sum(costs) / days,
+        peak_load,
+        downtime_minutes / days,
+        totals.open_issues,
     ]
 
 
 def _settings(sight: Sight) -> list[float]:
     settings = sight.run.world.settings
     config = settings.config
-    development, advertising = dict.fromkeys(SEGMENTS, 0.0), dict.fromkeys(SEGMENTS, 0.0)
-    channels, promotions = dict.fromkeys(CHANNELS, 0.0), dict.fromkeys(SEGMENTS, 0.0)
+    development, advertising = _NONE_BY_SEGMENT.copy(), _NONE_BY_SEGMENT.copy()
+    channels, promotions = _NONE_BY_CHANNEL.copy(), _NONE_BY_SEGMENT.copy()
     for group, amount in settings["targeted_dev_spend"].by_group.items():
         development[SEGMENT_OF[group]] += amount
     for channel, by_group in settings["targeted_ad_spend"].by_channel_group.items():
@@ -111,6 +131,7 @@ def _settings(sight: Sight) -> list[float]:
             channels[channel] += amount
     for group, amount in settings["promotion"].by_group.items():
         promotions[SEGMENT_OF[group]] = max(promotions[SEGMENT_OF[group]], amount)
+    del promotions["enterprises"]
     total = sum(channels.values()) or 1
     return [
         *config.prices,
@@ -121,19 +142,25 @@ def _settings(sight: Sight) -> list[float]:
         config.development,
         *development.values(),
         *advertising.values(),
-        *(amount / total for amount in channels.values()),
-        *(promotions[segment] for segment in SEGMENTS[:-1]),
+        *[amount / total for amount in channels.values()],
+        *promotions.values(),
     ]
 
 
 def _pending(sight: Sight) -> list[float]:
     news, projects, threads = sight.rivals_news(), sight.pending_projects(), sight.threads()
-    counters = [thread.counter_offer for thread in threads if thread.counter_offer]
     return [
         WEEK_DAYS / (WEEK_DAYS + news.days_ago) if news else 0,
         news.tone if news else 0,
         len(projects),
-        sum(project.gain for project in projects),
+        sum([project.gain for project in projects]),
+        *(_deals(threads) if threads else _NO_DEALS),
+    ]
+
+
+def _deals(threads: list[Thread]) -> list[float]:
+    counters = [thread.counter_offer for thread in threads if thread.counter_offer]
+    return [
         len(threads),
         sum(thread.seats for thread in threads),
         sum(thread.threatens_to_leave for thread in threads),
@@ -142,13 +169,4 @@ def _pending(sight: Sight) -> list[float]:
     ]
 
 
-def _groups(sight: Sight) -> list[float]:
-    world, flows = sight.run.world, sight.flows()
-    shared_quality = world.scenario.start.quality + world.business.quality_bonus
-    shown, width = [0.0] * (len(GROUPS) * len(_OF_EACH_GROUP)), len(_OF_EACH_GROUP)
-    for index in map(GROUP_INDEX.__getitem__, world.known_groups()):
-        group, (leads, won, lost) = world.groups[index], flows.get(index, (0, 0, 0))
-        conversion = won / max(leads, won) if won else 0  # an enterprise may sign long after it came
-        quality = shared_quality + group.quality_bonus
-        shown[index * width : (index + 1) * width] = quality, group.subscribers, leads, conversion, lost
-    return shown
+_NO_DEALS = _deals([])

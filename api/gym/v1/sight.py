@@ -1,17 +1,14 @@
 """What a player can see, read from the world and the log, since that costs far less than the same from the tables."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ceosim.domain.day.closing import DayClosed
+from ceosim.api.gym.v1.totals import Totals, add_up
 from ceosim.domain.enterprise.negotiation import EnterprisesMoved
 from ceosim.domain.enterprise.threads import MoveKind
-from ceosim.domain.names import GROUP_INDEX, PLAN_COUNT
 from ceosim.domain.outside.competitor import SEVERITIES
 from ceosim.domain.play import Event
-from ceosim.domain.service.usage import ServiceRan
 from ceosim.domain.social.posts import PostsPublished
 from ceosim.domain.state.customer import Sender, ThreadType
 from ceosim.domain.state.roster import ENTERPRISES
@@ -44,49 +41,22 @@ class PendingProject(NamedTuple):
     gain: float
 
 
-class DailyFlows(NamedTuple):
-    """Who came and went in a group, a day."""
-
-    leads: float
-    sign_ups: float
-    cancellations: float
-
-
 class Sight:
     """A run as its player sees it. What it keeps only saves reading the log again."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
         self.opening_cash = max(1, run.world.scenario.cash)
-        self._step: Sequence[Event] | None = None
-        self._flows: dict[int, DailyFlows] = {}
+        self._totals, self._totals_at = Totals(), -1
         self._counters_by_day: dict[int, dict[int, float]] = {}
         self._tones_by_day: dict[int, int] = {}
 
-    def usage_by_plan(self) -> list[int]:
-        """The units that were used on the latest day."""
-        for event in reversed(self.run.history.last_step()):
-            if type(event) is ServiceRan and len(event.usage):
-                return [sum(units) for units in zip(*event.usage["units"].tolist(), strict=True)]
-            if type(event) is ServiceRan:
-                break
-        return [0] * PLAN_COUNT
-
-    def flows(self) -> dict[int, DailyFlows]:
-        """By the index of each known group, on average over the latest step."""
-        step = self.run.history.last_step()
-        if step is not self._step:
-            self._step, self._flows = step, _mean_flows([event for event in step if type(event) is DayClosed])
-        return self._flows
-
-    def new_business(self, name: str) -> float:
-        """The monthly revenue that a group has lately signed in a day, at its mean bill."""
-        group, flows = self.run.world.groups[GROUP_INDEX[name]], self.flows().get(GROUP_INDEX[name])
-        return flows.sign_ups * group.mrr_cents / 100 / max(1, group.subscribers) if flows and flows.sign_ups else 0
-
-    def mrr(self) -> float:
-        """Monthly recurring revenue, in dollars."""
-        return sum([group.mrr_cents for group in self.run.world.groups]) / 100
+    def totals(self) -> Totals:
+        """The company's figures by group. They hold until the log next grows."""
+        run = self.run
+        if (position := run.log.head.position) != self._totals_at:
+            self._totals, self._totals_at = add_up(run.world, run.history.last_step()), position
+        return self._totals
 
     def threads(self) -> list[Thread]:
         """The negotiations that await the player."""
@@ -141,16 +111,3 @@ class Sight:
 
     def _events_on(self, day: int, kind: type[_Event]) -> list[_Event]:
         return self.run.history.events_at(self.run.log.first_position(day), kind)
-
-
-def _mean_flows(closings: list[DayClosed]) -> dict[int, DailyFlows]:
-    totals: dict[int, tuple[int, int, int]] = {}
-    for closing in closings:
-        day = closing.groups["flows"]
-        columns = closing.groups["group"], day["leads"], day["sign_ups"], day["cancellations"], day["lost_accounts"]
-        for index, leads, won, cancelled, lost in zip(*[column.tolist() for column in columns], strict=True):
-            if leads or won or cancelled or lost:
-                before = totals.get(index, (0, 0, 0))
-                totals[index] = before[0] + leads, before[1] + won, before[2] + cancelled + lost
-    days = len(closings)
-    return {index: DailyFlows(leads / days, won / days, lost / days) for index, (leads, won, lost) in totals.items()}

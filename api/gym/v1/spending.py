@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from ceosim.api.gym.v1.levers import LEVERS, SEGMENT_OF, THRESHOLD
+from ceosim.api.gym.v1.levers import LEVERS, SEGMENT_OF, THRESHOLD, lever_by_group
 from ceosim.api.gym.v1.turn import Call, Turn, funded
-from ceosim.domain.names import CHANNELS, MAX_DAILY_ADVERTISING_DOLLARS, WEEK_DAYS
+from ceosim.domain.names import CHANNELS, GROUP_INDEX, MAX_DAILY_ADVERTISING_DOLLARS, WEEK_DAYS
 from ceosim.domain.state.settings import Amounts
 
 # What a lever at its end adds
@@ -15,6 +15,7 @@ _NEW_BUSINESS_SHARE = 0.3  # to a group's advertising, of the monthly revenue th
 
 _MOST_IN_A_DAY, _MOST_IN_A_STEP = 0.1, 0.35  # of spare cash
 _AMOUNT_LEVERS = tuple(name for name in LEVERS if name.startswith(("support", "development", "advertising")))
+_DEVELOPMENT_LEVERS, _ADVERTISING_LEVERS = lever_by_group("development"), lever_by_group("advertising")
 _CHANNEL_LEVERS = {f"channel.{channel}": channel for channel in CHANNELS}
 
 
@@ -50,26 +51,26 @@ def spending(turn: Turn) -> Iterator[Call]:
 def _moved(old: float, position: float, unit: float) -> float:
     """Spending grows by a unit and by a share of itself, and can be cut to nothing at once."""
     if position > 0:
-        return max(old, round(old + position * (unit + _GROWTH * old)))
+        new = round(old + position * (unit + _GROWTH * old))
+        return new if new > old else old
     return math.floor(old * (1 + position)) if position else old
 
 
 def _development(turn: Turn, old: Amounts) -> Amounts:
     new = {}
     for group in turn.known_groups:
-        segment = SEGMENT_OF[group]
-        unit = _GROUP_DEVELOPMENT_UNIT if segment == group else _SMALL_UNIT
-        new[group] = _moved(old.get(group, 0), turn.levers[f"development.{segment}"], unit * turn.spare_cash)
+        unit = _GROUP_DEVELOPMENT_UNIT if SEGMENT_OF[group] == group else _SMALL_UNIT
+        new[group] = _moved(old.get(group, 0), turn.levers[_DEVELOPMENT_LEVERS[group]], unit * turn.spare_cash)
     return new
 
 
 def _advertising(turn: Turn, old: Amounts) -> Amounts:
     new, share = {}, _NEW_BUSINESS_SHARE * min(turn.step_days, WEEK_DAYS)
+    new_business = turn.totals.new_business
     for group in turn.known_groups:
-        segment = SEGMENT_OF[group]
-        unit = (_GROUP_ADVERTISING_UNIT if segment == group else _SMALL_UNIT) * turn.spare_cash
-        if (position := turn.levers[f"advertising.{segment}"]) > 0:
-            unit += share * turn.sight.new_business(group)
+        unit = (_GROUP_ADVERTISING_UNIT if SEGMENT_OF[group] == group else _SMALL_UNIT) * turn.spare_cash
+        if (position := turn.levers[_ADVERTISING_LEVERS[group]]) > 0:
+            unit += share * new_business[GROUP_INDEX[group]]
         new[group] = _moved(old.get(group, 0), position, unit)
     return new
 

@@ -19,6 +19,8 @@ class Turn:
     def __init__(self, sight: Sight, positions: Positions, step_days: int) -> None:
         world = sight.run.world
         self.sight, self.levers, self.step_days = sight, positions, step_days
+        self.totals = sight.totals()
+        self.usage_by_plan = self.totals.usage_by_plan[:]
         self.scenario, self.settings, self.known_groups = world.scenario, world.settings, world.known_groups()
         self.pace = math.sqrt(min(step_days, WEEK_DAYS))  # so that noise wanders as far in a week, whatever the step
         capacity = world.scenario.capacity_tiers[world.settings.config.capacity_tier]
@@ -27,5 +29,5 @@ class Turn:
 
 
 def funded(amounts: Amounts) -> Amounts:
-    """The amounts that are not 0."""
-    return {name: amount for name, amount in amounts.items() if amount}
+    """The amounts that are not 0. That may be the mapping itself, so copy it before changing it."""
+    return amounts if all(amounts.values()) else {name: amount for name, amount in amounts.items() if amount}
