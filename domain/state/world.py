@@ -33,7 +33,7 @@ class World:
     __slots__ = (
         *("seed", "luck", "dice", "scenario", "scenario_record", "day", "business", "groups", "agenda"),
         *("settings", "player_code", "roster", "accounts", "echoes", "commitments", "leavers", "seat_moods"),
-        *("enterprise_id_bounds", "_known_groups", "__dict__"),
+        *("enterprise_id_bounds", "_known_groups", "__dict__", "__weakref__"),
     )
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
