@@ -12,7 +12,7 @@ from ceosim.domain.command import Data
 from ceosim.engine.errors import Refused, unknown_name
 from ceosim.replays.agents.baseline import baseline
 from ceosim.replays.agents.erratic import Erratic
-from ceosim.replays.agents.plan import PlanAgent, read_plan
+from ceosim.replays.agents.plan import PlanAgent, plan_of
 from ceosim.replays.agents.recipes import ParameterFile, Recipe
 from ceosim.replays.agents.strong import Strong
 from ceosim.replays.input.data_files import read_data
@@ -41,7 +41,7 @@ def load_agent(name: str, seed: int) -> Agent:
         return find_recipe(name).make({})
     content = read_data(path := Path(name))
     if {"agent", "parameters"}.isdisjoint(map(str.lower, content)):
-        return PlanAgent(read_plan(path))
+        return PlanAgent(plan_of(content, path))
     tuned = ParameterFile.of(content, path)
     return find_recipe(tuned.agent.strip(), path.parent).make(tuned.parameters)
 

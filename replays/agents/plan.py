@@ -76,8 +76,12 @@ class Plan(_Part, frozen=True):
 
 
 def read_plan(path: Path, *, may_be_empty: bool = False) -> Plan:
-    """Every action is checked as far as it can be before the game, so that a slip does not spoil a long run."""
-    content = read_data(path, may_be_empty=may_be_empty)
+    """The plan in a file."""
+    return plan_of(read_data(path, may_be_empty=may_be_empty), path, may_be_empty=may_be_empty)
+
+
+def plan_of(content: Data, path: Path, *, may_be_empty: bool = False) -> Plan:
+    """The plan that a file held. Its actions are checked before the game, so that a slip does not spoil a long run."""
     if not content and path.suffix.lower() == ".toml" and not may_be_empty:
         raise Refused(f"plan {path} holds only comments. Add [[actions]], or use the agent idle.")
     try:

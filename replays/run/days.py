@@ -1,6 +1,6 @@
 """Playing days into a log, with a snapshot now and then."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import nullcontext
 from functools import partial
 
@@ -49,29 +49,34 @@ class DayWriter:
         logged on a second core while the next is played, and the log stores days in batches. However this ends, that
         work has ended too. `on_failure` is called if the world may be left ahead of the log.
         """
-        world, second_core = simulator.world, None
         try:
             with self._log.batching() if may_run_ahead else nullcontext():
-                try:
-                    while simulator.is_short_of(until):
-                        size = len(world.roster.subscribers)
-                        if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
-                            second_core = second_core or SecondCore()
-                        is_small = not second_core and size < _STRETCHES_BELOW_SUBSCRIBERS
-                        length = _stretch_after(world.day) if may_run_ahead and is_small else 1
-                        played = _play_stretch(simulator, length, until, append, second_core)
-                        self._work_since_snapshot += len(played) * (_SUBSCRIBER_DAYS_PER_EMPTY_DAY + size)
-                        if not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
-                            self._snapshot_if_due(world, second_core)
-                        yield from played
-                finally:
-                    if second_core:
-                        second_core.wait()
+                yield from self._logged_days(simulator, until, append, may_run_ahead)
         except GeneratorExit:  # the caller stopped between two days, with the world and the log in step
             raise
         except BaseException:
             on_failure()
             raise
+
+    def _logged_days(
+        self, simulator: Simulator, until: int, append: Callable[..., None], may_run_ahead: bool
+    ) -> Iterator[list[Event]]:
+        world, second_core = simulator.world, None
+        try:
+            while simulator.is_short_of(until):
+                size = len(world.roster.subscribers)
+                if may_run_ahead and size >= _SECOND_CORE_FROM_SUBSCRIBERS:
+                    second_core = second_core or SecondCore()
+                is_small = not second_core and size < _STRETCHES_BELOW_SUBSCRIBERS
+                length = _stretch_after(world.day) if may_run_ahead and is_small else 1
+                played = _play_stretch(simulator, length, until, append, second_core)
+                self._work_since_snapshot += len(played) * (_SUBSCRIBER_DAYS_PER_EMPTY_DAY + size)
+                if not world.day % _SNAPSHOT_AT_MOST_EVERY_DAYS:
+                    self._snapshot_if_due(world, second_core)
+                yield from played
+        finally:
+            if second_core:
+                second_core.wait()
 
     def _snapshot_if_due(self, world: World, second_core: SecondCore | None) -> None:
         held = self._log.snapshot_bytes_in_memory
