@@ -64,8 +64,8 @@ _ENTERPRISE = _INDIVIDUAL | {"status": "'lead'", "plan": "'pending'", "listed_pr
 class SubscriptionsProjector(Projector):
     """Keeps `subscriptions`.
 
-    `reduced_price` is the effective price where anything comes off the listed one, and otherwise NULL. An individual who
-    subscribes pays the first bill on the same day, so only an enterprise is ever `unbilled` without being lost.
+    `reduced_price` is the effective price where anything comes off the listed one, and otherwise NULL. An individual
+    who subscribes pays the first bill on the same day, so only an enterprise is ever `unbilled` without being lost.
     """
 
     shape = SHAPES["subscriptions"]
