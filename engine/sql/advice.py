@@ -42,11 +42,11 @@ def hint(sql: str, rows: list[dict[str, Any]], named: Tables) -> str | None:
     """Advice on an impossible comparison, if the result is empty or one row of zeros and NULLs."""
     if len(rows) > 1 or (rows and any(rows[0].values())):
         return None
-    return _impossible_comparison(sql, *named)
+    return _impossible_comparison(sql, tuple(named))
 
 
 @lru_cache(maxsize=64)
-def _impossible_comparison(sql: str, *named: type[Projector]) -> str | None:
+def _impossible_comparison(sql: str, named: Tables) -> str | None:
     for column, single, several in _COMPARISON.findall(sql):
         column = column.lower()
         choices = list(dict.fromkeys(value for table in named for value in table.shape.choices.get(column, ())))
