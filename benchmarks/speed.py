@@ -12,16 +12,17 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from yardstick import SQL, Yardstick, ordinary_names
 
 from ceosim.api import Agent, Player, Simulation
 from ceosim.domain.catalog import read_events
 from ceosim.domain.day.closing import DayClosed
+from ceosim.domain.scenario.building import build_scenario
 from ceosim.engine.store.disk_log import LOG_FILE
 from ceosim.replays.agents.plan import PlanAgent, PlannedAction
 from ceosim.replays.run.run import Run
@@ -29,6 +30,7 @@ from ceosim.replays.run.run import Run
 SCALE = Yardstick.load("scale")
 SCALE_SEEDS = (1, 2, 3, 4, 5, 42)
 ORIGINAL_SCALE_MEMORY_MB, ORIGINAL_SCALE_DATABASE_MB = 921, 283
+_RULE_SET_ROUNDS = 41
 
 
 class Timed(NamedTuple):
@@ -182,6 +184,36 @@ def rebuild() -> None:
         print(f"{yardstick.plan.name}: played in {playing:.3f} s, folded in {folding:.3f} s")
 
 
+def rule_sets() -> None:
+    """Four weeks of one company under each rule set's switches, so that every set has much the same work."""
+    warm_up()
+    names = ("standard", "original", "2026-11", "hardened")
+    for plan, day in (("enterprise_long", 56), ("promotions", 28), ("scale", 56)):
+        yardstick = Yardstick.load(plan)
+        with Simulation.create(seed=2, days=day + 28, cash=yardstick.plan.cash) as parent:
+            parent.play(PlanAgent(yardstick.plan), until=day)
+            starts = {name: parent.branch(changes=_switches_of(name)) for name in names}
+        seconds: dict[str, list[float]] = {name: [] for name in names}
+        subscriber_days = {}
+        for _ in range(_RULE_SET_ROUNDS):
+            for name, start in starts.items():
+                with start.branch() as game:
+                    seconds[name].append(cpu_seconds(partial(game.step, 28)))
+                    subscriber_days[name] = sum(row["subscribers"] for row in game.series()[day + 1 :])
+        for name in names:
+            ratio = median(ours / theirs for ours, theirs in zip(seconds[name], seconds["standard"], strict=True))
+            print(f"{plan} under {name}: {ratio:.2f} of standard's time, {subscriber_days[name]:,} subscriber-days")
+
+
+def _switches_of(rules: str) -> dict[str, bool]:
+    scenario = build_scenario(rules=rules)
+    return {
+        f"{section}.{name}": value
+        for section in ("switches", "quirks")
+        for name, value in asdict(getattr(scenario, section)).items()
+    }
+
+
 def start_up() -> None:
     """Seconds on the clock until `ceosim run --days 1` ends, with nothing compiled and then again."""
     with TemporaryDirectory() as name:
@@ -231,6 +263,7 @@ BENCHMARKS = {
         three_times_the_negotiations,
         million,
         rebuild,
+        rule_sets,
         start_up,
     )
 }

@@ -35,8 +35,18 @@ def carry_commitments_on(world: World) -> None:
     if world.scenario.switches.compute_is_bought_ahead:
         _commit(world.commitments, world.day, world.settings_record)
     if len(world.leavers):
-        staying = billing_day(world.leavers["origin"]) != world.day % MONTH_DAYS  # type: ignore[arg-type]
-        world.leavers = world.leavers[staying]  # type: ignore[assignment]
+        world.leavers = world.leavers[: _drop_leavers_due(world.leavers, world.day)]
+
+
+@kernel
+def _drop_leavers_due(leavers: Rows[Customer], day: int) -> int:
+    """Close the ranks of those whose billing day is still to come, and return their number."""
+    kept = 0
+    for leaver in leavers:
+        if billing_day(leaver.origin) != day % MONTH_DAYS:
+            leavers[kept] = leaver
+            kept += 1
+    return kept
 
 
 @kernel
