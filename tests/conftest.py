@@ -1,9 +1,12 @@
+import asyncio
+import gc
 import json
 import os
 import shutil
 from typing import NamedTuple
 
 import pytest
+from bundles import BundleScheduling, place
 from hypothesis import HealthCheck, settings
 
 from ceosim.api.cli import main
@@ -12,6 +15,24 @@ from ceosim.engine.errors import Refused
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+
+# The libraries that the tests import make a million lasting objects, which the collector need not go over so often.
+gc.set_threshold(50_000, 10, 10)
+# Each of the many processes that the tests start would otherwise begin with threads that spin and do no work.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: place(item.nodeid)[0])
+
+
+def pytest_xdist_make_scheduler(config, log):
+    """A part of the suite may be a few long files, and is better shared out test by test."""
+    return BundleScheduling(config, log) if config.args == ["tests"] and config.getvalue("dist") == "load" else None
 
 
 class Finished(NamedTuple):
@@ -44,8 +65,8 @@ def bubblewrap():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(refusal))
 
 
-@pytest.fixture(scope="module")  # Playwright holds an event loop, which must not outlive the tests that want it
-def chromium():
+@pytest.fixture(scope="session")
+def _browser_and_loop():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium was found on PATH")
@@ -53,8 +74,22 @@ def chromium():
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
-        yield browser
+        loop = asyncio.get_running_loop()
+        yield browser, loop
+        asyncio._set_running_loop(loop)
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def chromium(_browser_and_loop):
+    """The one browser. Playwright's event loop counts as running only in the modules that want it.
+
+    Elsewhere it would keep a test from starting a loop of its own.
+    """
+    browser, loop = _browser_and_loop
+    asyncio._set_running_loop(loop)
+    yield browser
+    asyncio._set_running_loop(None)
 
 
 @pytest.fixture

@@ -27,6 +27,8 @@ def provider(monkeypatch, tmp_path):
         monkeypatch.setenv("STUB_API_KEY", "made-up-key")
         monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "inspect"))
         monkeypatch.setattr("inspect_ai.model._retry._sleep", lambda seconds: anyio.sleep(0))  # between retries
+        # Inspect spends a third of a second on a coloured copy of each error's traceback, for its own viewer.
+        monkeypatch.setattr("inspect_ai._util.rich.rich_traceback", lambda *_, **__: "")
         yield server
 
 

@@ -1,22 +1,28 @@
-"""Kills, full disks, second writers and damaged files. Every process here is a fork of this one, which is quick."""
+"""Kills, full disks, second writers and damaged files. Every writer here is a fork, which is quick."""
 
 import os
 import random
 import shutil
-import signal
 import sqlite3
-import time
-import traceback
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
-from itertools import pairwise
+from multiprocessing import get_context
 from unittest.mock import patch
 
 import pytest
 from busy_game import new_game, play
+from killed_writers import (
+    FREQUENT_SNAPSHOTS,
+    SCRIPT,
+    carry_on,
+    forked,
+    get_ready,
+    killed_writer,
+    requests,
+    stage_seconds,
+)
 
 from ceosim.domain.day.closing import DayClosed
-from ceosim.domain.notes.journal import CommandHandled, StepRequested
-from ceosim.domain.scenario.building import build_scenario
 from ceosim.engine.errors import DamagedLog, Refused
 from ceosim.engine.store.disk_log import FORMAT_VERSION, LOG_FILE
 from ceosim.engine.store.log import Kind
@@ -29,94 +35,28 @@ resource = pytest.importorskip("resource", reason="these tests fork")
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
 KILLS = 200
-SCENARIO = build_scenario()
-SCRIPT = [
-    ("set_prices", {"A": 12}),
-    ("set_targeted_ad_spend", {"content_marketing": {"S1": 300}}),
-    ("step", 4),
-    ("research_market", {}),
-    ("step", 3),
-]
 CASH = "SELECT ROUND(SUM(amount), 2) AS cash FROM ledger"
 
 
-def requests(run):
-    return [event.request_id for _, event in run.history.events(frozenset({CommandHandled, StepRequested}))]
+@pytest.fixture
+def forking(tmp_path, monkeypatch):
+    """Call a function in a new process that is ready to play. A fork costs as much as its parent is large."""
+    for name, value in FREQUENT_SNAPSHOTS.items():
+        monkeypatch.setattr(days_module, name, value)
+    with ProcessPoolExecutor(1, get_context("spawn"), get_ready, (tmp_path / "rehearsal",)) as small_process:
+        yield lambda *call: small_process.submit(*call).result()
 
 
-def carry_on(folder, before=lambda number: None, acknowledge=lambda: None):
-    """Play what is left of the script, as a client does that asks which of its requests arrived."""
-    before(0)
-    with Run.open(folder) if (folder / LOG_FILE).exists() else Run.create(SCENARIO, 7, folder) as run:
-        acknowledge()
-        run.resume()
-        arrived = len(requests(run))
-        for number, (tool, given) in enumerate(SCRIPT[arrived:], start=arrived + 1):
-            before(number)
-            run.step(given, request_id=str(number)) if tool == "step" else run.call(tool, given, str(number))
-            acknowledge()
-        before(len(SCRIPT) + 1)
-        return run.world.digest()
-
-
-def forked(work):
-    """The exit code, or the negative of the signal that ended it."""
-    if (child := os.fork()) == 0:
-        try:
-            work()
-            os._exit(0)
-        except BaseException:
-            traceback.print_exc()
-            os._exit(1)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-
-
-def killed_writer(folder, stage, delay):
-    """Returns how many requests it acknowledged, or None if it got to the end.
-
-    The system's timer ends it wherever it is, with no handler run, just as SIGKILL would. A kill sent from here would
-    often come late on a busy machine.
-    """
-    reading, writing = os.pipe()
-
-    def before(number):
-        if number == stage:
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            signal.setitimer(signal.ITIMER_REAL, delay)
-
-    code = forked(lambda: carry_on(folder, before, lambda: os.write(writing, b".")))
-    os.close(writing)
-    with os.fdopen(reading, "rb") as pipe:
-        acknowledged = len(pipe.read())
-    assert code in (0, -signal.SIGALRM)
-    return acknowledged if code else None
-
-
-def stage_seconds(folder):
-    """How long opening, each request and closing take in a fork, where the first touch of each page costs extra."""
-    marks = []
-
-    def work():
-        carry_on(folder, lambda _: marks.append(time.perf_counter()))
-        (folder / "marks").write_text(" ".join(map(str, [*marks, time.perf_counter()])))
-
-    assert forked(work) == 0
-    marks = [float(mark) for mark in (folder / "marks").read_text().split()]
-    return [end - start for start, end in pairwise(marks)]
-
-
-def test_a_killed_writer_loses_nothing_that_it_acknowledged(tmp_path, monkeypatch):
-    monkeypatch.setattr(days_module, "_SNAPSHOT_AFTER_SUBSCRIBER_DAYS", 0)
-    monkeypatch.setattr(days_module, "_SNAPSHOT_AT_MOST_EVERY_DAYS", 3)
+def test_a_killed_writer_loses_nothing_that_it_acknowledged(tmp_path, forking):
     final_digest = carry_on(tmp_path / "unbroken")
     with Run.open(tmp_path / "unbroken") as unbroken:
         digests = [unbroken.history.closing(day).digest for day in range(unbroken.day + 1)]
-    timings = [stage_seconds(tmp_path / f"timed-{attempt}") for attempt in range(3)]
+    timings = [forking(stage_seconds, tmp_path / f"timed-{attempt}") for attempt in range(3)]
     seconds, dice, folder, stops = list(map(min, *timings)), random.Random(1), tmp_path / "run", []
     while len(stops) < KILLS:
         shutil.rmtree(folder, ignore_errors=True)
         stage = dice.randrange(len(seconds))
-        acknowledged = killed_writer(folder, stage, dice.uniform(1e-5, seconds[stage]))
+        acknowledged = forking(killed_writer, folder, stage, dice.uniform(1e-5, seconds[stage]))
         if acknowledged is None:
             seconds[stage] *= 0.8  # the machine was busier when it was timed
             continue
