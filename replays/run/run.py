@@ -230,7 +230,11 @@ class Run:
         days, day, world = whole_number("days", days, 1), self.log.head.day, self.world
         require_in_play(world)
         request = StepRequested(min(day + days, world.scenario.days), request_id)
-        self._append(day, Kind.STEP, [request], durable=False)
+        try:
+            self._append(day, Kind.STEP, [request], durable=False)
+        except BaseException:
+            self._forget_world()
+            raise
         self._play_until(request.target_day, on_day, keeps_news=self.history.next_step_may_be_read())
 
     def resume(self, on_day: OnDay | None = None) -> bool:
@@ -307,7 +311,10 @@ class Run:
             raise
 
     def _forget_world(self) -> None:
-        """A world that may have got ahead of its log is dropped, and rebuilt when it is next needed."""
+        """A world that may have got ahead of its log is dropped, and rebuilt when it is next needed.
+
+        The head goes back to what is stored. `call` and `step` come here without `_all_or_nothing`, which is slow.
+        """
         self._simulator = None
         if isinstance(self.log, DiskLog) and self.writable:
             self.log.refresh()

@@ -106,3 +106,22 @@ def test_a_branch_whose_world_cannot_be_rebuilt_leaves_no_folder(tmp_path, monke
     with pytest.raises(Refused, match="other rules"):
         game.branch(3, tmp_path / "branch")
     assert not (tmp_path / "branch").exists()
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_ctrl_c_while_a_step_is_asked_for_leaves_a_run_that_plays_on(tmp_path, monkeypatch, is_stored):
+    commit = DiskLog._commit_batch
+
+    def interrupt(log, durable):
+        if is_stored:
+            commit(log, durable)
+        raise KeyboardInterrupt
+
+    unbroken = started()
+    unbroken.step(5)
+    with started(tmp_path / "run") as game:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(DiskLog, "_commit_batch", interrupt)
+            game.step(5)
+        game.step(5)
+        assert days_of(game) == days_of(unbroken)
