@@ -87,6 +87,7 @@ class Record(_Structure, metaclass=_Layout):
         if start + count >= len(slab):
             dtype = cls._dtype
             if count * dtype.itemsize > _CUT_UP_TO_BYTES:
+                _slabs[cls] = slab, start
                 return cast("Rows[Self]", np.zeros(count, dtype))
             slab, start = np.ndarray(_SLAB_BYTES // dtype.itemsize, dtype, bytearray(_SLAB_BYTES)), 0
         _slabs[cls] = slab, start + count

@@ -17,3 +17,8 @@ def test_rows_are_blank_and_share_no_memory_however_many_are_taken():
         rows["left"] = number
         taken.append(rows)
     assert all(np.all(rows["left"] == number) for number, rows in enumerate(taken, 1))
+
+
+def test_long_arrays_between_short_ones_waste_no_slab():
+    short = [Pair.rows(1) for _ in range(50) if len(Pair.rows(100_000))]
+    assert len({id(rows.base) for rows in short}) <= 2
