@@ -14,6 +14,7 @@ from ceosim.engine.kernels.fingerprints import fingerprint, type_of_argument
 F = TypeVar("F", bound=Callable[..., Any])
 
 _inlined_functions: list[Callable[..., Any]] = []
+_linked_functions: list[Callable[..., Any]] = []
 
 
 def inlined(function: F) -> F:
@@ -34,10 +35,16 @@ def kernel(function: F) -> F:
 
     def first_call(*arguments: object) -> object:
         _point_at(entry, _compiled(function, arguments))
+        _linked_functions.append(function)
         return entry(*arguments)
 
     entry: Any = partial(first_call)  # a partial can be pointed elsewhere, and calling it costs no Python frame
     return cast(F, entry)
+
+
+def has_linked_a_kernel() -> bool:
+    """Whether this process has run compiled code, and so has paid for loading the linker."""
+    return bool(_linked_functions)
 
 
 def _compiled(function: Callable[..., Any], arguments: Sequence[object]) -> Callable[..., Any]:

@@ -1,11 +1,10 @@
 """Rows as columns of bytes, and back. A column's bytes are much alike, so side by side they compress better."""
 
-import sys
 from typing import Any
 
 import numpy as np
 
-from ceosim.engine.kernels.compiled import kernel
+from ceosim.engine.kernels.compiled import has_linked_a_kernel, kernel
 from ceosim.engine.kernels.tiles import TILE, Bytes, turn_tile
 
 # A block is passed over many times, so it should stay in the nearest cache.
@@ -26,7 +25,7 @@ def rows_of(columns: Any, count: int) -> Bytes:
 def _transposed(table: Bytes) -> Bytes:
     turned = np.empty(table.shape[::-1], np.uint8)
     # A command that runs no rule would lose more by loading the linker than the kernel gains.
-    if min(table.shape) >= TILE and "llvmlite" in sys.modules:
+    if min(table.shape) >= TILE and has_linked_a_kernel():
         table.setflags(write=False)  # a kernel is compiled for one type, and this is part of it
         _turn_by_tiles(table, turned)
     elif len(table) > len(turned):
