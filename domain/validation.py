@@ -73,7 +73,7 @@ def reworded(cause: str) -> str:
 
 
 def _plain_mapping(mapping: Mapping[Any, Any], depth: int) -> dict[str, Any]:
-    """Most mappings hold numbers by name, and those that are plain already take no call."""
+    """A mapping as plain data. Most hold numbers by name, and those that are plain already take no call."""
     plain = {}
     for key, item in mapping.items():
         name = key if type(key) is str and key.isascii() and depth <= _MAX_DEPTH else str(plain_data(key, depth))

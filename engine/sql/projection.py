@@ -146,8 +146,9 @@ class Projector:
     ) -> None:
         """Run a statement that reads many rows from the table `each`, and takes `values` as named parameters.
 
-        `each` counts its rows in the column `place`. One array of whole numbers is its column `value`, and several, in
-        a dict, are its columns by name. SQLite reads NumPy's memory, which is far quicker than binding each row.
+        `each` numbers its rows in the column `place`, from `counted_from`. One array of whole numbers is its column
+        `value`, and several, in a dict, are its columns by name. SQLite reads NumPy's memory, which is far quicker than
+        binding each row. Rows in a dict may be given a few at a time, so the statement must treat each by itself.
         """
         if not isinstance(rows, dict):
             if len(rows):

@@ -96,9 +96,9 @@ class DiskLog(EventLog):
         return cls(folder, writable=True, just_written=True)
 
     def refresh(self) -> None:
-        """Move the head to what the writer has committed by now."""
+        """Move the head to what the writer has committed by now. A writer drops the entries that still wait."""
         self._batch: list[Entry] = []
-        self._batch_due: float | None = None
+        self._batch_due: float | None = None  # on the monotonic clock, and only while batching
         position, newest = self._one("SELECT (SELECT position FROM head), (SELECT MAX(position) FROM entries)")
         if position is None or position != newest:
             raise DamagedLog(f"the log in {self.folder} is cut short: it ends at entry {newest} of {position}.")
@@ -161,7 +161,7 @@ class DiskLog(EventLog):
 
     @contextmanager
     def batching(self) -> Iterator[None]:
-        """A transaction writes three pages besides its entries, which is more than most days take."""
+        # A transaction writes three pages besides its entries, which is more than most days take.
         try:
             self._batch_due = time.monotonic() + _BATCH_SECONDS
             yield

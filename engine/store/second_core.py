@@ -1,4 +1,4 @@
-"""Work on a log that another core can do meanwhile. Compressing, writing and kernels all let go of Python's lock."""
+"""Work on a log that another core can do meanwhile. Compressing, writing and long kernels let go of Python's lock."""
 
 import os
 import sys

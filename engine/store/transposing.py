@@ -44,7 +44,7 @@ def _copy_in_blocks(source: Bytes, target: Bytes) -> None:
 
 @kernel
 def _turn_by_tiles(table: Bytes, turned: Bytes) -> None:
-    """The last tile of each side overlaps the one before, so that none is partial."""
+    """Transpose a table. The last tile of each side overlaps the one before, so that none is partial."""
     height, width = table.shape
     for block_top in range(0, height, _BLOCK_ROWS):
         for block_left in range(0, width, _BLOCK_ROWS):

@@ -35,7 +35,7 @@ class History:
         self.start = _start_in(log.entry(0))
         self.checked_under: str | None = None  # code that has played this log again, where the log cannot be marked
         self.step_in_hand: list[Event] | None = None  # saves reading back the step that was just played
-        self._is_read = self._has_stepped = False
+        self._was_step_read = self._has_stepped = False
 
     @property
     def scored(self) -> bool:
@@ -54,7 +54,7 @@ class History:
 
     def last_step(self) -> Sequence[Event]:
         """The events of the latest step that the dashboard reads."""
-        self._is_read = True
+        self._was_step_read = True
         if self.step_in_hand is None:
             self.step_in_hand = self.step_up_to(self.log.head.day)
         return self.step_in_hand
@@ -62,7 +62,7 @@ class History:
     def next_step_may_be_read(self) -> bool:
         """Whether the step that now begins is worth keeping in hand: the first is, and all once any has been read."""
         is_first, self._has_stepped = not self._has_stepped, True
-        return is_first or self._is_read
+        return is_first or self._was_step_read
 
     def step_up_to(self, day: int) -> list[Event]:
         """The same for the step in which a day was played, as far as that day."""
