@@ -42,7 +42,8 @@ def hint(sql: str, rows: list[dict[str, Any]], named: Tables) -> str | None:
     """Advice on an impossible comparison, if the result is empty or one row of zeros and NULLs."""
     if len(rows) > 1 or (rows and any(rows[0].values())):
         return None
-    return _impossible_comparison(sql, tuple(named))
+    key: tuple[Any, ...] = tuple(named)  # mypy takes these classes for unhashable
+    return _impossible_comparison(sql, key)
 
 
 @lru_cache(maxsize=64)
