@@ -16,7 +16,7 @@ from ceosim.engine.errors import Refused
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
-# The libraries that the tests import make a million lasting objects, which the collector need not go over so often.
+# The libraries that the tests import make very many lasting objects, which the collector need not go over so often.
 gc.set_threshold(50_000, 10, 10)
 # Each of the many processes that the tests start would otherwise begin with threads that spin and do no work.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -67,7 +67,9 @@ def bubblewrap():
 
 @pytest.fixture(scope="session")
 def _browser_and_loop():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    # The headless shell draws no window around a page, and so takes much less time.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium was found on PATH")
     from playwright.sync_api import sync_playwright

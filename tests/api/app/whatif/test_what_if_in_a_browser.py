@@ -2,6 +2,7 @@ import time
 
 import psutil
 import pytest
+from joblib import cpu_count
 from playwright.sync_api import expect
 from small_games import still_game
 
@@ -97,7 +98,7 @@ def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
     assert files_of(app.folder / "asked") == before
 
 
-@pytest.mark.skipif((psutil.cpu_count() or 1) < 2, reason="with one core, a what-if has no workers")
+@pytest.mark.skipif(cpu_count() < 2, reason="with one core, a what-if has no workers")
 def test_cancelling_or_leaving_kills_the_workers_and_a_refusal_stands_by_its_form(app, visit):
     Simulation.create(app.folder / "long", days=3000, cash=100_000).close()
 
