@@ -8,6 +8,7 @@ import builtins
 import ctypes
 import os
 import pickle
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -24,6 +25,8 @@ import numpy as np
 import xxhash
 
 _COMPILER_FILES = ("arguments.py", "compiler.py", "prefetching_code.py", "tile_code.py")
+# Numba's settings, but for those of its cache and its threads. A pool sets the latter in each of its workers.
+_SHAPES_CODE = re.compile("NUMBA_(?!.*(CACHE|THREAD))")
 
 _linking = threading.RLock()
 _engines: list[object] = []  # each owns the memory of a kernel's code
@@ -48,7 +51,7 @@ def toolchain() -> str:
         features = ""
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features
     versions = sys.version, np.__version__, llvmlite.__version__, (_numba_folder() / "_version.py").read_bytes()
-    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_") and "CACHE" not in item[0])
+    settings = sorted(item for item in os.environ.items() if _SHAPES_CODE.match(item[0]))
     ours = [Path(__file__).with_name(name).read_bytes() for name in _COMPILER_FILES]
     return xxhash.xxh3_128_hexdigest(repr((processor, versions, settings, ours)).encode())
 

@@ -2,6 +2,7 @@ import importlib
 import subprocess
 import sys
 
+import joblib
 import numpy as np
 import pytest
 
@@ -53,6 +54,16 @@ def test_a_kernel_is_compiled_again_only_when_something_that_it_reaches_changes(
     assert result_and_cache_hits(2, 0) == (20, 1)
     assert result_and_cache_hits(3, 0) == (30, 0)
     assert result_and_cache_hits(3, 1) == (31, 0)
+
+
+def test_a_pools_workers_use_the_code_that_their_parent_compiled():
+    assert joblib.Parallel(2)([joblib.delayed(machine_code.toolchain)()]) == [machine_code.toolchain()]
+
+
+def test_a_setting_that_changes_the_code_changes_the_toolchain(monkeypatch):
+    usual = machine_code.toolchain()
+    monkeypatch.setenv("NUMBA_OPT", "1")
+    assert machine_code.toolchain.__wrapped__() != usual
 
 
 def test_a_spoilt_file_in_the_cache_is_replaced(result_and_cache_hits, tmp_path):
