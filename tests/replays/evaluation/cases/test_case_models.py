@@ -1,5 +1,6 @@
 import json
 import sys
+from importlib import import_module
 
 import pytest
 from case_samples import CHECKLIST, answer, case, read_csv, write_jsonl
@@ -16,6 +17,7 @@ def script(monkeypatch):
     from inspect_ai import model as inspect
 
     get_model = inspect.get_model
+    import_module("ceosim.api.episodes.task")  # else Inspect imports it under the patch, which it would keep for good
 
     def use(reply):
         sent = []
