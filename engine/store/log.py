@@ -17,7 +17,8 @@ from ceosim.engine.store.codec import Pieces
 
 _COMPRESS_FROM_BYTES = 16_384
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack list or map begins this way
-_ZSTD_LEVEL = -3
+# Zstandard's levels. The quick one takes half the time, for a fifth more bytes.
+_TIGHT, _QUICK = -3, -30
 
 
 class Kind(IntEnum):
@@ -69,9 +70,9 @@ def link(previous_chain: bytes, day: int, kind: int, body: bytes) -> bytes:
     return hasher.digest()
 
 
-def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes) -> Entry:
-    """The entry that would follow a head, or open a log."""
-    body = payload if len(payload) < _COMPRESS_FROM_BYTES else _pack(payload)  # spares most entries a call
+def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes, level: int = _QUICK) -> Entry:
+    """The entry that would follow a head, or open a log. A long payload is compressed at this level."""
+    body = payload if len(payload) < _COMPRESS_FROM_BYTES else _pack(payload, level)  # spares most entries a call
     position, previous_chain = (head.position + 1, head.chain) if head else (0, b"")
     return tuple.__new__(Entry, (position, day, kind, link(previous_chain, day, kind, body), body))  # spares a call
 
@@ -80,18 +81,18 @@ class _Compressing(threading.local):
     """A compressor or decompressor is quicker the second time, and serves only one thread."""
 
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(_ZSTD_LEVEL)
+        self.compressors = {level: zstandard.ZstdCompressor(level) for level in (_TIGHT, _QUICK)}
         self.decompressor = zstandard.ZstdDecompressor()
 
 
 _this_thread = _Compressing()
 
 
-def _pack(payload: bytes) -> bytes:
+def _pack(payload: bytes, level: int) -> bytes:
     if len(payload) < _COMPRESS_FROM_BYTES or payload.startswith(_ZSTD_MAGIC):
         return payload
     # zstandard's result keeps room for the whole payload for as long as it lives, and a copy does not.
-    return bytes(memoryview(_this_thread.compressor.compress(payload)))
+    return bytes(memoryview(_this_thread.compressors[level].compress(payload)))
 
 
 def packed(payload: Pieces) -> bytes:
@@ -99,7 +100,7 @@ def packed(payload: Pieces) -> bytes:
     if payload.size < _COMPRESS_FROM_BYTES:
         return b"".join(payload.parts)
     body = io.BytesIO()
-    with zstandard.ZstdCompressor(_ZSTD_LEVEL).stream_writer(body, payload.size, closefd=False) as compressing:
+    with zstandard.ZstdCompressor(_TIGHT).stream_writer(body, payload.size, closefd=False) as compressing:
         for part in payload.parts:
             compressing.write(part)
     return body.getvalue()
@@ -118,10 +119,11 @@ class EventLog(ABC):
     head: Entry  # the newest entry; a log is never empty
     played_by: str | None  # a hash of code that is known to play these entries as they stand
     snapshot_bytes_in_memory = 0
+    _entry_level = _QUICK
 
     def append(self, day: int, kind: Kind, payload: bytes, *, durable: bool = True) -> None:
         """Add an entry, whole or not at all. A durable one, and all before it, survive a loss of power."""
-        entry = next_entry(self.head, day, kind, payload)
+        entry = next_entry(self.head, day, kind, payload, self._entry_level)
         self._store(entry, durable)
         self.head = entry
 
@@ -134,7 +136,7 @@ class EventLog(ABC):
 
     def save_snapshot(self, payload: bytes) -> None:
         """Keep the state as of the head."""
-        body = _pack(payload)
+        body = _pack(payload, _TIGHT)
         self._store_snapshot(Snapshot(self.head.position, link(self.head.chain, 0, 0, body), body))
 
     def sound_snapshots(self, through: int) -> Iterator[tuple[int, bytes]]:
@@ -184,6 +186,8 @@ class EventLog(ABC):
 
 class MemoryLog(EventLog):
     """A log in memory. Its copies share their entries' bytes."""
+
+    _entry_level = _TIGHT  # memory is scarcer than disk
 
     def __init__(
         self, entries: Iterable[Entry], snapshots: Iterable[Snapshot] = (), played_by: str | None = None

@@ -19,6 +19,7 @@ from ceosim.engine.store.log import Entry, EventLog, Kind, MemoryLog
 
 _PLAYERS_ENTRIES = (Kind.COMMAND, Kind.STEP)
 _QUERIES: frozenset[type[Event]] = frozenset({QueryAsked})
+_SLOW_TO_READ_BACK_FROM_SUBSCRIBERS = 10_000  # a smaller company is quicker to read back once than to keep at each step
 
 OnDay = Callable[[int], None]
 
@@ -59,10 +60,10 @@ class History:
             self.step_in_hand = self.step_up_to(self.log.head.day)
         return self.step_in_hand
 
-    def next_step_may_be_read(self) -> bool:
-        """Whether the step that now begins is worth keeping in hand: the first is, and all once any has been read."""
+    def is_next_step_worth_keeping(self, subscribers: int) -> bool:
+        """Whether to keep in hand the step that now begins: the first, a large company's, and all once any is read."""
         is_first, self._has_stepped = not self._has_stepped, True
-        return is_first or self._was_step_read
+        return is_first or self._was_step_read or subscribers >= _SLOW_TO_READ_BACK_FROM_SUBSCRIBERS
 
     def step_up_to(self, day: int) -> list[Event]:
         """The same for the step in which a day was played, as far as that day."""

@@ -235,7 +235,8 @@ class Run:
         except BaseException:
             self._forget_world()
             raise
-        self._play_until(request.target_day, on_day, keeps_news=self.history.next_step_may_be_read())
+        keeps_news = self.history.is_next_step_worth_keeping(len(world.roster.subscribers))
+        self._play_until(request.target_day, on_day, keeps_news=keeps_news)
 
     def resume(self, on_day: OnDay | None = None) -> bool:
         """Finish a step that was cut short. Returns whether there was one."""
