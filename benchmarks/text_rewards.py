@@ -18,6 +18,7 @@ REWARDS = {
     "cash, the episode": {"weeks": WEEKS},
     "advantage, 4 weeks ahead": {"weeks": WEEKS, "reward": "advantage", "lookahead_weeks": 4},
     "advantage": {"weeks": WEEKS, "reward": "advantage"},
+    "advantage, to the game's end": {"weeks": WEEKS, "reward": "advantage", "lookahead_weeks": 30},
 }
 
 
@@ -50,14 +51,18 @@ def ranking(count: int) -> None:
             rewards[name], spent = returns(game, turns, **options)
             seconds[name] += spent
         costs_cash = rewards["cash, the episode"] < rewards["cash, the episode"][0]
+        pays_under_both = costs_cash.copy()
         for successor in (builder, steward):
             finals = np.array([final_cash(game, turn, successor) for turn in turns])
+            pays_under_both &= finals > finals[0]
             if np.ptp(finals) == 0:  # every turn ends in bankruptcy, so there is nothing to rank
                 continue
             for name, given in rewards.items():
                 correlations[successor.__name__, name].append(spearmanr(given, finals)[0] if np.ptp(given) else 0)
                 for kind, chosen in (("pay", finals > finals[0]), ("do not pay", finals < finals[0])):
                     approved[successor.__name__, name, kind] += list((given > given[0])[costs_cash & chosen])
+        for name, given in rewards.items():
+            approved["both", name, "pay"] += list((given > given[0])[pays_under_both])
     for (player, name), values in correlations.items():
         gain = np.subtract(values, correlations[player, "cash, the episode"])
         print(f"{player}, {name}: Spearman {np.mean(values):.2f} ± {sem(values):.2f} in {len(values)} situations,")
@@ -66,6 +71,8 @@ def ranking(count: int) -> None:
             verdicts = approved[player, name, kind]
             print(f"  puts {sum(verdicts)} of {len(verdicts)} investments that {kind} above changing nothing")
     for name, spent in seconds.items():
+        verdicts = approved["both", name, "pay"]
+        print(f"{name}: puts {sum(verdicts)} of {len(verdicts)} investments that pay under both above changing nothing")
         print(f"{name}: a turn takes {1e3 * np.median(spent):.0f} ms in the median, {1e3 * max(spent):.0f} ms at most")
 
 
