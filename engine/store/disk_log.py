@@ -22,6 +22,7 @@ LOG_FILE = "log.sqlite"
 _LOCK_FILE = "writer.lock"
 _LOCK_WAIT_SECONDS = 0.25  # outlasts `has_writer`, which holds the lock for an instant
 _BATCH_SECONDS = 0.1  # about the most by which readers lag, and that a kill can take from an unfinished step
+_ENTRIES_READ_TOGETHER = 64
 _FIRST_RELEASES_DRAFT = "log.unfinished"
 _APPLICATION_ID = int.from_bytes(b"ceos")
 _SCHEMA = f"""
@@ -36,6 +37,7 @@ _SCHEMA = f"""
 """
 _ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
 _ENTRY_AND_CHAIN_BEFORE = "SELECT *, (SELECT chain FROM entries WHERE position = ?) FROM entries WHERE position = ?"
+_SHORT_ENTRIES = "SELECT * FROM entries WHERE position BETWEEN ? AND ? AND length(body) < 16384"
 _ADD_SNAPSHOT = "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)"
 _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
 
@@ -107,10 +109,14 @@ class DiskLog(EventLog):
 
     def entries(self, first: int = 0, last: int | None = None) -> Iterator[Entry]:
         chain = self._one("SELECT MAX(chain) FROM entries WHERE position = ?", first - 1)[0] or b""
-        for position in range(first, (self.head.position if last is None else last) + 1):
-            entry = self._checked(position, chain, self._one("SELECT * FROM entries WHERE position = ?", position))
-            chain = entry.chain
-            yield entry
+        positions = range(first, (self.head.position if last is None else last) + 1)
+        while some := positions[:_ENTRIES_READ_TOGETHER]:
+            short_rows, positions = self._short_rows(some), positions[len(some) :]
+            for position in some:
+                row = short_rows.get(position) or self._one("SELECT * FROM entries WHERE position = ?", position)
+                entry = self._checked(position, chain, row)
+                chain = entry.chain
+                yield entry
 
     def entry(self, position: int) -> Entry:
         row = self._one(_ENTRY_AND_CHAIN_BEFORE, position - 1, position)
@@ -209,6 +215,14 @@ class DiskLog(EventLog):
         with _explained(self.folder), self._connection.use() as connection:
             rows = connection.execute(sql, parameters).fetchall()
         return rows[0] if rows else None
+
+    def _short_rows(self, positions: range) -> dict[int, tuple[Any, ...]]:
+        """The rows of the short entries, by position. A statement for each would cost more than most take to apply."""
+        try:
+            with _explained(self.folder), self._connection.use() as connection:
+                return {row[0]: row for row in connection.execute(_SHORT_ENTRIES, (positions[0], positions[-1]))}
+        except DamagedLog:  # read one by one, those before the damage can still be had
+            return {}
 
     def _connect(self, writable: bool) -> LogConnection:
         short_journal = "PRAGMA wal_autocheckpoint = 256"  # which is cheaper to write over
