@@ -1,8 +1,10 @@
 """Rules that run as machine code. Nothing of the compiler is imported until one of them is called."""
 
+import gc
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -59,12 +61,25 @@ def _compiled(function: Callable[..., Any], arguments: Sequence[object]) -> Call
     name = f"{function.__name__}-{xxhash.xxh3_64_hexdigest(repr(inputs).encode())}"
     code = code_cache.load(name)
     if code is None or not machine_code.can_link(code):
-        from ceosim.engine.kernels import compiler
+        with _collector_paused():
+            from ceosim.engine.kernels import compiler
 
-        compiler.start()
-        if code is None:
-            code_cache.save(name, code := compiler.compile_kernel(function, annotated, _inlined_functions))
+            compiler.start()
+            if code is None:
+                code_cache.save(name, code := compiler.compile_kernel(function, annotated, _inlined_functions))
     return machine_code.link(code, function.__name__)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A block without garbage collection, which would take an eighth of Numba's time and find little."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _point_at(entry: Any, machine_code: Callable[..., Any]) -> None:
