@@ -94,7 +94,7 @@ def _retake(
         tally.quotas[plan] = settings.plans[plan].quota
         for used in tally.usage:
             used.units[plan] = 0
-    _add_usage(customers, weekday_factor, settings, scenario, tally.usage)  # type: ignore[arg-type]
+    _add_usage(customers, weekday_factor, settings, scenario, tally.usage[:])  # type: ignore[arg-type]
 
 
 @inlined

@@ -14,6 +14,10 @@ _MEMORY, _LENGTH = 0, 2  # the places of these words in Python's Py_buffer
 class _RecordInPlace(types.Record):
     """One of our records, which a kernel reads and writes where it lies."""
 
+    def __repr__(self) -> str:
+        # Numba describes the arguments before each of its passes, and a scenario's full description is very long.
+        return f"Record({', '.join(self.fields)})"
+
 
 register_model(_RecordInPlace)(models.RecordModel)
 

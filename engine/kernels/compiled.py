@@ -22,7 +22,7 @@ _linked_functions: list[Callable[..., Any]] = []
 def inlined(function: F) -> F:
     """Mark a plain function as one that kernels may call.
 
-    Import it by name: the cache does not follow `module.name`.
+    Import it by name, as the cache does not follow `module.name`. Kernels give all its arguments, in order.
     """
     _inlined_functions.append(function)
     return function

@@ -9,7 +9,7 @@ from typing import Any
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.extending import register_jitable
+from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from ceosim.engine.kernels import prefetching_code, tile_code  # noqa: F401 (each tells Numba how to compile a function)
 from ceosim.engine.kernels.arguments import compiled_type
@@ -51,4 +51,23 @@ def compile_kernel(
 
 @cache
 def _register(function: Callable[..., Any]) -> None:
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+    """Let compiled code call a plain function.
+
+    Numba's `register_jitable` would compile it again for each kind of caller, which takes a tenth longer in all.
+    """
+    dispatcher = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+    class Call(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Any, named: Any) -> Any:
+            if named:
+                raise TypeError(f"give the arguments of {function.__name__} in order, without their names.")
+            kinds = tuple(map(numba.types.unliteral, arguments))  # else each constant would get a version of its own
+            dispatcher.compile(kinds)
+            return dispatcher.overloads[kinds].signature
+
+        def get_impl_key(self, signature: Any) -> Any:
+            return dispatcher.get_overload(signature)
+
+    infer_global(function, numba.types.Function(Call))

@@ -1,3 +1,4 @@
+import gc
 import importlib
 import subprocess
 import sys
@@ -5,9 +6,11 @@ import sys
 import joblib
 import numpy as np
 import pytest
+from numba.core.event import install_recorder
 
 from ceosim.engine.errors import Refused
 from ceosim.engine.kernels import compiler, machine_code
+from ceosim.engine.kernels.compiled import inlined, kernel
 from ceosim.engine.kernels.fingerprints import fingerprint, type_of_argument
 
 KERNEL = """
@@ -143,3 +146,28 @@ def test_a_cached_kernel_runs_without_numba_and_still_checks_its_arguments_and_i
     """
     printed = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]
     assert printed == ["2 True\nTypeError\nIndexError\n", "2 False\nTypeError\nIndexError\n"]
+
+
+@inlined
+def _less(whole, part):
+    return whole - part
+
+
+def test_an_inlined_function_is_compiled_once_for_all_callers_and_constants(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with install_recorder("numba:compile") as compilations:
+        assert kernel(lambda x: _less(x, 1) + _less(x, 2))(10) == 17
+        assert kernel(lambda rows: _less(rows[0], 3))(np.array([10])) == 7
+    begun = [event.data["dispatcher"].py_func for _, event in compilations.buffer if event.is_start]
+    assert begun.count(_less) == 1
+
+
+def test_a_kernel_that_names_an_argument_is_told_not_to(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    with pytest.raises(Exception, match="give the arguments of _less in order"):
+        kernel(lambda x: _less(part=1, whole=x))(10)
+
+
+def test_compiling_leaves_the_collector_running(result_and_cache_hits):
+    assert result_and_cache_hits(2, 0) == (20, 0)
+    assert gc.isenabled()
