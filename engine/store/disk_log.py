@@ -36,6 +36,7 @@ _SCHEMA = f"""
     CREATE TABLE head (position INTEGER);  -- shows when entries are missing from the end
 """
 _ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
+_ENTRY = "SELECT * FROM entries WHERE position = ?"
 _ENTRY_AND_CHAIN_BEFORE = "SELECT *, (SELECT chain FROM entries WHERE position = ?) FROM entries WHERE position = ?"
 _SHORT_ENTRIES = "SELECT * FROM entries WHERE position BETWEEN ? AND ? AND length(body) < 16384"
 _ADD_SNAPSHOT = "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)"
@@ -113,8 +114,10 @@ class DiskLog(EventLog):
         while some := positions[:_ENTRIES_READ_TOGETHER]:
             short_rows, positions = self._short_rows(some), positions[len(some) :]
             for position in some:
-                row = short_rows.get(position) or self._one("SELECT * FROM entries WHERE position = ?", position)
-                entry = self._checked(position, chain, row)
+                try:
+                    entry = self._checked(position, chain, short_rows[position])
+                except (KeyError, AlteredEntry):  # it is long, or a damaged row may have taken its place
+                    entry = self._checked(position, chain, self._one(_ENTRY, position))
                 chain = entry.chain
                 yield entry
 
