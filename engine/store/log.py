@@ -17,7 +17,7 @@ from ceosim.engine.store.codec import Pieces
 
 _COMPRESS_FROM_BYTES = 16_384
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack list or map begins this way
-# Zstandard's levels. The quick one takes half the time, for a fifth more bytes.
+# Zstandard's levels. On a day's events, the quick one takes half the time, for a fifth more bytes.
 _TIGHT, _QUICK = -3, -30
 
 
@@ -70,7 +70,7 @@ def link(previous_chain: bytes, day: int, kind: int, body: bytes) -> bytes:
     return hasher.digest()
 
 
-def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes, level: int = _QUICK) -> Entry:
+def next_entry(head: Entry | None, day: int, kind: Kind, payload: bytes, level: int = _TIGHT) -> Entry:
     """The entry that would follow a head, or open a log. A long payload is compressed at this level."""
     body = payload if len(payload) < _COMPRESS_FROM_BYTES else _pack(payload, level)  # spares most entries a call
     position, previous_chain = (head.position + 1, head.chain) if head else (0, b"")
