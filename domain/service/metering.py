@@ -94,7 +94,8 @@ def _retake(
         tally.quotas[plan] = settings.plans[plan].quota
         for used in tally.usage:
             used.units[plan] = 0
-    _add_usage(customers, weekday_factor, settings, scenario, tally.usage[:])  # type: ignore[arg-type]
+    usage = tally.usage[:]  # a slice has the type of other rows, so `_add_usage` is compiled only once
+    _add_usage(customers, weekday_factor, settings, scenario, usage)  # type: ignore[arg-type]
 
 
 @inlined

@@ -73,13 +73,14 @@ def _compiled(function: Callable[..., Any], arguments: Sequence[object]) -> Call
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A block without garbage collection, which would take an eighth of Numba's time and find little."""
-    was_running = gc.isenabled()
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_running:
-            gc.enable()
+        gc.enable()
 
 
 def _point_at(entry: Any, machine_code: Callable[..., Any]) -> None:

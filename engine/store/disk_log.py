@@ -23,6 +23,7 @@ _LOCK_FILE = "writer.lock"
 _LOCK_WAIT_SECONDS = 0.25  # outlasts `has_writer`, which holds the lock for an instant
 _BATCH_SECONDS = 0.1  # about the most by which readers lag, and that a kill can take from an unfinished step
 _ENTRIES_READ_TOGETHER = 64
+_SHORT_ENTRY_BYTES = 16_384
 _FIRST_RELEASES_DRAFT = "log.unfinished"
 _APPLICATION_ID = int.from_bytes(b"ceos")
 _SCHEMA = f"""
@@ -38,7 +39,7 @@ _SCHEMA = f"""
 _ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
 _ENTRY = "SELECT * FROM entries WHERE position = ?"
 _ENTRY_AND_CHAIN_BEFORE = "SELECT *, (SELECT chain FROM entries WHERE position = ?) FROM entries WHERE position = ?"
-_SHORT_ENTRIES = "SELECT * FROM entries WHERE position BETWEEN ? AND ? AND length(body) < 16384"
+_SHORT_ENTRIES = f"SELECT * FROM entries WHERE position BETWEEN ? AND ? AND length(body) < {_SHORT_ENTRY_BYTES}"
 _ADD_SNAPSHOT = "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)"
 _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
 
