@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from release.observing import ceosim, installed, operation, printed
 from release.pinned import RUNS, decompressed, unpack
+from rich.console import Console, ConsoleDimensions
 
 import ceosim.api as api
 import novamind_api
@@ -136,7 +137,8 @@ def _argparse_help(program, label, *words):
 
 
 def commands(_):
-    with patch.dict(os.environ, COLUMNS="400", NO_COLOR="1", NOVAMIND_SERVER_MODE="0"):
+    wide = patch.object(Console, "size", ConsoleDimensions(400, 50))  # Cyclopts keeps the console of its first help
+    with wide, patch.dict(os.environ, COLUMNS="400", NO_COLOR="1", NOVAMIND_SERVER_MODE="0"):
         facts = {*_ceosim_help(), *_argparse_help("novamind", "novamind")}
         facts |= set(_argparse_help("novamind-operation", "novamind-operation"))
         os.environ["NOVAMIND_SERVER_MODE"] = "1"
