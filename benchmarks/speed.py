@@ -16,13 +16,13 @@ from statistics import fmean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from yardstick import SQL, Yardstick, ordinary_names
 
 from ceosim.api import Agent, Player, Simulation
 from ceosim.domain.catalog import read_events
 from ceosim.domain.day.closing import DayClosed
-from ceosim.domain.scenario.building import build_scenario
+from ceosim.domain.scenario.building import build_scenario, dotted_figures
 from ceosim.engine.store.disk_log import LOG_FILE
 from ceosim.replays.agents.plan import PlanAgent, PlannedAction
 from ceosim.replays.run.run import Run
@@ -206,12 +206,8 @@ def rule_sets() -> None:
 
 
 def _switches_of(rules: str) -> dict[str, bool]:
-    scenario = build_scenario(rules=rules)
-    return {
-        f"{section}.{name}": value
-        for section in ("switches", "quirks")
-        for name, value in asdict(getattr(scenario, section)).items()
-    }
+    figures = dotted_figures(build_scenario(rules))
+    return {key: value for key, value in figures.items() if key.startswith(("switches.", "quirks."))}
 
 
 def start_up() -> None:

@@ -8,6 +8,7 @@ from ceosim.api.gym.v1.levers import THRESHOLD, direction, lever_by_group
 from ceosim.api.gym.v1.spending import spending
 from ceosim.api.gym.v1.turn import Call, Turn, funded
 from ceosim.domain.names import GROUP_COUNT, MAX_DOLLARS, MONTH_DAYS, PLANS
+from ceosim.replays.agents.plan import smallest_tier
 
 
 class _Dial(NamedTuple):
@@ -73,11 +74,8 @@ def _can_pay_for(turn: Turn, tiers: Sequence[int], quotas: Sequence[float]) -> b
 def _capacity(turn: Turn) -> Iterator[Call]:
     if not (position := turn.levers["capacity"]):
         return
-    tiers = turn.scenario.capacity_tiers
     wanted = sum(turn.usage_by_plan) * math.pow(_HEADROOM, 1 + position)
-    new = 0
-    while tiers[new].units < wanted and new < len(tiers) - 1:
-        new += 1
+    new = smallest_tier([tier.units for tier in turn.scenario.capacity_tiers], wanted, utilisation=1)
     if new != turn.settings.config.capacity_tier:
         yield "set_capacity_tier", {"tier": new}
 

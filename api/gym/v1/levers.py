@@ -49,7 +49,7 @@ def positions_of(action: Any) -> Positions:
         raise Refused(f"an action is {len(LEVERS)} numbers, not {action!r:.60}.")
     if vector.shape != (len(LEVERS),):
         raise Refused(f"an action has the shape ({len(LEVERS)},), not {vector.shape}.")
-    numbers = [1.0 if number > 1.0 else -1.0 if number < -1.0 else number for number in vector.tolist()]
+    numbers = vector.clip(-1, 1).tolist()
     if math.isnan(sum(numbers)):
         raise Refused(f"the action's lever {LEVERS[np.isnan(vector).argmax()]} is NaN.")
     return dict(zip(LEVERS, numbers, strict=True))

@@ -51,8 +51,7 @@ def spending(turn: Turn) -> Iterator[Call]:
 def _moved(old: float, position: float, unit: float) -> float:
     """Spending grows by a unit and by a share of itself, and can be cut to nothing at once."""
     if position > 0:
-        new = round(old + position * (unit + _GROWTH * old))
-        return new if new > old else old
+        return max(old, round(old + position * (unit + _GROWTH * old)))
     return math.floor(old * (1 + position)) if position else old
 
 
