@@ -3,8 +3,9 @@
 import os
 import signal
 import time
-import traceback
 from itertools import pairwise
+
+from forks import forked
 
 from ceosim.domain.notes.journal import CommandHandled, StepRequested
 from ceosim.domain.scenario.building import build_scenario
@@ -43,22 +44,14 @@ def carry_on(folder, before=lambda number: None, acknowledge=lambda: None):
         arrived = len(requests(run))
         for number, (tool, given) in enumerate(SCRIPT[arrived:], start=arrived + 1):
             before(number)
-            run.step(given, request_id=str(number)) if tool == "step" else run.call(tool, given, str(number))
+            if tool == "step":
+                # The first is watched, and so stores each day. The second stores its days in batches.
+                run.step(given, request_id=str(number), on_day=None if run.day else lambda day: None)
+            else:
+                run.call(tool, given, str(number))
             acknowledge()
         before(len(SCRIPT) + 1)
         return run.world.digest()
-
-
-def forked(work):
-    """The exit code, or the negative of the signal that ended it."""
-    if (child := os.fork()) == 0:
-        try:
-            work()
-            os._exit(0)
-        except BaseException:
-            traceback.print_exc()
-            os._exit(1)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def killed_writer(folder, stage, delay):

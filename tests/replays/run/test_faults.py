@@ -11,11 +11,11 @@ from unittest.mock import patch
 
 import pytest
 from busy_game import new_game, play
+from forks import forked
 from killed_writers import (
     FREQUENT_SNAPSHOTS,
     SCRIPT,
     carry_on,
-    forked,
     get_ready,
     killed_writer,
     requests,

@@ -6,11 +6,11 @@ import re
 import shutil
 import sys
 import tempfile
-import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from forks import start_child
 
 from ceosim.api import Refused, Simulation
 from ceosim.api.cli import main
@@ -21,17 +21,6 @@ resource = pytest.importorskip("resource", reason="these tests fork")
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
 NOBODY = 65534
-
-
-def start_child(work):
-    if (child := os.fork()) == 0:
-        try:
-            work()
-            os._exit(0)
-        except BaseException:
-            os.write(2, traceback.format_exc().encode())
-            os._exit(1)
-    return child
 
 
 def succeeds(child):
