@@ -3,6 +3,14 @@
 import pytest
 from running_app import running_app
 
+# The app's messages arrive 100 ms late, as on a busy machine. A test that does not wait for one then fails everywhere.
+LATE_MESSAGES = """{
+  const listen = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage").set;
+  Object.defineProperty(WebSocket.prototype, "onmessage", {
+    set(hear) { listen.call(this, hear && (message => setTimeout(hear, 100, message))); },
+  });
+}"""
+
 
 @pytest.fixture(scope="session")
 def app(tmp_path_factory):
@@ -15,6 +23,7 @@ def profile(chromium):
     """A browser profile that a module's tests share, so that the app's scripts are loaded once."""
     context = chromium.new_context(reduced_motion="reduce")
     context.set_default_timeout(30_000)
+    context.add_init_script(LATE_MESSAGES)
     yield context
     context.close()
 

@@ -21,7 +21,9 @@ def go(page, section):
 
 
 def choose(page, label, option):
-    page.get_by_label(label, exact=True).last.press("Enter")
+    choice = page.get_by_label(label, exact=True).last
+    expect(choice).to_be_visible()  # unlike a click, a key does not wait for its field
+    choice.press("Enter")
     page.get_by_role("option", name=option).click()
     expect(page.get_by_role("listbox")).to_have_count(0)
 
@@ -84,7 +86,9 @@ def test_a_newcomer_plays_a_scored_game_to_its_end_and_it_replays(app, visit):
 
     go(page, "Inbox")
     page.get_by_role("checkbox", name="Select all 16").click()
-    page.get_by_role("checkbox", name="Select Customer").first.click()
+    tick = page.get_by_role("checkbox", name="Select Customer").first
+    expect(tick).to_be_checked()
+    tick.click()
     expect(page.get_by_text("Answer 15 enterprises")).to_be_visible()
     page.get_by_label("Offer for plan C").fill("$45")
     page.get_by_role("button", name="Send the offer").dblclick()

@@ -58,7 +58,9 @@ def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
     tab.get_by_role("button", name="Decision", exact=True).click()
     choose(tab, "Decision to leave out", "Day 7 · Prices: A 50 → 60")
     tab.get_by_role("button", name="Shock", exact=True).click()
-    tab.get_by_label("Size of the shock").press("Enter")
+    size = tab.get_by_label("Size of the shock")
+    expect(size).to_be_visible()  # unlike a click, a key does not wait for its field
+    size.press("Enter")
     changes = ["Prices: Plan A $50 → $40", "Without day 7's Prices", "A rival's launch of 0.05 on day 4"]
     expect(tab.locator(".changes li")).to_contain_text(changes)
     tab.wait_for_url("**shock=4*")
@@ -96,6 +98,18 @@ def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
     expect(tab.locator(".deeds").last).to_contain_text("set_prices(A=40)")
     expect(tab.locator(".gaps").first).to_contain_text("Subscriptions")
     assert files_of(app.folder / "asked") == before
+
+
+def test_moving_to_a_day_with_the_same_settings_leaves_the_fields_in_place(visit, shop):
+    tab = visit("/whatif?run=asked&day=3")
+    price = tab.get_by_label("Prices: Plan A", exact=True)
+    price.fill("cheap")
+    price.press("Enter")
+    expect(tab.locator(".q-field--error")).to_have_count(1)
+    field = price.element_handle()
+    tab.get_by_label("Timeline").press("ArrowLeft")
+    expect(tab.locator(".q-field--error")).to_have_count(0)
+    assert (field.evaluate("field => field.isConnected"), field.input_value()) == (True, "cheap")
 
 
 @pytest.mark.skipif(cpu_count() < 2, reason="with one core, a what-if has no workers")
