@@ -76,8 +76,12 @@ def negotiations(play: Play) -> Process:
     world, reviewing = play.world, has_reviews(play.world.scenario)
     while True:
         first_day = play.clock.first_day_for(Phase.NEGOTIATION)
-        day = _next_move_day(world.accounts, world.scenario_record, reviewing, first_day)
-        day = first_day if len(world.echoes) else day
+        if len(world.echoes):
+            day = first_day
+        elif len(world.accounts):
+            day = _next_move_day(world.accounts, world.scenario_record, reviewing, first_day)
+        else:
+            day = NEVER
         news = (LeadsArrived, OffersSent, ThreadsRejected) if day > first_day else ()
         yield play.clock.at(day, Phase.NEGOTIATION, woken_by=news, only_if=_touches_a_thread)
         if len(world.echoes):
