@@ -49,7 +49,7 @@ def positions_of(action: Any) -> Positions:
         raise Refused(f"an action is {len(LEVERS)} numbers, not {action!r:.60}.")
     if vector.shape != (len(LEVERS),):
         raise Refused(f"an action has the shape ({len(LEVERS)},), not {vector.shape}.")
-    numbers = vector.clip(-1, 1).tolist()
+    numbers = vector.clip(-1.0, 1.0).tolist()  # NumPy 2.0 refuses a whole -1 for unsigned numbers
     if math.isnan(sum(numbers)):
         raise Refused(f"the action's lever {LEVERS[np.isnan(vector).argmax()]} is NaN.")
     return dict(zip(LEVERS, numbers, strict=True))

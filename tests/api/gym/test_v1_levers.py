@@ -176,6 +176,15 @@ def test_every_lever_at_its_top_does_not_spend_the_company_out(make):
     assert env.player.outcome == "horizon"
 
 
+@pytest.mark.parametrize("kind", [np.uint8, np.int64, np.float32])
+def test_a_number_of_any_kind_beyond_1_counts_as_1(env, kind):
+    env.step(np.ones(len(env.levers)))
+    at_1 = settings(env)
+    env.reset(seed=1)
+    env.step(np.full(len(env.levers), 5, kind))
+    assert settings(env) == at_1
+
+
 @pytest.mark.parametrize(
     ("action", "cause"),
     [
