@@ -48,10 +48,11 @@ def test_a_scored_game_starts_from_the_form_after_a_refusal_beside_its_field(app
     Simulation.create(app.folder / "taken").close()
     page = visit("/")
     page.get_by_role("button", name="New game").click()
+    page.get_by_role("checkbox", name="Scored game").click()
+    # This field comes after all the messages that open the form, the last of which resets the name.
+    page.get_by_label("Your name on a leaderboard").fill("Ada")
     page.get_by_label("Name of the run").fill("taken")
     page.get_by_label("Days").fill("9")
-    page.get_by_role("checkbox", name="Scored game").click()
-    page.get_by_label("Your name on a leaderboard").fill("Ada")
     page.get_by_label("Days").press("Enter")
     expect(page.locator(".q-field", has_text="Name of the run")).to_contain_text("There is a run named taken already")
     page.get_by_label("Name of the run").fill("Ada 1")
