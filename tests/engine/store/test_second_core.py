@@ -39,16 +39,46 @@ def test_no_job_is_done_after_one_has_failed(core):
     assert not done
 
 
+@pytest.fixture
+def waits(core, monkeypatch):
+    """A semaphore that is released whenever the main thread begins to wait for one of the core's jobs.
+
+    That thread waits in short spells, since a signal that comes just before a spell is handled only after it.
+    """
+    begun, in_hand = threading.Semaphore(0), core._in_hand
+
+    class WatchedThread(threading.Thread):
+        def join(self):
+            begun.release()
+            while self.is_alive():
+                super().join(0.01)
+
+    class WatchedLock:
+        def __enter__(self):
+            if threading.current_thread() is threading.main_thread():
+                begun.release()
+            while not in_hand.acquire(timeout=0.01):
+                pass
+
+        def __exit__(self, *_):
+            in_hand.release()
+
+    monkeypatch.setattr(second_core, "Thread", WatchedThread)
+    monkeypatch.setattr(core, "_in_hand", WatchedLock())
+    return begun
+
+
 @pytest.mark.parametrize("jobs", [3, 12], ids=["while waiting", "while the queue is full"])
-def test_ctrl_c_lets_the_job_in_hand_finish_and_begins_no_other(core, jobs, request):
+def test_ctrl_c_lets_the_job_in_hand_finish_and_begins_no_other(core, waits, jobs, request):
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores Ctrl-C
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     done = []
 
     def interrupted_twice():
         for _ in range(2):
-            time.sleep(0.1)
+            assert waits.acquire(timeout=60)
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        assert waits.acquire(timeout=60)
         time.sleep(0.1)
         done.append("in hand")
 
