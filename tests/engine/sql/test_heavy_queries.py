@@ -6,6 +6,8 @@ import time
 import psutil
 import pytest
 from busy_game import new_game, play, rows, value
+from joblib.externals.loky import get_reusable_executor
+from processes import is_running
 
 from ceosim.engine.sql.guard import ABANDONED, SqlTimedOut, WrongSql
 
@@ -37,8 +39,14 @@ def run(request, tmp_path_factory):
         yield played
 
 
+@pytest.fixture(scope="module")
+def no_idle_workers():
+    """End the workers that earlier tests left to joblib, which would otherwise leave at a time of their own."""
+    get_reusable_executor(reuse=True).shutdown()
+
+
 @pytest.mark.parametrize("name", SLOW)
-def test_slow_functions_are_refused_in_time_and_leave_nothing_running(name):
+def test_slow_functions_are_refused_in_time_and_leave_nothing_running(name, no_idle_workers):
     with new_game() as run:
         children, started = psutil.Process().children(), time.monotonic()
         with pytest.raises(SqlTimedOut, match=r"0\.2 s"):
@@ -102,13 +110,6 @@ def test_a_signal_ends_both_processes(stop):
         parent.send_signal(stop)
         assert parent.wait(10) == -stop
     deadline = time.monotonic() + 10
-    while is_working(children[0]):
+    while is_running(children[0].pid):
         assert time.monotonic() < deadline
         time.sleep(0.02)
-
-
-def is_working(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

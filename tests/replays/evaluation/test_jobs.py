@@ -7,6 +7,7 @@ from functools import partial
 
 import psutil
 import pytest
+from processes import is_running
 
 from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
@@ -19,7 +20,7 @@ def code(source, limit_seconds=60):
 
 def ends_soon(pid):
     for _ in range(500):
-        if not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+        if not is_running(pid):
             return True
         time.sleep(0.01)
     return False
