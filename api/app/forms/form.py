@@ -83,6 +83,11 @@ class ToolForm(ui.element):
         self.draft.refuse(refusal)
         self.show_faults(focus=True)
 
+    def fits(self, draft: Draft) -> bool:
+        """Whether these fields could show another draft, with none of its text out of sight in a fold."""
+        filled = filter(draft.text, draft.fields)
+        return draft.schemas == self.draft.schemas and all(place in self._fields for place in filled)
+
     def show_texts(self) -> None:
         """Bring the fields in line with the draft, once that has been saved, discarded or filled in from code."""
         for place, field in self._fields.items():

@@ -40,12 +40,17 @@ class Settings(ui.element):
 
     def take_day(self, tools: Mapping[str, Tool], settings: Mapping[str, Mapping[str, Any]]) -> None:
         """Show the values of another day. What was typed stays, as far as that day has a field for it."""
-        self._drafts = {tool: self._draft_for(tools[tool], settings.get(tool)) for tool in (*settings, *_PURCHASES)}
+        self._drafts = {tool: Draft(tools[tool], settings.get(tool)) for tool in (*settings, *_PURCHASES)}
+        for tool, draft in self._drafts.items():
+            for place, typed in self._question.typed.get(tool, {}).items():
+                if place in draft.fields:
+                    draft.type(place, typed)
         self._question.typed = {tool: draft.typed for tool, draft in self._drafts.items()}
         shown = self._choice.value or next(iter(self._edited() or self._drafts))
         self._choice.set_options({tool: tool_title(tool) for tool in self._drafts}, value=shown)
-        if self._form.draft is self._drafts[shown]:  # drawing it again would lose what is being typed
-            self._form.show_faults()
+        if self._form.fits(self._drafts[shown]):  # drawing it again would take away the field that is being typed in
+            self._form.draft = self._drafts[shown]
+            self._form.show_texts()
         else:
             self._draw()
 
@@ -72,18 +77,6 @@ class Settings(ui.element):
                 self._form.refuse(Refused(cause).about(refusal.argument))
                 return True
         return False
-
-    def _draft_for(self, tool: Tool, current: Mapping[str, Any] | None) -> Draft:
-        """The draft of a tool on another day. It is the one in use, if that day shows the same."""
-        draft = self._drafts.get(tool["name"])
-        if draft and (draft.tool, draft.current) == (tool, current):
-            draft.faults.clear()
-            return draft
-        draft = Draft(tool, current)
-        for place, typed in self._question.typed.get(tool["name"], {}).items():
-            if place in draft.fields:
-                draft.type(place, typed)
-        return draft
 
     def _edited(self) -> dict[str, Draft]:
         return {tool: draft for tool, draft in self._drafts.items() if draft.typed}

@@ -100,16 +100,15 @@ def test_three_changes_are_played_kept_once_and_compared(app, visit, shop):
     assert files_of(app.folder / "asked") == before
 
 
-def test_moving_to_a_day_with_the_same_settings_leaves_the_fields_in_place(visit, shop):
+def test_another_days_values_arrive_without_taking_the_cursor_or_what_was_typed(visit, shop):
     tab = visit("/whatif?run=asked&day=3")
-    price = tab.get_by_label("Prices: Plan A", exact=True)
-    price.fill("cheap")
-    price.press("Enter")
-    expect(tab.locator(".q-field--error")).to_have_count(1)
-    field = price.element_handle()
-    tab.get_by_label("Timeline").press("ArrowLeft")
-    expect(tab.locator(".q-field--error")).to_have_count(0)
-    assert (field.evaluate("field => field.isConnected"), field.input_value()) == (True, "cheap")
+    first, second = (tab.get_by_label(f"Prices: Plan {plan}", exact=True) for plan in "AB")
+    tab.get_by_label("Day", exact=True).fill("7")
+    second.fill("9")
+    expect(first).to_have_value("60")
+    tab.keyboard.insert_text("5")
+    expect(second).to_have_value("95")
+    expect(tab.locator(".changes li")).to_contain_text(["Prices: Plan B $500 → $95"])
 
 
 @pytest.mark.skipif(cpu_count() < 2, reason="with one core, a what-if has no workers")
