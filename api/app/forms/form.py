@@ -1,5 +1,6 @@
 """A draft on the screen: a field for each argument, a grid for each map, and each fault beside its field."""
 
+import json
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -91,8 +92,10 @@ class ToolForm(ui.element):
     def show_texts(self) -> None:
         """Bring the fields in line with the draft, once that has been saved, discarded or filled in from code."""
         for place, field in self._fields.items():
-            text = self.draft.text(place)
+            before, text = field.value or "", self.draft.text(place)
             field.value = text if text or isinstance(field, ui.input) else None
+            if text != before and isinstance(field, ui.input):
+                self.client.run_javascript(f"({_KEEP_LATE_TYPING})({field.id}, {json.dumps(before)})")
         self.show_faults()
 
     def show_faults(self, *, focus: bool = False) -> None:
@@ -174,6 +177,8 @@ class ToolForm(ui.element):
         else:
             hint = "An id and an amount on each line, as in 312: 5" if is_open_map(schema) else ""
             field = text_field(name, text, lines=3, hint=hint)
+        if isinstance(field, ui.input):
+            field.on("update:value", js_handler=f"text => getHtmlElement({field.id}).dataset.typed = text")
         field.on_value_change(lambda event: self._typed(place, event.value or ""))
         self._fields[place] = field.without_auto_validation()
 
@@ -192,6 +197,13 @@ def _key_title(keys: Schema, key: str) -> str:
 def _option(value: Any, title: str) -> str:
     return title if isinstance(value, bool) or str(value) == title else f"{value} · {title}"
 
+
+# Typing can cross a new text on its way to the browser. The draft then takes the typing, so the field must show it.
+_KEEP_LATE_TYPING = """(id, heard) => {
+  const notes = getHtmlElement(id)?.dataset ?? {};
+  if (notes.typed === heard) delete notes.typed;
+  if ("typed" in notes) getElement(id).inputValue = notes.typed;
+}"""
 
 # It waits for the element, which may be on its way to the browser.
 _REVEAL = """setTimeout(() => {

@@ -11,6 +11,16 @@ from ceosim.api.app.whatif import wording
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
+# The app's messages wait in `held` until `release()` is called.
+HOLD_MESSAGES = """() => {
+  window.held = [];
+  socket.onevent = message => held.push(message);
+  window.release = () => {
+    delete socket.onevent;
+    held.forEach(message => socket.onevent(message));
+  };
+}"""
+
 
 @pytest.fixture(scope="module")
 def shop(app):
@@ -109,6 +119,28 @@ def test_another_days_values_arrive_without_taking_the_cursor_or_what_was_typed(
     tab.keyboard.insert_text("5")
     expect(second).to_have_value("95")
     expect(tab.locator(".changes li")).to_contain_text(["Prices: Plan B $500 → $95"])
+
+
+def test_what_is_typed_while_another_days_value_is_on_its_way_stays_in_its_field(visit, shop):
+    tab = visit("/whatif?run=asked&day=3")
+    price, day = tab.get_by_label("Prices: Plan A", exact=True), tab.get_by_label("Day", exact=True)
+    expect(price).to_have_value("50")
+    tab.evaluate(HOLD_MESSAGES)
+    day.fill("7")
+    price.focus()
+    tab.wait_for_function("""() => JSON.stringify(held).includes('"value":"60"')""")
+    price.fill("9")
+    tab.evaluate("release()")
+    expect(tab.locator(".changes li")).to_contain_text(["Prices: Plan A $60 → $9"])
+    expect(price).to_have_value("9")
+
+    price.fill("60")  # typing that the app has heard does not stand in the way of a later value
+    expect(tab.locator(".changes li")).to_have_count(0)
+    for number, value in (("3", "50"), ("7", "60")):
+        day.fill(number)
+        day.press("Enter")
+        expect(price).to_have_value(value)
+    expect(tab.locator(".changes li")).to_have_count(0)
 
 
 @pytest.mark.skipif(cpu_count() < 2, reason="with one core, a what-if has no workers")
