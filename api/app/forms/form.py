@@ -85,7 +85,7 @@ class ToolForm(ui.element):
         self.show_faults(focus=True)
 
     def fits(self, draft: Draft) -> bool:
-        """Whether these fields could show another draft, with none of its text out of sight in a fold."""
+        """Whether these fields could show another draft. A fold that was never opened has no fields yet."""
         filled = filter(draft.text, draft.fields)
         return draft.schemas == self.draft.schemas and all(place in self._fields for place in filled)
 
@@ -96,6 +96,8 @@ class ToolForm(ui.element):
             field.value = text if text or isinstance(field, ui.input) else None
             if text != before and isinstance(field, ui.input):
                 self.client.run_javascript(f"({_KEEP_LATE_TYPING})({field.id}, {json.dumps(before)})")
+            if text and not before:  # its fold may have been closed while it was empty
+                self.client.run_javascript(f'getHtmlElement({field.id})?.closest("details")?.setAttribute("open", "")')
         self.show_faults()
 
     def show_faults(self, *, focus: bool = False) -> None:

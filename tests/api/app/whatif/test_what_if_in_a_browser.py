@@ -143,6 +143,30 @@ def test_what_is_typed_while_another_days_value_is_on_its_way_stays_in_its_field
     expect(tab.locator(".changes li")).to_have_count(0)
 
 
+def test_a_fold_opens_when_another_day_has_something_in_it(app, visit):
+    sim = still_game(days=14)
+    sim.step(7)
+    sim.pricing.set_promotion(by_group={"S1": 5})
+    sim.step(7)
+    sim.save(app.folder / "discounted")
+    tab = visit("/whatif?run=discounted&day=3")
+    choose(tab, "Which setting", "Discounts for subscribers")
+    expect(tab.get_by_label("For everyone")).to_be_visible()
+    expect(tab.get_by_role("listbox")).to_have_count(0)
+    discount, day = tab.get_by_label("By group, S1"), tab.get_by_label("Day", exact=True)
+    for number, value in (("7", "5"), ("3", "")):
+        day.fill(number)
+        day.press("Enter")
+        expect(discount).to_have_value(value)
+        expect(discount).to_be_visible()
+    tab.get_by_text("By group", exact=True).click()
+    expect(discount).to_be_hidden()
+    day.fill("7")
+    day.press("Enter")
+    expect(discount).to_have_value("5")
+    expect(discount).to_be_visible()
+
+
 @pytest.mark.skipif(cpu_count() < 2, reason="with one core, a what-if has no workers")
 def test_cancelling_or_leaving_kills_the_workers_and_a_refusal_stands_by_its_form(app, visit):
     Simulation.create(app.folder / "long", days=3000, cash=100_000).close()
