@@ -118,8 +118,7 @@ class Asking:
             self._slider = box(tag="input").props(f"type=range min=0 max={last_day} aria-label=Timeline")
         # Its value stays in the browser, since an echo from here would pull back a thumb that has moved on.
         self._slider.props["defaultValue"] = day
-        for event in ("blur", "keydown.enter"):
-            self._day.on(event, self._take_typed_day, args=[])
+        self._day.on("blur", self._leave_day, args=[]).on("keydown.enter", self._take_typed_day, args=[])
         self._slider.on("input", self._slide, js_handler="event => emit(event.target.value)", throttle=0.1)
         self._slider.on("change", self._release, js_handler="event => emit(event.target.value)")
         self._slider.set_visibility(last_day > 0)
@@ -147,6 +146,11 @@ class Asking:
     async def _release(self, event: Any) -> None:
         self._slide(event)
         await self.load_day()
+
+    async def _leave_day(self) -> None:
+        # A blur can arrive after the click that caused it, and taking the day again would clear that click's fault.
+        if self._day.error or self._day.value != str(self._question.day):
+            await self._take_typed_day()
 
     async def _take_typed_day(self) -> bool:
         if is_valid := self._take_day():

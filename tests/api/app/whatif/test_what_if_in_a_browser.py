@@ -167,6 +167,25 @@ def test_a_fold_opens_when_another_day_has_something_in_it(app, visit):
     expect(discount).to_be_visible()
 
 
+def test_leaving_the_day_as_it_is_keeps_a_fault_on_the_screen(visit, shop):
+    tab = visit("/whatif?run=asked&day=3")
+    day, fault = tab.get_by_label("Day", exact=True), tab.get_by_text("Change something first")
+    tab.get_by_role("button", name="Play the futures").click()
+    expect(fault).to_be_visible()
+    # After a tap on the button, the field's blur reaches the app later than the click.
+    day.focus()
+    day.blur()
+    expect(tab.locator(".day-choice .q-field--focused")).to_have_count(0)
+    tab.get_by_role("button", name="Shock", exact=True).click()
+    expect(tab.get_by_label("Size of the shock")).to_be_visible()
+    expect(fault).to_be_visible()
+
+    for text, errors in (("soon", 1), ("3", 0)):
+        day.fill(text)
+        day.blur()
+        expect(tab.locator(".day-choice .q-field--error")).to_have_count(errors)
+
+
 @pytest.mark.skipif(cpu_count() < 2, reason="with one core, a what-if has no workers")
 def test_cancelling_or_leaving_kills_the_workers_and_a_refusal_stands_by_its_form(app, visit):
     Simulation.create(app.folder / "long", days=3000, cash=100_000).close()
