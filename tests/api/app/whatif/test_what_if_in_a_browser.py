@@ -120,6 +120,14 @@ def test_another_days_values_arrive_without_taking_the_cursor_or_what_was_typed(
     expect(second).to_have_value("95")
     expect(tab.locator(".changes li")).to_contain_text(["Prices: Plan B $500 → $95"])
 
+    second.fill("cheap")
+    second.press("Enter")
+    expect(tab.locator(".q-field--error")).to_have_count(1)
+    tab.get_by_label("Timeline").press("ArrowLeft")
+    expect(first).to_have_value("50")
+    expect(tab.locator(".q-field--error")).to_have_count(0)
+    expect(second).to_have_value("cheap")
+
 
 def test_what_is_typed_while_another_days_value_is_on_its_way_stays_in_its_field(visit, shop):
     tab = visit("/whatif?run=asked&day=3")
