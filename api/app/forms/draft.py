@@ -136,8 +136,10 @@ class Draft:
             if self.current is not None and len(place) == 1 and self._saved(place):
                 raise Refused("Type a number." if "exclusiveMinimum" in schema else "Type a number, or 0 for none.")
             return None
-        if listed := choices(schema):
-            return next((value for value in listed if str(value) == text), text)
+        if listed := {str(value): value for value in choices(schema)}:
+            if text not in listed:  # an address can hold anything
+                raise Refused(f"“{text[:40]}” is not one of the choices.")
+            return listed[text]
         if schema.get("type") in _NUMBERS:
             number = read_bounded(text, schema)
             return number if number or len(place) == 1 else None

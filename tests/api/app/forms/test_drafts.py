@@ -62,6 +62,11 @@ def test_each_fault_is_kept_by_its_field_until_that_is_edited():
     assert draft.arguments() == {"C": 55}
 
 
+def test_a_choice_that_is_not_offered_is_named_beside_its_field():
+    draft = draft_of(Simulation.create(), "set_model_tiers", {"A": "9", "B": "2"})
+    assert (draft.arguments(), draft.faults) == (None, {("A",): "“9” is not one of the choices."})
+
+
 def test_a_tool_that_the_app_has_never_heard_of_gets_a_form():
     properties = {
         "count": {"type": "integer", "minimum": 1},
