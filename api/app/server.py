@@ -20,9 +20,8 @@ from ceosim.api.app.work import stopping
 _PARTS = ("runs", "replay", "play", "whatif")
 _HERE = Path(__file__).parent
 _GRACE_SECONDS = 2
-_THREAD_TURN_SECONDS = (
-    0.001  # how long the event loop waits for a thread that computes; Python's own is five times that
-)
+# How long the event loop waits for a thread that computes. Python's own turn is five times as long.
+_THREAD_TURN_SECONDS = 0.001
 
 
 class _Server(uvicorn.Server):
@@ -51,6 +50,7 @@ def serve_app(folder: Folder, listener: socket.socket, announce: Callable[[str],
     app.config.vue_config_script += "ceosim.applyTheme();"
     _load_what_pages_need()
     app.on_startup(lambda: announce(f"http://127.0.0.1:{port}/?token={token}"))
+    app.on_shutdown(_stop_updating_pages)
     outer = FastAPI(openapi_url=None)
     ui.run_with(
         outer,
@@ -81,6 +81,17 @@ def serve_app(folder: Folder, listener: socket.socket, announce: Callable[[str],
     finally:
         stopping.set()
         folder.close()
+
+
+def _stop_updating_pages() -> None:
+    """Tell the task that sends each page its updates to end, before NiceGUI cancels it.
+
+    Python 3.11's `wait_for` loses a cancellation that meets an update. NiceGUI then waits two seconds and complains.
+    """
+    from nicegui import app
+
+    for client in app.clients():
+        client.outbox.stop()
 
 
 def _load_what_pages_need() -> None:

@@ -38,9 +38,9 @@ class RunningApp(NamedTuple):
 
 
 @contextmanager
-def running_app(folder, cwd=None):
+def running_app(folder, cwd=None, command=COMMAND):
     with tempfile.NamedTemporaryFile("ab") as errors, Path(errors.name).open("rb") as stderr:
-        command = [*COMMAND, str(folder), "--port", "0"]
+        command = [*command, str(folder), "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True, cwd=cwd) as process:
             try:
                 printed = re.search(r"http://127.0.0.1:(\d+)/\?token=(\S+)", process.stdout.readline())
