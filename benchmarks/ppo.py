@@ -9,7 +9,7 @@ docs/gymnasium.md says how to run this.
 import argparse
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -118,11 +118,11 @@ def cell(row: str, column: int) -> float:
     return float(row.split("|")[column + 1].replace(",", ""))
 
 
-def train(step_days: int, seconds: float, seed: int, out: Path) -> Policy:
+def train(step_days: int, seconds: float, seed: int, head_starts: Sequence[float], out: Path) -> Policy:
     """Train, from the last point of the curve if the folder has one."""
     rows = (out / "curve.md").read_text().splitlines()[len(CURVE_HEAD) :] if (out / "curve.md").exists() else []
     budget = Budget(seconds, 60 * cell(rows[-1], 0) if rows else 0)
-    games = DummyVecEnv([partial(TrainingGames, step_days, head_start, budget) for head_start in HEAD_STARTS])
+    games = DummyVecEnv([partial(TrainingGames, step_days, head_start, budget) for head_start in head_starts])
     if rows:
         scaled = VecNormalize.load(out / "scales.pickle", games)
         model = PPO.load(out / "policy.zip", scaled)
@@ -164,6 +164,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=5, help="of CPU time, for training")
     parser.add_argument("--step-days", type=int, default=7)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--no-head-start", action="store_true", help="open every training game as the real one does")
     options = parser.parse_args()
     if any(options.seed + number in HELD_OUT_SEEDS for number in range(len(HEAD_STARTS))):
         parser.error(f"--seed {options.seed} would train on a held-out seed")
@@ -173,9 +174,10 @@ def main() -> None:
     torch.set_num_threads(1)
     check_env(env := make(options.step_days))
 
+    head_starts = [0] * len(HEAD_STARTS) if options.no_head_start else HEAD_STARTS
     noise, shape = np.random.default_rng(options.seed), env.action_space.shape
     policies = {
-        "ppo": train(options.step_days, 60 * options.minutes, options.seed, options.out),
+        "ppo": train(options.step_days, 60 * options.minutes, options.seed, head_starts, options.out),
         "zero": lambda _: np.zeros(shape),
         "noise": lambda _: noise.standard_normal(shape),
     }
