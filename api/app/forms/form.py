@@ -1,6 +1,5 @@
 """A draft on the screen: a field for each argument, a grid for each map, and each fault beside its field."""
 
-import json
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -54,6 +53,7 @@ class ToolForm(ui.element):
         super().__init__("div")
         self.draft, self._on_change, self._on_enter = draft, on_change, on_enter
         self._fields: dict[Place, ui.input | ui.select] = {}
+        self._edits_heard: dict[Place, int] = {}
         self._fault_lines: dict[Place, ui.label] = {}
         self._totals: dict[str, ui.label] = {}
         shown = {name: schema for name, schema in draft.schemas.items() if name not in without}
@@ -95,7 +95,7 @@ class ToolForm(ui.element):
             before, text = field.value or "", self.draft.text(place)
             field.value = text if text or isinstance(field, ui.input) else None
             if text != before and isinstance(field, ui.input):
-                self.client.run_javascript(f"({_KEEP_LATE_TYPING})({field.id}, {json.dumps(before)})")
+                self.client.run_javascript(f"({_KEEP_LATE_TYPING})({field.id}, {self._edits_heard.get(place, 0)})")
             if text and not before:  # its fold may have been closed while it was empty
                 self.client.run_javascript(f'getHtmlElement({field.id})?.closest("details")?.setAttribute("open", "")')
         self.show_faults()
@@ -180,7 +180,8 @@ class ToolForm(ui.element):
             hint = "An id and an amount on each line, as in 312: 5" if is_open_map(schema) else ""
             field = text_field(name, text, lines=3, hint=hint)
         if isinstance(field, ui.input):
-            field.on("update:value", js_handler=f"text => getHtmlElement({field.id}).dataset.typed = text")
+            count = _COUNT_EDIT.replace("ID", str(field.id))
+            field.on("update:value", lambda event: self._edits_heard.update({place: int(event.args)}), js_handler=count)
         field.on_value_change(lambda event: self._typed(place, event.value or ""))
         self._fields[place] = field.without_auto_validation()
 
@@ -201,10 +202,15 @@ def _option(value: Any, title: str) -> str:
 
 
 # Typing can cross a new text on its way to the browser. The draft then takes the typing, so the field must show it.
-_KEEP_LATE_TYPING = """(id, heard) => {
-  const notes = getHtmlElement(id)?.dataset ?? {};
-  if (notes.typed === heard) delete notes.typed;
-  if ("typed" in notes) getElement(id).inputValue = notes.typed;
+# Both ends count a field's edits, which tells the browser whether the new text was sent before the latest was heard.
+_COUNT_EDIT = """text => {
+  const field = getHtmlElement(ID);
+  field.lastEdit = {text, number: (field.lastEdit?.number ?? 0) + 1};
+  emit(field.lastEdit.number);
+}"""
+_KEEP_LATE_TYPING = """(id, editsHeard) => {
+  const edit = getHtmlElement(id)?.lastEdit;
+  if (edit?.number > editsHeard) getElement(id).inputValue = edit.text;
 }"""
 
 # It waits for the element, which may be on its way to the browser.

@@ -149,7 +149,7 @@ class Asking:
 
     async def _leave_day(self) -> None:
         # A blur can arrive after the click that caused it, and taking the day again would clear that click's fault.
-        if self._day.error or self._day.value != str(self._question.day):
+        if self._read_day() not in (None, self._question.day):
             await self._take_typed_day()
 
     async def _take_typed_day(self) -> bool:
@@ -158,9 +158,11 @@ class Asking:
             await self.load_day()
         return is_valid and self._loaded == (self._question.day, bool(self._question.agent))
 
+    def _read_day(self) -> float | None:
+        return read_field(self._day, {"type": "integer", "minimum": 0, "maximum": last_day_to_ask(self._info)})
+
     def _take_day(self) -> bool:
-        day = read_field(self._day, {"type": "integer", "minimum": 0, "maximum": last_day_to_ask(self._info)})
-        if day is not None:
+        if (day := self._read_day()) is not None:
             self._question.day = int(day)
             self._on_change()
         return day is not None

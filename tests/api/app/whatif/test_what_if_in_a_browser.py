@@ -1,3 +1,4 @@
+import re
 import time
 
 import psutil
@@ -129,7 +130,8 @@ def test_another_days_values_arrive_without_taking_the_cursor_or_what_was_typed(
     expect(second).to_have_value("cheap")
 
 
-def test_what_is_typed_while_another_days_value_is_on_its_way_stays_in_its_field(visit, shop):
+@pytest.mark.parametrize("last", ["9", "50"], ids=["a new text", "the old text again"])
+def test_what_is_typed_while_another_days_value_is_on_its_way_stays_in_its_field(visit, shop, last):
     tab = visit("/whatif?run=asked&day=3")
     price, day = tab.get_by_label("Prices: Plan A", exact=True), tab.get_by_label("Day", exact=True)
     expect(price).to_have_value("50")
@@ -137,10 +139,11 @@ def test_what_is_typed_while_another_days_value_is_on_its_way_stays_in_its_field
     day.fill("7")
     price.focus()
     tab.wait_for_function("""() => JSON.stringify(held).includes('"value":"60"')""")
-    price.fill("9")
+    price.fill("501")
+    price.fill(last)
     tab.evaluate("release()")
-    expect(tab.locator(".changes li")).to_contain_text(["Prices: Plan A $60 → $9"])
-    expect(price).to_have_value("9")
+    expect(tab.locator(".changes li")).to_have_text([re.compile(rf"Prices: Plan A \$60\s→\s\${last}×")])
+    expect(price).to_have_value(last)
 
     price.fill("60")  # typing that the app has heard does not stand in the way of a later value
     expect(tab.locator(".changes li")).to_have_count(0)
@@ -178,6 +181,7 @@ def test_a_fold_opens_when_another_day_has_something_in_it(app, visit):
 def test_leaving_the_day_as_it_is_keeps_a_fault_on_the_screen(visit, shop):
     tab = visit("/whatif?run=asked&day=3")
     day, fault = tab.get_by_label("Day", exact=True), tab.get_by_text("Change something first")
+    day.fill("03")
     tab.get_by_role("button", name="Play the futures").click()
     expect(fault).to_be_visible()
     # After a tap on the button, the field's blur reaches the app later than the click.
