@@ -122,8 +122,9 @@ def test_another_days_values_arrive_without_taking_the_cursor_or_what_was_typed(
     expect(tab.locator(".changes li")).to_contain_text(["Prices: Plan B $500 → $95"])
 
     second.fill("cheap")
-    second.press("Enter")
+    tab.get_by_role("button", name="Play the futures").click()
     expect(tab.locator(".q-field--error")).to_have_count(1)
+    expect(second).to_be_focused()  # the cursor comes a moment after the fault, and would take the next key with it
     tab.get_by_label("Timeline").press("ArrowLeft")
     expect(first).to_have_value("50")
     expect(tab.locator(".q-field--error")).to_have_count(0)
