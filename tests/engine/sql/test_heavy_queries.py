@@ -7,7 +7,7 @@ import psutil
 import pytest
 from busy_game import new_game, play, rows, value
 from joblib.externals.loky import get_reusable_executor
-from processes import is_running
+from processes import ends_within
 
 from ceosim.engine.sql.guard import ABANDONED, SqlTimedOut, WrongSql
 
@@ -109,7 +109,4 @@ def test_a_signal_ends_both_processes(stop):
             time.sleep(0.02)
         parent.send_signal(stop)
         assert parent.wait(10) == -stop
-    deadline = time.monotonic() + 10
-    while is_running(children[0].pid):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    assert ends_within(10, children[0].pid)

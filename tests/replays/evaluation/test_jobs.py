@@ -7,7 +7,7 @@ from functools import partial
 
 import psutil
 import pytest
-from processes import is_running
+from processes import ends_within
 
 from ceosim.engine.diagnostics import log_diagnostic
 from ceosim.engine.errors import Refused
@@ -16,14 +16,6 @@ from ceosim.replays.evaluation.jobs import Failure, Job, open_pool
 
 def code(source, limit_seconds=60):
     return Job(partial(exec, source, {}), limit_seconds)
-
-
-def ends_soon(pid):
-    for _ in range(500):
-        if not is_running(pid):
-            return True
-        time.sleep(0.01)
-    return False
 
 
 def test_each_kind_of_failure_costs_only_its_own_job():
@@ -51,7 +43,7 @@ def test_workers_stay_warm_and_a_slow_job_holds_up_no_other():
         quick = dict(next(stream) for _ in range(20))
     assert list(quick) == list(range(20))
     (worker,) = set(quick.values())
-    assert ends_soon(worker)
+    assert ends_within(5, worker)
 
 
 def test_preparing_is_off_the_clock_and_its_failure_is_not_the_jobs():
@@ -71,7 +63,7 @@ def test_a_hung_worker_and_its_children_end_with_their_parent():
         grandchild = int(parent.stderr.readline())
         worker = psutil.Process(grandchild).ppid()
         parent.kill()
-    assert ends_soon(worker) and ends_soon(grandchild)
+    assert ends_within(5, worker) and ends_within(5, grandchild)
 
 
 def test_jobs_are_logged_by_number_with_what_they_log_themselves(caplog):
